@@ -1,0 +1,64 @@
+# `make` builds build/trajsim and installs nothing. CONTRIBUTING.md lists the other targets.
+
+VERSION := 0.1.0
+BUILD ?= build
+CFLAGS ?= -O3 -g
+# Debian's packages of pytest and the like belong to Debian's Python.
+PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
+
+WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
+            -Wformat=2 -Wvla -Wcast-qual -Wundef
+LANGUAGE := -std=c11 -D_XOPEN_SOURCE=700 -Isrc -pthread -fopenmp-simd \
+            -DTRAJSIM_VERSION='"$(VERSION)"'
+# These follow CFLAGS, so that nothing a user passes can change a computed bit.
+ARITHMETIC := -fno-fast-math -ffp-contract=off -fno-math-errno -fno-trapping-math
+COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(ARITHMETIC) -MMD -MP
+# Linking with these would switch the processor to flushing subnormal numbers.
+LINK = $(CC) $(filter-out -Ofast -ffast-math -funsafe-math-optimizations,$(CFLAGS)) $(LDFLAGS)
+LIBRARIES := -lcjson -lcsv -lsleef -lm -pthread
+
+SOURCES := $(sort $(wildcard src/*/*.c src/*/*/*.c))
+OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
+CLI_OBJECTS := $(filter $(BUILD)/src/cli/%,$(OBJECTS))
+ARCHIVE := $(BUILD)/libtrajsim.a
+UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(sort $(wildcard tests/unit/*/test_*.c)))
+SUPPORT_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
+
+.PHONY: all clean packages test test-unit test-cli
+.SECONDARY:
+
+all: $(BUILD)/trajsim
+
+packages:
+	@CC='$(CC) $(CPPFLAGS)' scripts/require-packages.sh
+
+$(BUILD)/trajsim: $(CLI_OBJECTS) $(ARCHIVE)
+	$(LINK) $^ $(LIBRARIES) -o $@
+
+$(ARCHIVE): $(filter-out $(CLI_OBJECTS),$(OBJECTS))
+	@rm -f $@
+	@$(AR) rcs $@ $^
+
+$(BUILD)/src/%.o: src/%.c | packages
+	@mkdir -p $(@D)
+	$(COMPILE) -c $< -o $@
+
+$(BUILD)/tests/%.o: tests/%.c | packages
+	@mkdir -p $(@D)
+	$(COMPILE) -Itests -c $< -o $@
+
+$(UNIT_TESTS): %: %.o $(SUPPORT_OBJECTS) $(ARCHIVE)
+	$(LINK) $^ -lcmocka $(LIBRARIES) -o $@
+
+test: test-unit test-cli
+
+test-unit: $(UNIT_TESTS)
+	@for test in $^; do $$test || exit 1; done
+
+test-cli: $(BUILD)/trajsim
+	TRAJSIM=$(abspath $<) $(PYTHON) -m pytest -q -p no:cacheprovider tests/cli
+
+clean:
+	rm -rf $(BUILD)
+
+-include $(OBJECTS:.o=.d) $(SUPPORT_OBJECTS:.o=.d) $(UNIT_TESTS:=.d)

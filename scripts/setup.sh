@@ -1,0 +1,42 @@
+#!/bin/sh
+# Installs whichever Debian packages are missing.
+#
+# usage: scripts/setup.sh [test | lint]
+#   (nothing)  to build and to plot
+#   test       also to run `make test`
+#   lint       also to run .ci/run
+set -eu
+
+build="build-essential libcjson-dev libcsv-dev libsleef-dev gnuplot-nox"
+test="libcmocka-dev python3-pytest python3-jsonschema parallel locales"
+lint="clang clang-format clang-tidy libclang-rt-dev shellcheck flake8 mypy"
+
+case "${1:-build}" in
+build) wanted=$build ;;
+test) wanted="$build $test" ;;
+lint) wanted="$build $test $lint" ;;
+*)
+    echo "usage: scripts/setup.sh [test | lint]" >&2
+    exit 2
+    ;;
+esac
+
+missing=
+for package in $wanted; do
+    # Any build of gnuplot will do, and Debian's builds exclude one another.
+    if [ "$package" = gnuplot-nox ] && command -v gnuplot >/dev/null; then
+        continue
+    fi
+    dpkg-query -W -f '${Status}' "$package" 2>/dev/null | grep -q 'ok installed' ||
+        missing="$missing $package"
+done
+[ -n "$missing" ] || exit 0
+
+as_root() {
+    if [ "$(id -u)" -eq 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+echo "Installing:$missing" >&2
+as_root apt-get update -qq >&2
+# shellcheck disable=SC2086 # One word a package.
+as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing >&2

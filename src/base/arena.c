@@ -1,0 +1,81 @@
+#include "base/arena.h"
+
+#include "base/memory.h"
+
+#include <stdarg.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { BLOCK_SIZE = 32 << 10, CACHE_LINE = 64, WORD = 8 };
+
+typedef struct ArenaBlock {
+    struct ArenaBlock *older;
+    char bytes[];
+} ArenaBlock;
+
+static void add_block(Arena *arena, size_t least)
+{
+    size_t room = least > BLOCK_SIZE ? least : BLOCK_SIZE;
+    ArenaBlock *block = memory_allocate(1, sizeof *block + room);
+    block->older = arena->newest;
+    *arena = (Arena){block, block->bytes, room};
+}
+
+void *arena_allocate(Arena *arena, size_t count, size_t size)
+{
+    size_t bytes;
+    if (__builtin_mul_overflow(count, size, &bytes) || bytes > SIZE_MAX / 2)
+        memory_exhausted();
+    size_t alignment = bytes % CACHE_LINE == 0 ? CACHE_LINE : WORD;
+    if (!arena->next || bytes + alignment > arena->room)
+        add_block(arena, bytes + alignment);
+    size_t padding = -(uintptr_t)arena->next % alignment;
+    char *start = arena->next + padding;
+    arena->next = start + bytes;
+    arena->room -= padding + bytes;
+    return start;
+}
+
+void *arena_copy(Arena *arena, const void *items, size_t count, size_t size)
+{
+    void *copy = arena_allocate(arena, count, size);
+    return count ? memcpy(copy, items, count * size) : copy;
+}
+
+char *arena_text(Arena *arena, const char *text)
+{
+    return arena_copy(arena, text, strlen(text) + 1, 1);
+}
+
+char *arena_format(Arena *arena, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    va_end(arguments);
+    char *text = arena_allocate(arena, size, 1);
+    va_start(arguments, format);
+    vsnprintf(text, size, format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+void *arena_grow(Arena *arena, void *items, int count, size_t size)
+{
+    /* The capacity is not stored: it is the count rounded up to a power of two. */
+    if (items && (count & (count - 1)))
+        return items;
+    void *grown = arena_allocate(arena, count ? 2 * (size_t)count : 1, size);
+    return items ? memcpy(grown, items, count * size) : grown;
+}
+
+void arena_free(Arena *arena)
+{
+    for (ArenaBlock *block = arena->newest, *older; block; block = older) {
+        older = block->older;
+        free(block);
+    }
+    *arena = (Arena){0};
+}

@@ -1,0 +1,63 @@
+#include "base/memory.h"
+#include "base/suggestion.h"
+#include "cli/arguments.h"
+#include "cli/message.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+void memory_exhausted(void)
+{
+    fputs("trajsim: out of memory\n", stderr);
+    _Exit(STATUS_BAD_INPUT);
+}
+
+static Status refuse_command(const char *name)
+{
+    Suggestion suggestion = {.typed = name};
+    for (const Command *const *command = commands; *command; command++)
+        suggestion_offer(&suggestion, (*command)->name);
+    Error error;
+    error_set(&error, ERROR_INPUT, "unknown command \"%s\"%s", name,
+              suggestion.best ? suggestion_text(&suggestion) : "; `trajsim help` lists them");
+    return message_error(&error);
+}
+
+static Status run_command(int count, char **words)
+{
+    const Command *command = command_find(words[0]);
+    if (!command)
+        return refuse_command(words[0]);
+    Arena arena = {0};
+    Arguments arguments = {.arena = &arena};
+    Error error;
+    Status status = arguments_parse(&arguments, command, count, words, &error)
+                        ? command->run(&arguments)
+                        : message_error(&error);
+    arena_free(&arena);
+    return status;
+}
+
+static Status dispatch(int count, char **words)
+{
+    if (count < 2)
+        return refuse_command("");
+    if (strcmp(words[1], "--version") == 0) {
+        puts("trajsim " TRAJSIM_VERSION);
+        return STATUS_SUCCESS;
+    }
+    return run_command(count - 1, words + 1);
+}
+
+int main(int count, char **words)
+{
+    Status status = dispatch(count, words);
+    if ((fflush(stdout) != 0 || ferror(stdout)) && status != STATUS_BAD_INPUT) {
+        Error error;
+        error_set(&error, ERROR_INPUT, "cannot write to standard output: %s", strerror(errno));
+        status = message_error(&error);
+    }
+    return (int)status;
+}

@@ -1,0 +1,9 @@
+/* Everything that trajsim says on standard error. */
+#pragma once
+
+#include "cli/command.h"
+
+/* Prints the error and returns the exit status for its kind. */
+Status message_error(const Error *error);
+
+void message_warning(const char *text);

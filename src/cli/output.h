@@ -1,0 +1,29 @@
+/* Where results go. A regular file is replaced only by output_commit(), so a failed or
+ * interrupted command leaves the old file as it was and no temporary file behind. Devices and
+ * pipes are written in place. A closed pipe ends the program quietly. */
+#pragma once
+
+#include "base/error.h"
+
+#include <stddef.h>
+
+typedef struct Output Output;
+
+/* `path` NULL or "-" is standard output. Refuses a file that is one of `inputs` ("-" is standard
+ * input) or that another open Output is writing. Returns NULL on failure. */
+Output *output_open(const char *path, const char *const *inputs, int input_count, Error *error);
+
+/* Buffered. */
+bool output_write(Output *output, const void *bytes, size_t size, Error *error);
+
+/* Writes out what is buffered. With two outputs, flush both before committing either. */
+bool output_flush(Output *output, Error *error);
+
+/* Flushes, and puts the file in its place. */
+bool output_commit(Output *output, Error *error);
+
+/* Frees the output, and drops a file that was not committed. Takes NULL too. */
+void output_close(Output *output);
+
+/* Removes every temporary file. Safe in a signal handler. */
+void output_abandon_all(void);
