@@ -1,0 +1,9 @@
+/* A few numeric columns of a user's CSV, read whole. */
+#pragma once
+
+#include "base/arena.h"
+#include "base/error.h"
+
+/* Sets `columns[k]` to the `row_count` finite numbers under `names[k]`, in the file's order. */
+bool columns_read(Arena *arena, const char *path, const char *const *names, int name_count,
+                  double **columns, int *row_count, Error *error);
