@@ -31,7 +31,7 @@ void arena_free(Arena *arena);
 
 /* Declares `item`, a pointer to each of a list's items in turn. */
 #define FOR_EACH(item, list)                                                                       \
-    for (__typeof__((list).items)(item) = (list).items;                                            \
+    for (__typeof__ (&*(list).items)(item) = (list).items;                                         \
          (item) && (item) < (list).items + (list).count; (item)++)
 
 /* For LIST_PUSH: the list's items, with room for one more. */

@@ -2,6 +2,7 @@
 #include "base/suggestion.h"
 #include "cli/arguments.h"
 #include "cli/message.h"
+#include "cli/temporary.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -10,6 +11,7 @@
 
 void memory_exhausted(void)
 {
+    temporary_remove_all();
     fputs("trajsim: out of memory\n", stderr);
     _Exit(STATUS_BAD_INPUT);
 }
@@ -53,6 +55,7 @@ static Status dispatch(int count, char **words)
 
 int main(int count, char **words)
 {
+    temporary_handle_signals();
     Status status = dispatch(count, words);
     if ((fflush(stdout) != 0 || ferror(stdout)) && status != STATUS_BAD_INPUT) {
         Error error;

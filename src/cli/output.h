@@ -24,6 +24,3 @@ bool output_commit(Output *output, Error *error);
 
 /* Frees the output, and drops a file that was not committed. Takes NULL too. */
 void output_close(Output *output);
-
-/* Removes every temporary file. Safe in a signal handler. */
-void output_abandon_all(void);
