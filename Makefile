@@ -7,8 +7,8 @@ CFLAGS ?= -O3 -g
 PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
-            -Wformat=2 -Wvla -Wcast-qual -Wundef
-LANGUAGE := -std=c11 -D_XOPEN_SOURCE=700 -Isrc -pthread -fopenmp-simd \
+            -Wformat=2 -Wvla -Wcast-qual -Wundef -Wno-pass-failed
+LANGUAGE := -std=c11 -D_XOPEN_SOURCE=700 -Isrc -pthread \
             -DTRAJSIM_VERSION='"$(VERSION)"'
 # These follow CFLAGS, so that nothing a user passes can change a computed bit.
 ARITHMETIC := -fno-fast-math -ffp-contract=off -fno-math-errno -fno-trapping-math

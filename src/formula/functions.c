@@ -1,0 +1,44 @@
+#include "formula/functions.h"
+
+#include "formula/parser.h"
+
+#include <string.h>
+
+#define ELEMENTARY_ROW(constant, function, count)                                                  \
+    {.name = #function, .operand_count = (count), .operation = OP_##constant},
+
+const Function functions[] = {
+    {"pi", .definition = "3.141592653589793"},
+    {"e", .definition = "2.718281828459045"},
+    {"deg", .definition = "pi / 180"},
+    {"sqrt", 1, .operation = OP_SQRT},
+    {"sign", 1, .operation = OP_SIGN},
+    {"floor", 1, .operation = OP_FLOOR},
+    {"ceil", 1, .definition = "-floor(-a)"},
+    {"round", 1, .definition = "a < 0 ? -floor(0.5 - a) : floor(a + 0.5)"},
+    {"abs", 1, .definition = "a < 0 ? -a : a"},
+    {"min", 2, .takes_more = true, .definition = "a < b ? a : b"},
+    {"max", 2, .takes_more = true, .definition = "a < b ? b : a"},
+    {"hypot", 2, .takes_more = true, .definition = "sqrt(a * a + b * b)"},
+    {"clamp", 3, .definition = "a < b ? b : a > c ? c : a"},
+    {"uniform", 2, .draw_count = 1, .definition = "a + (b - a) * u"},
+    /* The Box-Muller transform. */
+    {"normal", 2, .draw_count = 2, .definition = "a + b * sqrt(-2 * log(u)) * cos(2 * pi * v)"},
+    ELEMENTARY_FUNCTIONS(ELEMENTARY_ROW){0},
+};
+
+const Function *function_find(const char *name)
+{
+    for (const Function *function = functions; function->name; function++)
+        if (strcmp(function->name, name) == 0)
+            return function;
+    return NULL;
+}
+
+Node function_apply(Graph *graph, const Function *function, const Node *operands, const Node *draws)
+{
+    Node a = operands[0], b = operands[1], c = operands[2], u = draws[0], v = draws[1];
+    if (function->definition)
+        return FORMULA(graph, function->definition, a, b, c, u, v);
+    return graph_apply(graph, function->operation, a, b, c);
+}

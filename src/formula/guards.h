@@ -1,0 +1,25 @@
+/* Makes formulas smooth by holding their switches still.
+ *
+ * Each switch that can flip during a run gets an input: the piece to hold. NaN there lets the
+ * switch follow its operands. Its margin is positive while the piece held is the true one, and
+ * passes through zero where the switch should flip. */
+#pragma once
+
+#include "formula/graph.h"
+
+typedef struct {
+    int input;
+    bool is_sign;  /* Its pieces are -1, 0 (on the boundary) and 1. Others count up by one. */
+    Node piece;    /* The one in force. */
+    Node margin;   /* NaN where the operands have no value. */
+    Node argument; /* The signed distance above the boundary at or below the piece. */
+} Guard;
+
+typedef struct {
+    LIST(Guard) all;
+    int leading_count; /* This many come first, and are those that the leading roots read. */
+} Guards;
+
+/* Rewrites `roots` in place. The guards take consecutive inputs from `first_input`. */
+Guards guards_hold(Graph *graph, NodeList roots, int leading_root_count, Traits varying,
+                   int first_input);

@@ -1,0 +1,65 @@
+#include "formula/machine.h"
+
+#include "base/lanes.h"
+
+Machine machine_create(Arena *arena, const Program *program, int capacity)
+{
+    Machine machine = {program, ARENA_NEW(arena, double *, program->register_count)};
+    for (int index = program->input_count; index < program->register_count; index++)
+        machine.registers[index] = ARENA_NEW(arena, double, capacity);
+    for (int index = 0; index < program->constant_count; index++)
+        for (int lane = 0; lane < capacity; lane++)
+            machine.registers[program->input_count + index][lane] = program->constants[index];
+    return machine;
+}
+
+#define ARITHMETIC_LOOP(name, operand_count, value)                                                \
+    case OP_##name:                                                                                \
+        FOR_LANES (lane, count) {                                                                  \
+            __attribute__((unused)) double a = first[lane], b = second[lane], c = third[lane];     \
+            results[lane] = (value);                                                               \
+        }                                                                                          \
+        break;
+
+VECTORISED static void machine_execute(const Instruction *code, const Instruction *end,
+                                       double *const *registers, int count)
+{
+    for (; code < end; code++) {
+        const double *first = registers[code->operands[0]];
+        const double *second = registers[code->operands[1]];
+        const double *third = registers[code->operands[2]];
+        double *results = registers[code->result];
+        switch (code->operation) {
+            ARITHMETIC_OPERATIONS(ARITHMETIC_LOOP) /* NOLINT(misc-redundant-expression) */
+        case OP_SEGMENT:
+        case OP_LOOKUP:
+        case OP_UNIFORM:
+            for (int lane = 0; lane < count; lane++)
+                results[lane] = operation_apply(code->operation, first[lane], second[lane],
+                                                third[lane], code->array);
+            break;
+        default:
+            elementary_lanes((Elementary)code->operation, first, second, results, count);
+        }
+    }
+}
+
+static void run_part(Machine *machine, double *const *inputs, int count, int first, int end)
+{
+    const Program *program = machine->program;
+    for (int index = 0; index < program->input_count; index++)
+        machine->registers[index] = inputs[program->inputs[index]];
+    if (first < end)
+        machine_execute(program->code + first, program->code + end, machine->registers, count);
+}
+
+void machine_prepare(Machine *machine, double *const *inputs, int count)
+{
+    run_part(machine, inputs, count, 0, machine->program->steady_count);
+}
+
+void machine_run(Machine *machine, double *const *inputs, int count)
+{
+    const Program *program = machine->program;
+    run_part(machine, inputs, count, program->steady_count, program->instruction_count);
+}

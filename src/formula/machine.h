@@ -1,0 +1,23 @@
+/* Runs a program over many lanes at once, one instruction at a time. */
+#pragma once
+
+#include "formula/program.h"
+
+typedef struct {
+    const Program *program;
+    double **registers;
+} Machine;
+
+Machine machine_create(Arena *arena, const Program *program, int capacity);
+
+/* Computes what does not vary. Call it whenever the other inputs change. `inputs` holds a column
+ * for each number given to graph_input(). */
+void machine_prepare(Machine *machine, double *const *inputs, int count);
+
+void machine_run(Machine *machine, double *const *inputs, int count);
+
+/* The column of a root, as of the last run. */
+static inline double *machine_output(const Machine *machine, int root)
+{
+    return machine->registers[machine->program->outputs[root]];
+}

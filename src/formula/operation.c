@@ -1,0 +1,49 @@
+#include "formula/operation.h"
+
+#include "base/random.h"
+
+#define ELEMENTARY_COUNT_ROW(name, function, count) [OP_##name] = (count),
+#define ARITHMETIC_COUNT_ROW(name, count, value) [OP_##name] = (count),
+
+int operation_operand_count(Operation operation)
+{
+    static const int counts[OP_INPUT + 1] = {[OP_SEGMENT] = 1,
+                                             [OP_LOOKUP] = 1,
+                                             [OP_UNIFORM] = 3,
+                                             ELEMENTARY_FUNCTIONS(ELEMENTARY_COUNT_ROW)
+                                                 ARITHMETIC_OPERATIONS(ARITHMETIC_COUNT_ROW)};
+    return counts[operation];
+}
+
+/* The array starts at minus infinity and ends at plus infinity. */
+static double find_segment(OperationArray array, double value)
+{
+    int low = 0;
+    for (int high = array.length - 1; high - low > 1;) {
+        int middle = low + (high - low) / 2;
+        if (array.items[middle] <= value)
+            low = middle;
+        else
+            high = middle;
+    }
+    return isnan(value) ? value : low;
+}
+
+#define ARITHMETIC_CASE(name, count, value)                                                        \
+    case OP_##name:                                                                                \
+        return value;
+
+double operation_apply(Operation operation, double a, double b, double c, OperationArray array)
+{
+    switch (operation) {
+        ARITHMETIC_OPERATIONS(ARITHMETIC_CASE) /* NOLINT(misc-redundant-expression) */
+    case OP_SEGMENT:
+        return find_segment(array, a);
+    case OP_LOOKUP:
+        return a >= 0 && a < array.length ? array.items[(int)a] : NAN;
+    case OP_UNIFORM:
+        return random_uniform((uint64_t)a, (uint64_t)b, (uint64_t)c);
+    default:
+        return elementary((Elementary)operation, a, b);
+    }
+}

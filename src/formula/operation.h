@@ -1,0 +1,54 @@
+/* The operations of a formula. Each is defined once here, for folding and for tiles alike. */
+#pragma once
+
+#include "base/elementary.h"
+
+#include <math.h>
+
+/* X(name, operand count, value of the operands a, b and c)
+ *
+ * Every jump and kink of a formula comes from one of three switches: SIGN, FLOOR or SEGMENT.
+ * A switch's value is the number of the smooth piece that applies. Comparisons, abs(), min() and
+ * the like are built on SIGN, so guards.h has only those three to hold still.
+ *
+ * `a - a` is 0, except that it passes NaN on: a condition that has no value is not false. */
+#define ARITHMETIC_OPERATIONS(X)                                                                   \
+    X(ADD, 2, a + b)                                                                               \
+    X(SUBTRACT, 2, a - b)                                                                          \
+    X(MULTIPLY, 2, (a) * (b))                                                                      \
+    X(DIVIDE, 2, a / b)                                                                            \
+    X(NEGATE, 1, -a)                                                                               \
+    X(SQRT, 1, sqrt(a))                                                                            \
+    X(SELECT, 3, isnan(a) ? a : a != 0 ? b : c)                                                    \
+    X(IS_NEGATIVE, 1, a < 0 ? 1 : a - a)                                                           \
+    X(IS_POSITIVE, 1, a > 0 ? 1 : a - a)                                                           \
+    X(IS_ZERO, 1, a == 0 ? 1 : a - a)                                                              \
+    X(SIGN, 2, a<b ? -1 : a> b ? 1 : a == b ? 0 : a + b)                                           \
+    X(FLOOR, 1, floor(a))                                                                          \
+    X(HOLD, 2, isnan(a) ? b : a)                                                                   \
+    X(SIGN_MARGIN, 3, c == 0 ? -fabs(a - b) : (a - b) * c)                                         \
+    X(INTERVAL_MARGIN, 3, a - b < c - a ? a - b : c - a)
+
+#define OPERATION_CONSTANT(name, ...) OP_##name,
+
+typedef enum {
+    /* These come first, so that each has the number of its Elementary. */
+    ELEMENTARY_FUNCTIONS(OPERATION_CONSTANT) ARITHMETIC_OPERATIONS(OPERATION_CONSTANT)
+    /* The last index of an ascending array whose item is at most a. */
+    OP_SEGMENT,
+    /* Item a of an array. */
+    OP_LOOKUP,
+    /* random_uniform(a, b, c) */
+    OP_UNIFORM,
+    OP_CONSTANT,
+    OP_INPUT,
+} Operation;
+
+typedef struct {
+    const double *items;
+    int length;
+} OperationArray;
+
+int operation_operand_count(Operation operation);
+
+double operation_apply(Operation operation, double a, double b, double c, OperationArray array);

@@ -1,0 +1,313 @@
+/* Precedence climbing. After the first error every token is the end, so the functions below
+ * unwind without checking for it. */
+#include "formula/parser.h"
+
+#include "base/memory.h"
+#include "base/random.h"
+#include "formula/algebra.h"
+#include "formula/functions.h"
+#include "formula/token.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { LONGEST_TEXT = 64 << 10, DEEPEST_NESTING = 200, LONGEST_NAME = 127 };
+
+typedef struct {
+    const FormulaContext *context;
+    Graph *graph;
+    const char *text;
+    Token token;
+    int depth, draw_count;
+    bool failed;
+    Error *error;
+} Parser;
+
+typedef enum { LEVEL_OR = 1, LEVEL_AND, LEVEL_EQUAL, LEVEL_ORDER, LEVEL_SUM, LEVEL_PRODUCT } Level;
+
+typedef struct {
+    const char *symbol;
+    Level level;
+    Operation operation; /* Of the two sides, or for a comparison, of their sign. */
+    bool is_negated;
+} Operator;
+
+static const Operator operators[] = {
+    {"+", LEVEL_SUM, OP_ADD, false},           {"-", LEVEL_SUM, OP_SUBTRACT, false},
+    {"*", LEVEL_PRODUCT, OP_MULTIPLY, false},  {"/", LEVEL_PRODUCT, OP_DIVIDE, false},
+    {"%", LEVEL_PRODUCT, OP_FLOOR, false},     {"<", LEVEL_ORDER, OP_IS_NEGATIVE, false},
+    {">", LEVEL_ORDER, OP_IS_POSITIVE, false}, {"<=", LEVEL_ORDER, OP_IS_POSITIVE, true},
+    {">=", LEVEL_ORDER, OP_IS_NEGATIVE, true}, {"==", LEVEL_EQUAL, OP_IS_ZERO, false},
+    {"!=", LEVEL_EQUAL, OP_IS_ZERO, true},     {"&&", LEVEL_AND, OP_SELECT, false},
+    {"||", LEVEL_OR, OP_SELECT, false},
+};
+
+__attribute__((format(printf, 3, 4))) static Node fail(Parser *parser, Token place,
+                                                       const char *format, ...)
+{
+    if (!parser->failed) {
+        char cause[sizeof parser->error->message];
+        va_list arguments;
+        va_start(arguments, format);
+        vsnprintf(cause, sizeof cause, format, arguments);
+        va_end(arguments);
+        error_set(parser->error, ERROR_INPUT, "character %d of the formula: %s",
+                  (int)(place.start - parser->text) + 1, cause);
+    }
+    parser->failed = true;
+    parser->token = (Token){TOKEN_END, "", 0};
+    return NODE_ZERO;
+}
+
+static Node fail_unexpected(Parser *parser, const char *wanted)
+{
+    Token token = parser->token;
+    if (token.kind == TOKEN_END)
+        return parser->failed ? NODE_ZERO : fail(parser, token, "%s is missing at the end", wanted);
+    return fail(parser, token, "unexpected \"%.*s\"%s", token.length > 40 ? 40 : token.length,
+                token.start, token_hint(token));
+}
+
+static Token advance(Parser *parser)
+{
+    Token token = parser->token;
+    parser->token = token_scan(token.start + token.length);
+    return token;
+}
+
+static bool accept(Parser *parser, const char *symbol)
+{
+    bool found = token_is(parser->token, symbol);
+    if (found)
+        advance(parser);
+    return found;
+}
+
+static Node parse_expression(Parser *parser);
+static Node parse_unary(Parser *parser);
+
+static Node parse_nested(Parser *parser, Node (*parse)(Parser *))
+{
+    if (parser->depth == DEEPEST_NESTING)
+        return fail(parser, parser->token, "nested more than %d deep", DEEPEST_NESTING);
+    parser->depth++;
+    Node node = parse(parser);
+    parser->depth--;
+    return node;
+}
+
+static Node parse_until(Parser *parser, const char *symbol, const char *description)
+{
+    Node node = parse_nested(parser, parse_expression);
+    return accept(parser, symbol) ? node : fail_unexpected(parser, description);
+}
+
+static Node next_draw(Parser *parser)
+{
+    const Draws *draws = parser->context->draws;
+    /* The stream travels as a double, which holds 53 bits. */
+    uint64_t stream = random_mix(draws->stream, parser->draw_count++) >> 11;
+    return graph_apply(parser->graph, OP_UNIFORM, graph_constant(parser->graph, (double)stream),
+                       draws->draw, draws->index);
+}
+
+static Node parse_call(Parser *parser, Token place, const Function *function)
+{
+    Node operands[3] = {0}, draws[2] = {0};
+    if (function->draw_count && !parser->context->draws)
+        return fail(parser, place,
+                    "%s() is allowed only in parameters and in a body's starting values; "
+                    "draw it there, as a parameter or a property",
+                    function->name);
+    for (int index = 0; index < function->draw_count; index++)
+        draws[index] = next_draw(parser);
+    int count = 0;
+    do {
+        if (count == 2 && function->takes_more) {
+            operands[0] = function_apply(parser->graph, function, operands, draws);
+            count = 1;
+        }
+        operands[count++ % 3] = parse_nested(parser, parse_expression);
+    } while (accept(parser, ","));
+    if (!accept(parser, ")"))
+        return fail_unexpected(parser, "a closing bracket");
+    if (count != function->operand_count)
+        return fail(parser, place, "%s() takes %d argument%s, not %d", function->name,
+                    function->operand_count, function->operand_count == 1 ? "" : "s", count);
+    return function_apply(parser->graph, function, operands, draws);
+}
+
+static Node fail_unknown(Parser *parser, Token place, const char *text)
+{
+    Suggestion suggestion = {.typed = text};
+    scope_suggest(parser->context->scope, &suggestion);
+    for (const Function *function = functions; function->name; function++)
+        suggestion_offer(&suggestion, function->name);
+    return fail(parser, place, "unknown name \"%s\"%s", text,
+                strcmp(text, "ln") == 0 ? "; write log" : suggestion_text(&suggestion));
+}
+
+/* Not inlined, to keep its text off the stack of the recursion. */
+__attribute__((noinline)) static const Name *look_up(Parser *parser, Token token,
+                                                     const Function **function)
+{
+    char text[LONGEST_NAME + 1];
+    snprintf(text, sizeof text, "%.*s", token.length, token.start);
+    const Name *name = scope_find(parser->context->scope, text);
+    *function = name ? NULL : function_find(text);
+    if (token.length > LONGEST_NAME || (!name && !*function))
+        fail_unknown(parser, token, text);
+    else if (name && name->refusal)
+        fail(parser, token, "\"%s\" %s", text, name->refusal);
+    return name;
+}
+
+static Node parse_name(Parser *parser)
+{
+    Token token = advance(parser);
+    const Function *function;
+    const Name *name = look_up(parser, token, &function);
+    if (parser->failed || (!name && !function))
+        return NODE_ZERO;
+    if (name ? !name->curve : !function->operand_count)
+        return name ? name->node
+                    : function_apply(parser->graph, function, (Node[3]){0}, (Node[2]){0});
+    if (!accept(parser, "("))
+        return fail(parser, token, "\"%.*s\" is a function and needs brackets", token.length,
+                    token.start);
+    if (name)
+        return curve_node(parser->graph, name->curve,
+                          parse_until(parser, ")", "a closing bracket"));
+    return parse_call(parser, token, function);
+}
+
+static Node parse_primary(Parser *parser)
+{
+    if (parser->token.kind == TOKEN_NAME)
+        return parse_name(parser);
+    if (accept(parser, "("))
+        return parse_until(parser, ")", "a closing bracket");
+    if (parser->token.kind != TOKEN_NUMBER)
+        return fail_unexpected(parser, "a value");
+    Token token = advance(parser);
+    double value = strtod(token.start, NULL);
+    if (!isfinite(value))
+        return fail(parser, token, "the number is too large");
+    return graph_constant(parser->graph, value);
+}
+
+static Node parse_unary(Parser *parser)
+{
+    if (accept(parser, "-"))
+        return node_negate(parser->graph, parse_nested(parser, parse_unary));
+    if (accept(parser, "!"))
+        return node_not(parser->graph, parse_nested(parser, parse_unary));
+    if (accept(parser, "+"))
+        return parse_nested(parser, parse_unary);
+    Node base = parse_primary(parser);
+    if (!accept(parser, "^") && !accept(parser, "**"))
+        return base;
+    return graph_apply(parser->graph, OP_POW, base, parse_nested(parser, parse_unary), 0);
+}
+
+static Node compare(Parser *parser, const Operator *binary, Node a, Node b)
+{
+    const FormulaContext *context = parser->context;
+    Node sign = graph_apply(parser->graph, OP_SIGN, a, b, 0);
+    if (binary->operation == OP_IS_ZERO && !binary->is_negated && context->equality)
+        return context->equality(context->equality_context, sign);
+    Node test = graph_apply(parser->graph, binary->operation, sign, 0, 0);
+    return binary->is_negated ? node_not(parser->graph, test) : test;
+}
+
+static Node combine(Parser *parser, const Operator *binary, Node a, Node b)
+{
+    Graph *graph = parser->graph;
+    switch (binary->level) {
+    case LEVEL_OR:
+        return node_or(graph, a, node_not(graph, node_not(graph, b)));
+    case LEVEL_AND:
+        return node_select(graph, a, node_not(graph, node_not(graph, b)), NODE_ZERO);
+    case LEVEL_EQUAL:
+    case LEVEL_ORDER:
+        return compare(parser, binary, a, b);
+    default:
+        if (binary->operation == OP_FLOOR)
+            return FORMULA(graph, "a - b * floor(a / b)", a, b);
+        return graph_apply(graph, binary->operation, a, b, 0);
+    }
+}
+
+static const Operator *find_operator(Token token)
+{
+    for (int index = 0; index < COUNT_OF(operators); index++)
+        if (token_is(token, operators[index].symbol))
+            return &operators[index];
+    return NULL;
+}
+
+static Node parse_binary(Parser *parser, Level least)
+{
+    Node left = parse_unary(parser);
+    Level previous = 0;
+    for (const Operator *binary; (binary = find_operator(parser->token)) && binary->level >= least;
+         previous = binary->level) {
+        Token token = advance(parser);
+        if (binary->level == LEVEL_ORDER && previous == LEVEL_ORDER)
+            return fail(parser, token, "comparisons do not chain; write a < b && b < c");
+        left = combine(parser, binary, left, parse_binary(parser, binary->level + 1));
+    }
+    return left;
+}
+
+static Node parse_expression(Parser *parser)
+{
+    Node condition = parse_binary(parser, LEVEL_OR);
+    if (!accept(parser, "?"))
+        return condition;
+    Node chosen = parse_until(parser, ":", "the \":\" that goes with \"?\"");
+    return node_select(parser->graph, condition, chosen, parse_nested(parser, parse_expression));
+}
+
+bool formula_parse(const FormulaContext *context, const char *text, Node *node, Error *error)
+{
+    if (strlen(text) > LONGEST_TEXT)
+        return FAIL_INPUT(error, "the formula is longer than the limit of 64 KiB");
+    Parser parser = {context, context->graph, text, token_scan(text), .error = error};
+    *node = parse_expression(&parser);
+    if (parser.token.kind != TOKEN_END)
+        fail_unexpected(&parser, "");
+    return !parser.failed;
+}
+
+bool formula_is_name(const char *text)
+{
+    Token token = token_scan(text);
+    return token.kind == TOKEN_NAME && token.length <= LONGEST_NAME &&
+           (size_t)token.length == strlen(text);
+}
+
+Node formula_build(Graph *graph, const char *text, const char *names, const Node *nodes)
+{
+    enum { MOST_NAMES = 8, NAME_ROOM = 32 };
+    char words[MOST_NAMES][NAME_ROOM] = {{0}};
+    Name bound[MOST_NAMES];
+    int count = 0;
+    for (Token token = token_scan(names); token.kind != TOKEN_END;) {
+        Token next = token_scan(token.start + token.length);
+        if (next.kind == TOKEN_END || token_is(next, ",")) {
+            memcpy(words[count], token.start, token.length);
+            bound[count] = (Name){.text = words[count], .node = nodes[count]};
+            count++;
+        }
+        token = next;
+    }
+    Scope scope = {.names = {bound, count}};
+    Node node;
+    Error error;
+    if (!formula_parse(&(FormulaContext){.graph = graph, .scope = &scope}, text, &node, &error))
+        abort(); /* The text is the program's own, so this is a bug. */
+    return node;
+}
