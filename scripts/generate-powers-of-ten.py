@@ -4,7 +4,7 @@
 from fractions import Fraction
 from math import ceil
 
-LEAST, MOST = -292, 324
+LEAST, MOST = -293, 324
 PER_LINE = 2
 
 

@@ -3,7 +3,7 @@
 
 #include <stdint.h>
 
-enum { POWER_OF_TEN_LEAST = -292, POWER_OF_TEN_MOST = 324 };
+enum { POWER_OF_TEN_LEAST = -293, POWER_OF_TEN_MOST = 324 };
 
 typedef struct {
     uint64_t high, low;
