@@ -4,6 +4,7 @@
 #include "base/arena.h"
 #include "base/error.h"
 
-/* Sets `columns[k]` to the `row_count` finite numbers under `names[k]`, in the file's order. */
+/* Sets `columns[k]` to the `row_count` finite numbers under `names[k]`, in the file's order.
+ * A file without rows is an error. */
 bool columns_read(Arena *arena, const char *path, const char *const *names, int name_count,
                   double **columns, int *row_count, Error *error);

@@ -1,0 +1,57 @@
+/* CSV text split into rows of fields by libcsv, one row a call. It knows nothing of headers. */
+#pragma once
+
+#include "base/buffer.h"
+#include "base/error.h"
+
+#include <csv.h>
+#include <stdint.h>
+#include <stdio.h>
+
+typedef enum { READ_ROW, READ_END, READ_FAILED } ReadResult;
+
+/* Where a row starts. */
+typedef struct {
+    size_t offset; /* In the text that the Rows started from. */
+    int64_t line;
+} RowStart;
+
+typedef struct {
+    const char *text; /* NUL-terminated. */
+    size_t size;
+    FILE *rest; /* What follows the text, or NULL. */
+    RowStart start;
+    char delimiter;
+    bool is_lenient; /* Stray quotes are text, as they may be in a title. */
+} RowSource;
+
+typedef struct {
+    RowStart start; /* Of the current row. */
+    int count;      /* Its fields, up to the last that is not empty. */
+
+    struct csv_parser parser;
+    RowSource source;
+    RowStart next;
+    Buffer chunk, fields, offsets;
+    bool is_complete, follows_return, has_ended, has_long_field;
+} Rows;
+
+void rows_start(Rows *rows, RowSource source);
+
+/* Skips blank rows. An error names the line; the caller adds the file. */
+ReadResult rows_next(Rows *rows, Error *error);
+
+/* A field of the current row, without the spaces around it. Past the last it is "". */
+static inline const char *rows_field(const Rows *rows, int index)
+{
+    const size_t *offsets = (const size_t *)rows->offsets.bytes;
+    return index < rows->count ? rows->fields.bytes + offsets[index] : "";
+}
+
+/* The fields of the current row, empty ones at its end included. */
+static inline int rows_width(const Rows *rows)
+{
+    return (int)(rows->offsets.size / sizeof(size_t));
+}
+
+void rows_free(Rows *rows);

@@ -1,0 +1,56 @@
+#include "table/spelling.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char DIGITS[] = "0123456789";
+
+bool spelling_number(const char *text, double *value, char *mark)
+{
+    const char *after_whole = text + (*text == '-' || *text == '+');
+    while (isdigit((unsigned char)*after_whole))
+        after_whole++;
+    /* strtod() would read hexadecimal. */
+    if (*after_whole == 'x' || *after_whole == 'X')
+        return false;
+    *mark = *after_whole == '.' || *after_whole == ',' ? *after_whole : '\0';
+    char with_point[128];
+    if (*mark == ',') {
+        size_t size = strlen(text) + 1;
+        if (size > sizeof with_point)
+            return false;
+        memcpy(with_point, text, size);
+        with_point[after_whole - text] = '.';
+        text = with_point;
+    }
+    char *end;
+    *value = strtod(text, &end);
+    return end != text && !*end;
+}
+
+bool spelling_could_group(const char *number)
+{
+    number += *number == '-' || *number == '+';
+    size_t whole = strspn(number, DIGITS);
+    return *number != '0' && whole >= 1 && whole <= 3 && strlen(number) == whole + 4 &&
+           strspn(number + whole + 1, DIGITS) == 3;
+}
+
+const char *spelling_plain_name(Arena *arena, const char *name)
+{
+    static const char NO_BREAK_SPACE[] = "\xc2\xa0";
+    char *plain = arena_allocate(arena, strlen(name) + 1, 1), *end = plain;
+    for (bool follows_gap = false; *name; name++) {
+        bool is_no_break_space = strncmp(name, NO_BREAK_SPACE, 2) == 0;
+        name += is_no_break_space;
+        unsigned char letter = *name;
+        bool is_gap = is_no_break_space || isspace(letter) || ispunct(letter);
+        if (!is_gap && follows_gap && end > plain)
+            *end++ = '_';
+        if (!is_gap)
+            *end++ = (char)tolower(letter);
+        follows_gap = is_gap;
+    }
+    return plain;
+}

@@ -1,0 +1,17 @@
+/* How people spell numbers and column names. */
+#pragma once
+
+#include "base/arena.h"
+
+#include <stdbool.h>
+
+/* Reads a whole field as a decimal number, "nan" or "inf". Sets `mark` to the decimal point or
+ * comma that it has, or to 0. */
+bool spelling_number(const char *text, double *value, char *mark);
+
+/* Whether a number's mark could just as well separate thousands, as in "1,250". */
+bool spelling_could_group(const char *number);
+
+/* A name in lower case, with one "_" for each run of spaces and punctuation inside it, so that
+ * "Height (ft)" is "height_ft". */
+const char *spelling_plain_name(Arena *arena, const char *name);
