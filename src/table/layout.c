@@ -10,7 +10,7 @@ enum { ROWS_SAMPLED = 500 };
 
 typedef struct {
     RowStart start;
-    int filled, numbers, width_of_numbers;
+    int width, filled, numbers, width_of_numbers;
     bool starts_with_number;
     char decimal_mark;
 } Shape;
@@ -22,7 +22,7 @@ typedef struct {
 
 static Shape shape_of(const Rows *rows)
 {
-    Shape shape = {.start = rows->start};
+    Shape shape = {.start = rows->start, .width = rows_width(rows)};
     for (int index = 0; index < rows->count; index++) {
         const char *field = rows_field(rows, index);
         double value;
@@ -56,8 +56,8 @@ static Candidate candidate_of(Shape header, Shape beneath, char delimiter)
 /* Unlike "Mass,2.5" or "2024" among the titles. */
 static bool is_surely_data(Shape row, Candidate best)
 {
-    return row.filled >= 2 && row.filled <= best.filled && best.numbers_beneath &&
-           (row.starts_with_number || row.numbers >= 2);
+    return row.width >= 2 && best.filled >= 2 && row.filled <= best.filled &&
+           best.numbers_beneath && (row.starts_with_number || row.numbers >= 2);
 }
 
 static Candidate best_header(const char *sample, size_t size, char delimiter)
