@@ -12,8 +12,6 @@
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "digits are stored a word at a time");
 
-__extension__ typedef unsigned __int128 Wide;
-
 #define INLINE static inline __attribute__((always_inline))
 
 enum { FRACTION_BITS = 52, EXPONENT_BIAS = 1075, MOST_DIGITS = 17 };
@@ -45,23 +43,11 @@ INLINE int decimal_exponent(int q, bool three_quarters)
     return (q * 1262611 - (three_quarters ? 524031 : 0)) >> 22;
 }
 
-/* floor(log2(10^k)). */
-INLINE int binary_exponent(int k)
-{
-    return (k * 1741647) >> 19;
-}
-
-/* floor(power * factor / 2^64). */
-INLINE Wide multiply(PowerOfTen power, uint64_t factor)
-{
-    return (Wide)power.high * factor + (uint64_t)(((Wide)power.low * factor) >> 64);
-}
-
 /* floor(power * factor / 2^128), made odd if that drops a fraction. Comparing such a result with
  * an even number gives the same answer as comparing the exact product. */
 static uint64_t multiply_to_odd(PowerOfTen power, uint64_t factor)
 {
-    Wide product = multiply(power, factor);
+    Wide product = power_of_ten_multiply(power, factor);
     return (uint64_t)(product >> 64) | ((uint64_t)product > 1);
 }
 
@@ -74,8 +60,8 @@ static __attribute__((noinline)) Decimal shortest_exactly(int biased, uint64_t f
     uint64_t c = biased ? HIDDEN_BIT | fraction : fraction;
     int q = (biased ? biased : 1) - EXPONENT_BIAS;
     bool lower_is_closer = !fraction && biased > 1;
-    int k = decimal_exponent(q, lower_is_closer), shift = q + binary_exponent(-k) + 1;
-    PowerOfTen power = powers_of_ten[-k - POWER_OF_TEN_LEAST];
+    int k = decimal_exponent(q, lower_is_closer), shift = q + power_of_ten_log2(-k) + 1;
+    PowerOfTen power = power_of_ten(-k);
 
     /* These three are in quarters of 10^k. A midpoint rounds to the double only if c is even. */
     uint64_t lower = multiply_to_odd(power, (4 * c - 2 + lower_is_closer) << shift) + (c & 1);
@@ -108,9 +94,9 @@ INLINE Decimal shortest(double value)
 
     /* In units of 10^k the value is `tens` plus `rest` / 2^64, and the interval extends by
      * `reach` / 2^64 to each side. The shift is from 1 to 4. */
-    int k = decimal_exponent(q, false) + 1, shift = q + binary_exponent(-k) + 5;
-    PowerOfTen power = powers_of_ten[-k - POWER_OF_TEN_LEAST];
-    Wide scaled = multiply(power, (HIDDEN_BIT | fraction) << shift) >> 4;
+    int k = decimal_exponent(q, false) + 1, shift = q + power_of_ten_log2(-k) + 5;
+    PowerOfTen power = power_of_ten(-k);
+    Wide scaled = power_of_ten_multiply(power, (HIDDEN_BIT | fraction) << shift) >> 4;
     uint64_t tens = (uint64_t)(scaled >> 64), rest = (uint64_t)scaled;
     uint64_t reach = power.high >> (5 - shift);
     Wide ones = (Wide)rest * 10;

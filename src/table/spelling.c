@@ -1,5 +1,7 @@
 #include "table/spelling.h"
 
+#include "base/decimal.h"
+
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,6 +17,8 @@ bool spelling_number(const char *text, double *value, char *mark)
     if (*after_whole == 'x' || *after_whole == 'X')
         return false;
     *mark = *after_whole == '.' || *after_whole == ',' ? *after_whole : '\0';
+    if (decimal_read(text, *mark ? *mark : '.', value))
+        return true;
     char with_point[128];
     if (*mark == ',') {
         size_t size = strlen(text) + 1;
