@@ -2,7 +2,10 @@
 
 #include <string.h>
 
+extern const Command diff_command;
+
 const Command *const commands[] = {
+    &diff_command,
     NULL,
 };
 

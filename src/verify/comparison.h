@@ -1,0 +1,48 @@
+/* What a diff compares: the two files, and their columns paired by name. */
+#pragma once
+
+#include "verify/diff.h"
+#include "verify/reference.h"
+
+typedef enum { EXPECTED, ACTUAL, SIDES } Side;
+
+/* Where each file has a column, or NO_COLUMN. */
+typedef struct {
+    int in[SIDES];
+} ColumnPair;
+
+typedef struct {
+    const char *name;
+    ColumnPair columns;
+    Tolerance tolerance;
+    bool has_own_tolerance;
+    bool is_text; /* Its fields are names, even where they look like numbers. */
+} Compared;
+
+typedef struct {
+    const char *name;
+    Side lacking;
+} MissingColumn;
+
+typedef struct {
+    Arena *arena;
+    Reference *files[SIDES];
+    Tolerance tolerance;
+    LIST(Compared) compared;
+    LIST(MissingColumn) missing;
+    ColumnPair step, body, time, by;
+    const char *by_name; /* NULL when rows are paired, and not interpolated. */
+} Comparison;
+
+bool comparison_plan(Comparison *comparison, Arena *arena, Reader *expected, Reader *actual,
+                     const DiffOptions *options, Error *error);
+
+static inline bool comparison_shares(ColumnPair pair)
+{
+    return pair.in[EXPECTED] != NO_COLUMN && pair.in[ACTUAL] != NO_COLUMN;
+}
+
+static inline Reader *comparison_reader(const Comparison *comparison, Side side)
+{
+    return reference_reader(comparison->files[side]);
+}

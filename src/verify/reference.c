@@ -1,0 +1,231 @@
+#include "verify/reference.h"
+
+#include "formula/parser.h"
+#include "formula/program.h"
+#include "table/spelling.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <math.h>
+#include <string.h>
+
+typedef struct {
+    const char *name;
+    ReferenceKind kind;
+    const Program *program; /* Of a mapped column. */
+    LIST(int) sources;      /* The file's column for each of the program's inputs. */
+    double *inputs;
+} Column;
+
+struct Reference {
+    Arena *arena;
+    Reader *reader;
+    LIST(Column) columns; /* The file's, then the mapped ones. */
+};
+
+static bool is_word_letter(char letter)
+{
+    return isalnum((unsigned char)letter) || letter == '_' || (unsigned char)letter >= 0x80;
+}
+
+/* A formula's names are exact and a header's are not, so each word is looked up as it is typed. */
+static bool declare_sources(Reference *reference, Column *mapped, const char *formula, Graph *graph,
+                            Scope *scope, Error *error)
+{
+    Arena *arena = reference->arena;
+    for (const char *start = formula, *end; *start; start = end > start ? end : start + 1) {
+        for (end = start; is_word_letter(*end);)
+            end++;
+        const char *word = arena_format(arena, "%.*s", (int)(end - start), start);
+        bool is_call = end[strspn(end, " ")] == '(';
+        if (!formula_is_name(word) || is_call || scope_find(scope, word))
+            continue;
+        int source;
+        if (!reader_find(reference->reader, word, &source, error))
+            return false;
+        if (source == NO_COLUMN)
+            continue;
+        LIST_PUSH(arena, scope->names,
+                  (Name){.text = word, .node = graph_input(graph, mapped->sources.count, 0)});
+        LIST_PUSH(arena, mapped->sources, source);
+        if (reference->columns.items[source].kind == REFERENCE_OWN)
+            reference->columns.items[source].kind = REFERENCE_SOURCE;
+    }
+    return true;
+}
+
+static bool compile_map(Reference *reference, Column *mapped, const char *formula, Error *error)
+{
+    Arena *arena = reference->arena;
+    Graph *graph = graph_create(arena);
+    Scope scope = {0};
+    if (!declare_sources(reference, mapped, formula, graph, &scope, error))
+        return false;
+    Node root;
+    if (!formula_parse(&(FormulaContext){.graph = graph, .scope = &scope}, formula, &root, error)) {
+        Buffer names = {0};
+        for (int column = 0; column < reader_column_count(reference->reader); column++)
+            buffer_format(&names, " %s",
+                          spelling_plain_name(arena, reference->columns.items[column].name));
+        Error cause = *error;
+        error_set(error, ERROR_INPUT, "%s (the columns of %s are:%.300s)", cause.message,
+                  reader_name(reference->reader), names.bytes);
+        buffer_free(&names);
+        return false;
+    }
+    mapped->program = program_compile(arena, graph, &root, 1, 0);
+    mapped->inputs = ARENA_NEW(arena, double, mapped->sources.count);
+    return true;
+}
+
+static int find_mapped(const Reference *reference, const char *name)
+{
+    const char *plain_name = spelling_plain_name(reference->arena, name);
+    for (int column = reader_column_count(reference->reader); column < reference->columns.count;
+         column++)
+        if (strcmp(spelling_plain_name(reference->arena, reference->columns.items[column].name),
+                   plain_name) == 0)
+            return column;
+    return NO_COLUMN;
+}
+
+static bool add_map(Reference *reference, const char *map, Error *error)
+{
+    map += strspn(map, " ");
+    int length = (int)strcspn(map, "=");
+    const char *equals = map + length;
+    while (length > 0 && map[length - 1] == ' ')
+        length--;
+    if (!length || !*equals)
+        return FAIL_INPUT(error, "write COLUMN=FORMULA, such as z=height_ft*0.3048");
+    Column mapped = {.name = arena_format(reference->arena, "%.*s", length, map),
+                     .kind = REFERENCE_MAPPED};
+    if (find_mapped(reference, mapped.name) != NO_COLUMN)
+        return FAIL_INPUT(error, "\"%s\" is mapped twice", mapped.name);
+    int hidden;
+    if (!compile_map(reference, &mapped, equals + 1, error) ||
+        !reader_find(reference->reader, mapped.name, &hidden, error))
+        return false;
+    if (hidden != NO_COLUMN)
+        reference->columns.items[hidden].kind = REFERENCE_HIDDEN;
+    LIST_PUSH(reference->arena, reference->columns, mapped);
+    return true;
+}
+
+Reference *reference_create(Arena *arena, Reader *reader, const char *const *maps, int map_count,
+                            Error *error)
+{
+    Reference *reference = ARENA_NEW(arena, Reference, 1);
+    *reference = (Reference){.arena = arena, .reader = reader};
+    for (int column = 0; column < reader_column_count(reader); column++) {
+        const char *name = reader_column_name(reader, column);
+        LIST_PUSH(arena, reference->columns,
+                  (Column){.name = name, .kind = *name ? REFERENCE_OWN : REFERENCE_HIDDEN});
+    }
+    for (int index = 0; index < map_count; index++) {
+        if (!add_map(reference, maps[index], error)) {
+            error_prefix(error, "--map \"%.100s\"", maps[index]);
+            return NULL;
+        }
+    }
+    return reference;
+}
+
+Reader *reference_reader(const Reference *reference)
+{
+    return reference->reader;
+}
+
+int reference_column_count(const Reference *reference)
+{
+    return reference->columns.count;
+}
+
+const char *reference_column_name(const Reference *reference, int column)
+{
+    return reference->columns.items[column].name;
+}
+
+ReferenceKind reference_column_kind(const Reference *reference, int column)
+{
+    return reference->columns.items[column].kind;
+}
+
+bool reference_find(const Reference *reference, const char *name, int *column, Error *error)
+{
+    *column = find_mapped(reference, name);
+    return *column != NO_COLUMN || reader_find(reference->reader, name, column, error);
+}
+
+bool reference_require(const Reference *reference, const char *name, int *column, Error *error)
+{
+    *column = find_mapped(reference, name);
+    if (*column != NO_COLUMN || reader_require(reference->reader, name, column, error))
+        return true;
+    Error cause = *error;
+    return FAIL_INPUT(error, "%s (--map '%s=FORMULA' makes one)", cause.message, name);
+}
+
+static bool evaluate(const Reference *reference, const Column *mapped, double *value, Error *error)
+{
+    for (int input = 0; input < mapped->sources.count; input++)
+        if (!reader_number(reference->reader, mapped->sources.items[input], &mapped->inputs[input],
+                           error))
+            return false;
+    program_evaluate(mapped->program, mapped->inputs, value);
+    return isfinite(*value) ||
+           FAIL_INPUT(error, "%s: line %" PRId64 ": the --map for \"%s\" has no finite value",
+                      reader_name(reference->reader), reader_line(reference->reader), mapped->name);
+}
+
+static bool is_empty(const Reference *reference, int column)
+{
+    const Column *mapped = &reference->columns.items[column];
+    FOR_EACH (source, mapped->sources)
+        if (!*reader_text(reference->reader, *source))
+            return true;
+    return !mapped->program && !*reader_text(reference->reader, column);
+}
+
+bool reference_cell(const Reference *reference, int column, Cell *cell, Error *error)
+{
+    const Column *mapped = &reference->columns.items[column];
+    if (!mapped->program)
+        return reader_cell(reference->reader, column, cell, error);
+    *cell = (Cell){NAN, is_empty(reference, column) ? "" : NULL};
+    return cell->text || evaluate(reference, mapped, &cell->number, error);
+}
+
+bool reference_number(const Reference *reference, int column, double *value, Error *error)
+{
+    const Column *mapped = &reference->columns.items[column];
+    return mapped->program ? evaluate(reference, mapped, value, error)
+                           : reader_number(reference->reader, column, value, error);
+}
+
+const char *reference_text(const Reference *reference, int column)
+{
+    return reference->columns.items[column].program ? "" : reader_text(reference->reader, column);
+}
+
+bool reference_read_all(const Reference *reference, const int *columns, int column_count,
+                        double **values, int *row_count, Error *error)
+{
+    ReadResult result;
+    for (*row_count = 0; (result = reader_next(reference->reader, error)) == READ_ROW;
+         ++*row_count) {
+        if (*row_count == INT_MAX)
+            return FAIL_INPUT(error, "%s: too many rows", reader_name(reference->reader));
+        for (int k = 0; k < column_count; k++) {
+            values[k] = arena_grow(reference->arena, *row_count ? values[k] : NULL, *row_count,
+                                   sizeof(double));
+            double *value = &values[k][*row_count];
+            if (k > 0 && is_empty(reference, columns[k]))
+                *value = NAN;
+            else if (!reference_number(reference, columns[k], value, error))
+                return false;
+        }
+    }
+    return result == READ_END;
+}

@@ -1,0 +1,37 @@
+/* Someone's CSV seen in our terms: its own columns, and those that formulas make from them. */
+#pragma once
+
+#include "base/arena.h"
+#include "table/reader.h"
+
+typedef struct Reference Reference;
+
+/* Each map is "NAME=FORMULA", whose names are the reader's columns. A mapped column hides one of
+ * the same name. The reader stays the caller's, who moves it from row to row. NULL on failure. */
+Reference *reference_create(Arena *arena, Reader *reader, const char *const *maps, int map_count,
+                            Error *error);
+
+Reader *reference_reader(const Reference *reference);
+
+typedef enum {
+    REFERENCE_OWN,    /* A column of the file. */
+    REFERENCE_SOURCE, /* A column of the file that a map reads. */
+    REFERENCE_HIDDEN, /* A column of the file that has no name, or whose name a map took. */
+    REFERENCE_MAPPED,
+} ReferenceKind;
+
+int reference_column_count(const Reference *reference);
+const char *reference_column_name(const Reference *reference, int column);
+ReferenceKind reference_column_kind(const Reference *reference, int column);
+
+/* These are as in reader.h. A mapped cell is empty when a field that its formula reads is. */
+bool reference_find(const Reference *reference, const char *name, int *column, Error *error);
+bool reference_require(const Reference *reference, const char *name, int *column, Error *error);
+bool reference_cell(const Reference *reference, int column, Cell *cell, Error *error);
+bool reference_number(const Reference *reference, int column, double *value, Error *error);
+const char *reference_text(const Reference *reference, int column); /* "" for a mapped column. */
+
+/* Reads all the remaining rows, as a fit needs them: `values[k]` becomes the `row_count` numbers
+ * of `columns[k]`. The first column must be complete. In the others, an empty field is NaN. */
+bool reference_read_all(const Reference *reference, const int *columns, int column_count,
+                        double **values, int *row_count, Error *error);

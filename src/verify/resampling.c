@@ -1,0 +1,221 @@
+/* Each body keeps its last four rows of ACTUAL, and the cubic through them serves the interval in
+ * their middle. EXPECTED is read only as far ahead as that needs. */
+#include "verify/resampling.h"
+
+#include "base/names.h"
+#include "base/number.h"
+#include "verify/record.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { WINDOW = 4 };
+
+/* A run that stops at an event reaches the table's last row only to about this share. */
+static const double END_SLACK = 1e-9;
+
+typedef struct {
+    double by[WINDOW];
+    double *values; /* For each row of the window, each compared column. */
+    int count;
+    int direction;      /* 1 or -1, once two rows have shown it. */
+    RecordQueue wanted; /* Rows of EXPECTED that are read and not yet compared. */
+    double compared_to; /* Where the last of them was compared, or NaN. */
+} Track;
+
+typedef struct {
+    Tally *tally;
+    const Comparison *comparison;
+    Names bodies;
+    LIST(Track *) tracks;
+    Record *records[SIDES];
+    Cell *interpolated;
+    bool expected_has_ended;
+} Resampling;
+
+static Track *track_of(Resampling *resampling, const Record *record)
+{
+    const Comparison *comparison = resampling->comparison;
+    int index = record->place.body ? names_index(&resampling->bodies, record->place.body) : 0;
+    if (!comparison_shares(comparison->body))
+        index = 0;
+    if (index == resampling->tracks.count) {
+        Track *track = ARENA_NEW(comparison->arena, Track, 1);
+        track->values = ARENA_NEW(comparison->arena, double, WINDOW * comparison->compared.count);
+        track->compared_to = NAN;
+        LIST_PUSH(comparison->arena, resampling->tracks, track);
+    }
+    return resampling->tracks.items[index];
+}
+
+/* Reads a row of one file, and sets `track` to its body's, or to NULL at the end. */
+static bool read_row(Resampling *resampling, Side side, Track **track, Error *error)
+{
+    const Comparison *comparison = resampling->comparison;
+    ReadResult result = record_read(comparison, side, resampling->records[side], error);
+    *track = result == READ_ROW ? track_of(resampling, resampling->records[side]) : NULL;
+    if (!comparison_shares(comparison->body) && resampling->bodies.texts.count > 1)
+        return FAIL_INPUT(error,
+                          "%s has several bodies and the other file names none; keep just "
+                          "one, with `run --body NAME`",
+                          reader_name(comparison_reader(comparison, side)));
+    return result != READ_FAILED;
+}
+
+/* Reads EXPECTED until a row of this body is wanted, or there are no more. */
+static bool read_ahead(Resampling *resampling, const Track *track, Error *error)
+{
+    while (!track->wanted.first && !resampling->expected_has_ended) {
+        Track *owner;
+        if (!read_row(resampling, EXPECTED, &owner, error))
+            return false;
+        resampling->expected_has_ended = !owner;
+        if (owner)
+            record_push(&owner->wanted, resampling->comparison, resampling->records[EXPECTED]);
+    }
+    return true;
+}
+
+/* Lagrange's form: a row's weight is 1 at that row and 0 at the others. */
+static void interpolate(const Track *track, double at, int column_count, Cell *cells)
+{
+    memset(cells, 0, column_count * sizeof *cells);
+    for (int row = 0; row < track->count; row++) {
+        double weight = 1;
+        for (int other = 0; other < track->count; other++)
+            if (other != row)
+                weight *= (at - track->by[other]) / (track->by[row] - track->by[other]);
+        for (int column = 0; column < column_count && weight != 0; column++)
+            cells[column].number += weight * track->values[row * column_count + column];
+    }
+}
+
+static bool covers(const Track *track, double at)
+{
+    if (!track->count)
+        return false;
+    double first = track->by[0], last = track->by[track->count - 1];
+    double slack = END_SLACK * fmax(fabs(first), fabs(last));
+    return at >= fmin(first, last) - slack && at <= fmax(first, last) + slack;
+}
+
+static bool compare_first_wanted(Resampling *resampling, Track *track, Error *error)
+{
+    const Comparison *comparison = resampling->comparison;
+    const Record *wanted = track->wanted.first;
+    double at = wanted->place.by;
+    if ((at - track->compared_to) * track->direction < 0)
+        return FAIL_INPUT(error,
+                          "%s: line %" PRId64 ": %s goes from %s to %s, but it %s in %s; "
+                          "sort the rows that way",
+                          reader_name(comparison_reader(comparison, EXPECTED)), wanted->place.line,
+                          comparison->by_name, number_text(track->compared_to).text,
+                          number_text(at).text, track->direction > 0 ? "rises" : "falls",
+                          reader_name(comparison_reader(comparison, ACTUAL)));
+    track->compared_to = at;
+    if (covers(track, at)) {
+        interpolate(track, at, comparison->compared.count, resampling->interpolated);
+        tally_row(resampling->tally, &wanted->place, wanted->cells, resampling->interpolated);
+    } else {
+        tally_unpaired(resampling->tally, EXPECTED, &wanted->place);
+    }
+    record_pop(&track->wanted);
+    return true;
+}
+
+/* Compares all that a full window serves, then drops its oldest row. */
+static bool slide_window(Resampling *resampling, Track *track, Error *error)
+{
+    for (;;) {
+        if (!read_ahead(resampling, track, error))
+            return false;
+        const Record *wanted = track->wanted.first;
+        if (!wanted || (wanted->place.by - track->by[2]) * track->direction > 0)
+            break;
+        if (!compare_first_wanted(resampling, track, error))
+            return false;
+    }
+    int width = resampling->comparison->compared.count;
+    track->count--;
+    memmove(track->by, track->by + 1, track->count * sizeof(double));
+    memmove(track->values, track->values + width, track->count * sizeof(double) * width);
+    return true;
+}
+
+static bool add_row(Resampling *resampling, Track *track, const Record *record, Error *error)
+{
+    const Comparison *comparison = resampling->comparison;
+    double at = record->place.by;
+    if (track->count) {
+        double before = track->by[track->count - 1];
+        int direction = (at > before) - (at < before);
+        /* A body at rest stays at one distance: its arrival there counts. */
+        if (!direction)
+            return true;
+        if (direction == -track->direction)
+            return FAIL_INPUT(error,
+                              "%s: line %" PRId64 ": %s turns back, from %s to %s; --by "
+                              "needs a column that only rises or only falls",
+                              reader_name(comparison_reader(comparison, ACTUAL)),
+                              record->place.line, comparison->by_name, number_text(before).text,
+                              number_text(at).text);
+        track->direction = direction;
+    }
+    if (track->count == WINDOW && !slide_window(resampling, track, error))
+        return false;
+    for (int column = 0; column < comparison->compared.count; column++)
+        track->values[track->count * comparison->compared.count + column] =
+            record->cells[column].number;
+    track->by[track->count++] = at;
+    return true;
+}
+
+/* Once ACTUAL has ended, each body's last window serves all that is left. */
+static bool finish(Resampling *resampling, Error *error)
+{
+    FOR_EACH (track, resampling->tracks)
+        while ((*track)->wanted.first)
+            if (!compare_first_wanted(resampling, *track, error))
+                return false;
+    while (!resampling->expected_has_ended) {
+        Track *track;
+        if (!read_row(resampling, EXPECTED, &track, error))
+            return false;
+        if (!track)
+            break;
+        record_push(&track->wanted, resampling->comparison, resampling->records[EXPECTED]);
+        if (!compare_first_wanted(resampling, track, error))
+            return false;
+    }
+    const Tally *tally = resampling->tally;
+    return tally->values || !tally_passed(tally) ||
+           FAIL_INPUT(error, "%s has no values to compare",
+                      reader_name(comparison_reader(resampling->comparison, EXPECTED)));
+}
+
+static bool compare_files(Resampling *resampling, Error *error)
+{
+    for (Track *track; read_row(resampling, ACTUAL, &track, error);) {
+        if (!track)
+            return finish(resampling, error);
+        if (!add_row(resampling, track, resampling->records[ACTUAL], error))
+            break;
+    }
+    return false;
+}
+
+bool resampling_compare(Tally *tally, Error *error)
+{
+    const Comparison *comparison = tally->comparison;
+    Resampling resampling = {.tally = tally,
+                             .comparison = comparison,
+                             .bodies.arena = comparison->arena,
+                             .records = {record_create(comparison), record_create(comparison)},
+                             .interpolated =
+                                 ARENA_NEW(comparison->arena, Cell, comparison->compared.count)};
+    bool is_compared = compare_files(&resampling, error);
+    FOR_EACH (track, resampling.tracks)
+        while ((*track)->wanted.first)
+            record_pop(&(*track)->wanted);
+    return is_compared;
+}
