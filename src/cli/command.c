@@ -2,10 +2,11 @@
 
 #include <string.h>
 
-extern const Command diff_command;
+extern const Command diff_command, plot_command;
 
 const Command *const commands[] = {
     &diff_command,
+    &plot_command,
     NULL,
 };
 

@@ -1,0 +1,100 @@
+"""How `-o` treats the file that it names. Every command shares this code."""
+
+import os
+import resource
+import signal
+import subprocess
+import time
+
+import pytest
+
+from program import PROGRAM, trajsim
+
+DATA = "t,z\n0,0\n1,1\n"
+
+
+@pytest.fixture
+def old(tmp_path):
+    path = tmp_path / "out.svg"
+    path.write_text("old")
+    return path
+
+
+def assert_untouched(path):
+    assert path.read_text() == "old"
+    assert list(path.parent.iterdir()) == [path]
+
+
+def test_a_replaced_file_keeps_its_permissions_and_its_links(old):
+    old.chmod(0o640)
+    link = old.with_name("link.svg")
+    link.symlink_to(old.name)
+    trajsim("plot", "-o", link, stdin=DATA)
+    assert link.is_symlink() and "<svg" in old.read_text()
+    assert old.stat().st_mode & 0o777 == 0o640
+
+
+def test_a_new_file_follows_the_umask(tmp_path):
+    trajsim("plot", "-o", tmp_path / "new.svg", stdin=DATA, umask=0o027)
+    assert (tmp_path / "new.svg").stat().st_mode & 0o777 == 0o640
+
+
+def test_a_failure_leaves_the_old_file(old):
+    trajsim("plot", "-o", old, stdin="t,z\n0,oops\n", status=2)
+    assert_untouched(old)
+
+
+def test_an_input_is_never_replaced(old):
+    assert "also an input" in trajsim("plot", old, "-o", old, status=2).stderr
+    assert_untouched(old)
+
+
+def test_a_size_limit_is_an_ordinary_error(old):
+    def limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (3000, 3000))
+    done = trajsim("plot", "-o", old, stdin=DATA, status=2, preexec_fn=limit)
+    assert f"cannot write to {old}: File too large" in done.stderr
+    assert_untouched(old)
+
+
+def test_a_missing_folder_is_named(tmp_path):
+    done = trajsim("plot", "-o", "none/out.svg", stdin=DATA, status=2, cwd=tmp_path)
+    assert "cannot write to none/out.svg: No such file or directory" in done.stderr
+
+
+def test_a_full_device_is_an_error():
+    with open("/dev/full", "w", encoding="utf-8") as full:
+        done = subprocess.run([PROGRAM, "plot"], input=DATA, text=True, stdout=full,
+                              stderr=subprocess.PIPE, check=False)
+    assert done.returncode == 2 and "No space left on device" in done.stderr
+
+
+def test_redirected_standard_output_is_written_in_place(old):
+    link = old.with_name("link.svg")
+    link.symlink_to("/dev/stdout")
+    with old.open("a") as log:
+        subprocess.run([PROGRAM, "plot", "-o", link], input=DATA, text=True, stdout=log, check=True)
+    assert old.read_text().startswith("old<?xml")
+
+
+def test_a_closed_pipe_ends_quietly():
+    read_end, write_end = os.pipe()
+    os.close(read_end)
+    done = subprocess.run([PROGRAM, "plot"], input=DATA, text=True, stdout=write_end,
+                          stderr=subprocess.PIPE, check=False)
+    os.close(write_end)
+    assert (done.returncode, done.stderr) == (-signal.SIGPIPE, "")
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+def test_an_interruption_leaves_no_temporary_file(old, number):
+    with subprocess.Popen(
+        [PROGRAM, "plot", "-o", old], stdin=subprocess.PIPE, stderr=subprocess.PIPE, text=True,
+        preexec_fn=lambda: signal.signal(number, signal.SIG_DFL),
+    ) as process:
+        while len(list(old.parent.iterdir())) < 2 and process.poll() is None:
+            time.sleep(0.005)
+        process.send_signal(number)
+        assert "interrupted" in process.stderr.read()
+    assert process.returncode == -number
+    assert_untouched(old)

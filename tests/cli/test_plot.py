@@ -1,0 +1,121 @@
+"""`trajsim plot`, through the real gnuplot."""
+
+import random
+from xml.etree import ElementTree
+
+import pytest
+
+from program import trajsim
+
+SVG = "{http://www.w3.org/2000/svg}"
+SWEEP = "run,g,angle,power,body,t,x,y,z,vx,vy,vz,ended_by\n"
+
+
+def trajectory(*bodies):
+    return "step,t,body,x,z,vz\n" + "".join(
+        f"{step},{step / 10},{body},{step},{step * (10 + index - step)},{index - step}\n"
+        for step in range(11) for index, body in enumerate(bodies)
+    )
+
+
+def sweep(rows):
+    return SWEEP + "".join(
+        f"{run},9.8,{angle},{power},ball,1,{x},{y},0,0,0,0,impact\n"
+        for run, (angle, power, x, y) in enumerate(rows)
+    )
+
+
+@pytest.fixture
+def draw(tmp_path):
+    """Draw to SVG, and return its root."""
+    def root(text, *options):
+        done = trajsim("plot", "-o", "out.svg", *options, stdin=text, cwd=tmp_path)
+        assert not done.stdout and not done.stderr
+        return ElementTree.parse(tmp_path / "out.svg").getroot()
+    return root
+
+
+def words(root):
+    texts = ("".join(text.itertext()) for text in root.iter(SVG + "text"))
+    return {text.strip().replace("\u200b", "") for text in texts}
+
+
+def elements(root):
+    return [group for group in root.iter(SVG + "g") if "gnuplot_plot" in group.get("id", "")]
+
+
+def marks(element):
+    return len(list(element.iter(SVG + "use")))
+
+
+def test_draws_height_against_time_in_the_terminal():
+    text = trajsim("plot", stdin=trajectory("ball")).stdout
+    assert all(part in text for part in ["z (m)", "t (s)", "ball", "****"])
+    assert text.endswith("\n") and max(map(len, text.splitlines())) < 80
+
+
+def test_writes_a_png(tmp_path):
+    (tmp_path / "in.csv").write_text(trajectory("ball"))
+    trajsim("plot", "in.csv", "-o", "out.PNG", cwd=tmp_path)
+    assert (tmp_path / "out.PNG").read_bytes().startswith(b"\x89PNG")
+
+
+def test_each_body_and_column_is_a_named_line(draw):
+    root = draw(trajectory("a", "b"), "-x", "x", "-y", "z,vz", "--title", "Two")
+    assert {"Two", "x (m)", "z (m), vz (m/s)", "a, z", "b, z", "a, vz", "b, vz"} <= words(root)
+    assert len(elements(root)) == 4
+
+
+def test_many_bodies_have_no_legend(draw):
+    assert "b0" not in words(draw(trajectory(*(f"b{index}" for index in range(30)))))
+
+
+@pytest.mark.parametrize("text", [
+    "`touch made` @a $b x_1^2 {/x}", "'it''s' \\n \\101 +2 <b>&#x41;&é",
+])
+def test_titles_and_names_stay_text(draw, tmp_path, text):
+    found = words(draw(trajectory(text), "--title", f'"{text}\n!touch made'))
+    assert {text, f'"{text} !touch made'} <= found
+    assert [path.name for path in tmp_path.iterdir()] == ["out.svg"]
+
+
+def test_measurements_are_overlaid_as_points(draw, tmp_path):
+    (tmp_path / "lab.csv").write_text("T;Height cm\n0,1;900\n0,5;2400\n0,7;\n")
+    root = draw(trajectory("ball"), "--against", "lab.csv", "--map", "z=height_cm/100")
+    assert "lab.csv" in words(root)
+    assert [marks(element) for element in elements(root)] == [0, 2 + 1]  # One is in the legend.
+
+
+def test_a_grid_is_curves_over_its_finest_parameter(draw):
+    rows = [(a, p, a * (90 - a) * p, 0) for p in (1, 2) for a in range(10, 90, 10)]
+    assert {"angle", "x (m)", "power = 1", "power = 2"} <= words(draw(sweep(rows)))
+
+
+def test_random_runs_are_a_scatter_of_landing_points(draw):
+    gauss = random.Random(1).gauss
+    root = draw(sweep((gauss(45, 1), 1, gauss(40, 2), gauss(0, 1)) for _ in range(50)))
+    assert {"x (m)", "y (m)"} <= words(root)
+    assert marks(elements(root)[0]) == 50 + 1
+
+
+def test_statistics_show_their_percentiles(draw):
+    text = "angle,body,count,missed,t_mean,x_mean,x_p5,x_p95\n"
+    text += "30,a,9,0,1,8,7,9\n45,a,9,0,2,10,9,11\n"
+    assert {"angle", "x_mean (m)", "a, bars from 5% to 95%"} <= words(draw(text))
+
+
+@pytest.mark.parametrize("text, options, message", [
+    (trajectory("a"), ["-y", "vzz"], 'did you mean "vz"?'),
+    (trajectory("a"), ["-y", "body"], '"a" is not a number'),
+    (trajectory("a"), ["-o", "out.pdf"], ".png or .svg"),
+    (trajectory("a"), ["--against", "none.csv"], "none.csv: cannot read"),
+    ("t,z\n", [], "no rows"),
+    ("t,z\n1,nan\n", [], "no row has numbers"),
+])
+def test_refusals(tmp_path, text, options, message):
+    assert message in trajsim("plot", *options, stdin=text, status=2, cwd=tmp_path).stderr
+
+
+def test_without_gnuplot_it_says_what_to_install(tmp_path):
+    done = trajsim("plot", stdin=trajectory("a"), status=2, env={"PATH": str(tmp_path)})
+    assert "apt install gnuplot-nox" in done.stderr
