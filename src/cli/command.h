@@ -16,10 +16,10 @@ typedef enum {
 /* A table of options ends with a zeroed row. */
 typedef struct {
     const char *name;
-    char letter;       /* The short form, or 0. */
     const char *value; /* What to call its value in help; NULL for a flag. */
-    bool repeats;
     const char *help;
+    char letter; /* The short form, or 0. */
+    bool repeats;
 } Option;
 
 typedef struct {

@@ -128,6 +128,7 @@ bool sheet_read(Sheet *sheet, Error *error)
     if (!reference_find(sheet->file, "body", &body_column, error))
         return false;
     LIST(int64_t) rows_seen = {0};
+    LIST_PUSH(sheet->arena, rows_seen, 0);
     ReadResult result;
     while ((result = reader_next(reader, error)) == READ_ROW) {
         const char *name = body_column == NO_COLUMN ? "" : reference_text(sheet->file, body_column);

@@ -23,7 +23,7 @@ const char *units_of(const char *column)
         char text[128];
         snprintf(text, sizeof text, "^(%s)(_(mean|sd|min|max|p[0-9]+))?$", units[index].names);
         regex_t pattern;
-        if (regcomp(&pattern, text, REG_EXTENDED | REG_NOSUB) != 0)
+        if (regcomp(&pattern, text, REG_EXTENDED | REG_ICASE | REG_NOSUB) != 0)
             memory_exhausted();
         bool matches = regexec(&pattern, column, 0, NULL, 0) == 0;
         regfree(&pattern);

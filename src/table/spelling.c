@@ -10,6 +10,14 @@ static const char DIGITS[] = "0123456789";
 
 bool spelling_number(const char *text, double *value, char *mark)
 {
+    /* Tables copied from a typeset page have the real minus sign. */
+    static const char MINUS_SIGN[] = "\xe2\x88\x92";
+    if (*text == *MINUS_SIGN && strncmp(text, MINUS_SIGN, 3) == 0 &&
+        isdigit((unsigned char)text[3])) {
+        bool is_number = spelling_number(text + 3, value, mark);
+        *value = is_number ? -*value : 0;
+        return is_number;
+    }
     const char *after_whole = text + (*text == '-' || *text == '+');
     while (isdigit((unsigned char)*after_whole))
         after_whole++;
@@ -35,7 +43,7 @@ bool spelling_number(const char *text, double *value, char *mark)
 
 bool spelling_could_group(const char *number)
 {
-    number += *number == '-' || *number == '+';
+    number += strcspn(number, "0123456789.,");
     size_t whole = strspn(number, DIGITS);
     return *number != '0' && whole >= 1 && whole <= 3 && strlen(number) == whole + 4 &&
            strspn(number + whole + 1, DIGITS) == 3;

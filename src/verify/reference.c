@@ -4,6 +4,7 @@
 #include "formula/program.h"
 #include "table/spelling.h"
 
+#include <assert.h>
 #include <ctype.h>
 #include <inttypes.h>
 #include <limits.h>
@@ -118,7 +119,9 @@ Reference *reference_create(Arena *arena, Reader *reader, const char *const *map
 {
     Reference *reference = ARENA_NEW(arena, Reference, 1);
     *reference = (Reference){.arena = arena, .reader = reader};
-    for (int column = 0; column < reader_column_count(reader); column++) {
+    int count = reader_column_count(reader);
+    assert(count > 0);
+    for (int column = 0; column < count; column++) {
         const char *name = reader_column_name(reader, column);
         LIST_PUSH(arena, reference->columns,
                   (Column){.name = name, .kind = *name ? REFERENCE_OWN : REFERENCE_HIDDEN});

@@ -119,3 +119,9 @@ def test_refusals(tmp_path, text, options, message):
 def test_without_gnuplot_it_says_what_to_install(tmp_path):
     done = trajsim("plot", stdin=trajectory("a"), status=2, env={"PATH": str(tmp_path)})
     assert "apt install gnuplot-nox" in done.stderr
+
+
+def test_a_very_long_file_is_thinned_with_a_warning():
+    done = trajsim("plot", stdin="t,body,z\n" + "0,a,0\n0,b,0\n" * 1_100_000 + "9,a,70\n9,b,70\n")
+    assert "only 1 in 2 of each body's rows" in done.stderr
+    assert "70" in done.stdout

@@ -43,6 +43,7 @@ TEST(everyday_forms_read_alike)
     const char *forms[] = {
         "t,z\n0.5,1.25\n1,-2\n",
         "t,z\n0.5,1.25\n1,-2",
+        "t,z\n.5,1.25\n1.,\u22122\n",
         "\xef\xbb\xbf\"t\",\"z\"\r\n\"0.5\",\" 1.25 \"\r\n1,-2\r\n",
         "t,z\r0.5,1.25\r1,-2\r",
         "\n\n T , Z \n\n0.5, 1.25\n,\n  \n+1 ,-2E0\n,,\n",
