@@ -27,10 +27,12 @@ double elementary(Elementary function, double a, double b)
 typedef double Four __attribute__((vector_size(32)));
 typedef double Eight __attribute__((vector_size(64)));
 
+#define DECLARE_WIDE(Vector, instructions, name, symbol, operands)                                 \
+    __attribute__((target(instructions)))                                                          \
+    Vector name(OPERANDS_##operands(Vector, Vector)) __asm__(symbol);
 #define DECLARE(constant, name, operands)                                                          \
-    Four four_##name(OPERANDS_##operands(Four, Four)) __asm__("Sleef_cinz_" #name "d4_u10avx");    \
-    Eight eight_##name(OPERANDS_##operands(Eight, Eight)) __asm__("Sleef_cinz_" #name              \
-                                                                  "d8_u10avx512fnofma");
+    DECLARE_WIDE(Four, "avx", four_##name, "Sleef_cinz_" #name "d4_u10avx", operands)              \
+    DECLARE_WIDE(Eight, "avx512f", eight_##name, "Sleef_cinz_" #name "d8_u10avx512fnofma", operands)
 ELEMENTARY_FUNCTIONS(DECLARE)
 
 #define WIDE_CASE(prefix, constant, name, operands)                                                \

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/random.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { FIRST_BUCKET_COUNT = 256 };
@@ -175,6 +176,23 @@ Node graph_rebuild(Graph *graph, Node node, const Node *replacements)
     for (int index = 0; index < count; index++)
         copy.operands[index] = replacements[copy.operands[index]];
     return count ? fold_or_intern(graph, copy) : node;
+}
+
+void graph_substitute(Graph *graph, NodeList roots, NodeList originals, const Node *replacements)
+{
+    int size = graph->count;
+    bool *needed = graph_needed(graph, roots.items, roots.count);
+    Node *rebuilt = memory_allocate(size, sizeof *rebuilt);
+    for (Node node = 0; node < size; node++) {
+        rebuilt[node] = needed[node] ? graph_rebuild(graph, node, rebuilt) : node;
+        for (int index = 0; index < originals.count; index++)
+            if (node == originals.items[index])
+                rebuilt[node] = replacements[index];
+    }
+    FOR_EACH (root, roots)
+        *root = rebuilt[*root];
+    free(rebuilt);
+    free(needed);
 }
 
 void graph_rewind(Graph *graph, int count)

@@ -49,6 +49,9 @@ Node graph_apply_array(Graph *graph, Operation operation, Node a, OperationArray
 /* The same operation as `node`, on `replacements[operand]` for each of its operands. */
 Node graph_rebuild(Graph *graph, Node node, const Node *replacements);
 
+/* Rewrites the roots so that they read `replacements[k]` wherever they read `originals[k]`. */
+void graph_substitute(Graph *graph, NodeList roots, NodeList originals, const Node *replacements);
+
 /* Forgets every node made since the graph had `count`. */
 void graph_rewind(Graph *graph, int count);
 

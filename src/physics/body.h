@@ -1,0 +1,71 @@
+/* A body is a record of doubles. Each field is an input of formulas, and a column of a tile. */
+#pragma once
+
+#include "formula/algebra.h"
+
+/* A scene adds fields after these: properties, swept parameters, watches and guards. */
+typedef enum {
+    FIELD_TIME,
+    FIELD_POSITION,
+    FIELD_VELOCITY = FIELD_POSITION + 3,
+    FIELD_MASS = FIELD_VELOCITY + 3, /* Or -k, for the scene's kth mass that varies with time. */
+    FIELD_RADIUS,
+    FIELD_AREA,   /* Or FOLLOWS_RADIUS. */
+    FIELD_VOLUME, /* Or FOLLOWS_RADIUS. */
+    FIELD_END,    /* The time at which its lifetime is over. */
+    FIELD_BIRTH,
+    FIELD_GROUP, /* Which of the scenario's bodies and emitters it came from. */
+    FIELD_INDEX, /* Its number in that group. */
+    FIELD_RUN,   /* Which run it belongs to, when several share a simulation. */
+    FIELD_DRAW,  /* That run's draw number. */
+    FIELD_MODE,
+    FIELD_WALLS,  /* A Trio: the walls that it rests against. */
+    FIELD_PINS,   /* A Trio: the guards whose boundaries it is pinned to. */
+    FIELD_MEMORY, /* The integrator's own. */
+    FIXED_FIELD_COUNT,
+} Field;
+
+enum { FOLLOWS_RADIUS = -1 };
+
+/* How a body stands to the ground. */
+typedef enum { MODE_FREE, MODE_SLIDING, MODE_STUCK } Mode;
+
+/* Inputs that are worked out on demand and never stored. They count down from -1. */
+enum {
+    OUTCOME_STEP = -1,
+    OUTCOME_NORMAL_FORCE = -2,
+    OUTCOME_FRICTION_FORCE = -3,
+    OUTCOME_ACCELERATION = -6, /* And the two above it. */
+};
+
+/* The first of the three inputs that hold a force's own vector. */
+static inline int outcome_of_force(int force)
+{
+    return OUTCOME_ACCELERATION - 3 * (force + 1);
+}
+
+enum {
+    TRAIT_TIME = 1,
+    TRAIT_POSITION = 2,
+    TRAIT_VELOCITY = 4,
+    TRAIT_BODY = 8,      /* Differs between bodies. */
+    TRAIT_RUN = 16,      /* Differs between the runs of a study. */
+    TRAIT_DYNAMICS = 32, /* An outcome of the forces. */
+    TRAIT_PROPERTY = 64,
+    TRAIT_MODE = 128,
+    TRAITS_OF_MOTION = TRAIT_TIME | TRAIT_POSITION | TRAIT_VELOCITY,
+};
+
+/* What formulas see of a body. */
+typedef struct {
+    Node t, age, index, group, mode, speed, mass, radius, area, volume;
+    NodeVector position, velocity;
+} BodyNodes;
+
+BodyNodes body_nodes(Graph *graph);
+
+/* Three consecutive inputs. */
+NodeVector body_vector(Graph *graph, int first_input, Traits traits);
+
+/* The volume that a field holds, or that of a sphere when it holds FOLLOWS_RADIUS. */
+Node body_volume(Graph *graph, Node volume, Node radius);

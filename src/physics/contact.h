@@ -1,0 +1,34 @@
+/* The ground and the walls, for bodies whose mode and walls are already decided. */
+#pragma once
+
+#include "physics/tile.h"
+#include "physics/trio.h"
+
+#include <float.h>
+
+/* Sets each surface's margin to its gap. */
+void contact_measure_gaps(Tile *tile);
+
+/* Adds the reactions of the surfaces that each body rests on, which gives the load, the normal
+ * force and the limits of friction. Those surfaces' margins become their reactions. */
+void contact_support(Tile *tile);
+
+/* Turns the load into the acceleration.
+ *
+ * Friction jumps where a slide stops. To keep a trial step smooth, a velocity that has turned
+ * back against `tile->direction` still feels friction as if it had not; its margin is then
+ * negative. A zero direction turns this off. */
+void contact_apply_friction(Tile *tile);
+
+/* Removes what rounding has added across the surfaces that moving bodies rest on. */
+void contact_project(Tile *tile);
+
+/* The surfaces that a body rests on. */
+Trio contact_supports(double mode, double walls);
+
+/* The rounding in a sum of vectors of this size. It is never zero, so that a body with nothing
+ * acting on it has positive margins. */
+LANE_INLINE double contact_slack(Vec3 vector)
+{
+    return 16 * DBL_EPSILON * vec3_largest(vector) + 1e-300;
+}

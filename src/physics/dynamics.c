@@ -1,0 +1,146 @@
+#include "physics/dynamics.h"
+
+#include "physics/contact.h"
+#include "physics/force.h"
+#include "physics/path.h"
+#include "physics/pin.h"
+#include "physics/trio.h"
+
+VECTORISED static void dynamics_take_census(Tile *tile)
+{
+    const double *modes = tile->columns[FIELD_MODE], *walls = tile->columns[FIELD_WALLS];
+    const double *pins = tile->columns[FIELD_PINS];
+    LaneFlag grounded = 0, moving = 0, walled = 0, pinned = 0;
+    FOR_LANES (lane, tile->count) {
+        grounded |= modes[lane] != MODE_FREE;
+        moving |= modes[lane] != MODE_STUCK;
+        walled |= walls[lane] != 0;
+        pinned |= pins[lane] != 0;
+    }
+    tile->has_grounded = grounded;
+    tile->has_walled = walled;
+    tile->is_at_rest = !moving && !tile->world->reads_time;
+    tile->most_pins = 0;
+    for (int lane = 0; pinned && lane < tile->count; lane++)
+        if (trio_unpack(pins[lane]).count > tile->most_pins)
+            tile->most_pins = trio_unpack(pins[lane]).count;
+}
+
+void dynamics_prepare(Tile *tile)
+{
+    machine_prepare(&tile->machine, tile->columns, tile->count);
+    dynamics_take_census(tile);
+    path_prepare(tile);
+    tile_fill(tile, tile->margins[MARGIN_FRICTION], 1);
+}
+
+static bool apply_force(Tile *tile, int index, Vec3s before, Vec3s after)
+{
+    const Force *force = &tile->world->scene->forces.items[index];
+    int root = tile->world->force_roots[index];
+    for (int value = 0; value < force->values.count; value++)
+        tile->force_values[value] = tile_root(tile, root + 1 + value);
+    return force->law->kernel(&(ForcePass){
+        .count = tile->count,
+        .values = tile->force_values,
+        .weight = tile_root(tile, root),
+        .inverse_mass = tile_root(tile, ROOT_INVERSE_MASS),
+        .position = tile_vectors(tile, FIELD_POSITION),
+        .velocity = tile_vectors(tile, FIELD_VELOCITY),
+        .before = before,
+        .after = after,
+        .damping = tile->damping,
+        .dt = tile->dt,
+    });
+}
+
+VECTORISED static void dynamics_scale(Vec3s target, Vec3s source, const double *factors, int count)
+{
+    FOR_LANES (lane, count)
+        vec3_store(target, lane, vec3_scale(vec3_load(source, lane), factors[lane]));
+}
+
+void dynamics_apply_loads(Tile *tile)
+{
+    const World *world = tile->world;
+    machine_run(&tile->machine, tile->columns, tile->count);
+    Vec3s sum = tile_root_vectors(tile, ROOT_GRAVITY);
+    tile->overshoots = false;
+    for (int force = 0; force < world->scene->forces.count; force++) {
+        tile->overshoots |= apply_force(tile, force, sum, tile->acceleration);
+        sum = tile->acceleration;
+    }
+    /* With no force, this is how gravity reaches the acceleration. */
+    if (world->has_added_mass || !world->scene->forces.count)
+        dynamics_scale(tile->acceleration, sum, tile_root(tile, ROOT_MASS_SHARE), tile->count);
+    contact_measure_gaps(tile);
+    if (tile_is_constrained(tile))
+        contact_support(tile);
+    tile->evaluations += tile->count;
+}
+
+static void evaluate_as_held(Tile *tile)
+{
+    if (tile->has_paths)
+        path_place(tile);
+    if (tile->most_pins)
+        pin_blend_loads(tile);
+    else
+        dynamics_apply_loads(tile);
+    if (tile_is_constrained(tile))
+        contact_apply_friction(tile);
+    if (tile->has_paths)
+        path_overrule(tile);
+}
+
+/* Exchanges the lane's pieces with the tile's spare ones. */
+static void swap_pieces(Tile *tile, int lane)
+{
+    double *spare = tile->spare_pieces + lane * tile->world->guards.all.count;
+    FOR_EACH (guard, tile->world->guards.all) {
+        double piece = tile->columns[guard->input][lane];
+        tile->columns[guard->input][lane] = *spare;
+        *spare++ = piece;
+    }
+}
+
+static void fall_back(Tile *tile)
+{
+    bool thawed[TILE_LANES], any = false;
+    int count = tile->count;
+    for (int lane = 0; lane < count; lane++)
+        any |= thawed[lane] = !vec3_is_finite(vec3_load(tile->acceleration, lane));
+    if (!any || tile->most_pins)
+        return;
+    if (!tile->spare_pieces) {
+        int size = tile->capacity * tile->world->guards.all.count;
+        tile->spare_pieces = ARENA_NEW(tile->arena, double, size);
+        while (size)
+            tile->spare_pieces[--size] = NAN;
+    }
+    for (int pass = 0; pass < 2; pass++) {
+        for (int lane = 0; lane < count; lane++)
+            if (thawed[lane])
+                swap_pieces(tile, lane);
+        /* The second pass restores the margins of the held pieces. */
+        if (pass == 0)
+            evaluate_as_held(tile);
+        else
+            machine_run(&tile->machine, tile->columns, count);
+    }
+}
+
+void dynamics_evaluate(Tile *tile)
+{
+    evaluate_as_held(tile);
+    if (tile->falls_back)
+        fall_back(tile);
+}
+
+void dynamics_isolate_force(Tile *tile, int force, Vec3s acceleration)
+{
+    tile_fill(tile, acceleration.x, 0);
+    tile_fill(tile, acceleration.y, 0);
+    tile_fill(tile, acceleration.z, 0);
+    apply_force(tile, force, acceleration, acceleration);
+}

@@ -1,0 +1,96 @@
+/* What a force is. To add one, write a file in force/ and add its row to forces.c. */
+#pragma once
+
+#include "base/keys.h"
+#include "base/vec3.h"
+#include "formula/scope.h"
+#include "physics/scene.h"
+
+#include <string.h>
+
+/* What a law sees of a body. */
+typedef struct {
+    Vec3 position, velocity;
+    double inverse_mass;
+} Body;
+
+typedef struct {
+    Vec3 acceleration;
+    double damping; /* For a drag, the rate at which it takes speed away (1/s). */
+} Effect;
+
+/* One force over one tile: after = before + weight * the law's acceleration. */
+typedef struct {
+    int count;
+    double *const *values;
+    const double *weight, *inverse_mass;
+    Vec3s position, velocity, before, after;
+    double *damping;
+    double dt;
+} ForcePass;
+
+/* Returns whether some lane's damping * dt has reached 1. */
+typedef bool ForceKernel(const ForcePass *pass);
+
+typedef struct ForceLaw {
+    KeyTable about;
+    ForceKernel *kernel;
+    bool reads_position;
+
+    /* The rest is optional. The last `late_key_count` keys are read after `define` has added
+     * names for them to see. */
+    int late_key_count;
+    bool (*define)(Scene *scene, Force *force, Scope *names, Error *error);
+    /* Turns the values of the keys into those of the kernel. It runs once all forces are read,
+     * from the last force to the first. */
+    bool (*prepare)(Scene *scene, Force *force, Error *error);
+} ForceLaw;
+
+/* NULL past the last. */
+const ForceLaw *force_law(int index);
+
+/* For KEY_CHOICE. */
+const KeyTable *force_choice(int index);
+
+/* Defines the kernel `name` from `Effect law(Values, Body)`. `Values` is a struct of doubles and
+ * Vec3s in the order of the force's values. Whether each is a constant, differs between bodies or
+ * is a formula, it arrives as a column. Where the weight is 0 the law may give anything. */
+#define FORCE_KERNEL(name, Values, law)                                                            \
+    VECTORISED static bool name##_lanes(const ForcePass *shared)                                   \
+    {                                                                                              \
+        enum { VALUE_COUNT = sizeof(Values) / sizeof(double) };                                    \
+        const ForcePass pass = *shared;                                                            \
+        const double *columns[VALUE_COUNT];                                                        \
+        memcpy((void *)columns, pass.values, sizeof columns);                                      \
+        LaneFlag overshoots = 0;                                                                   \
+        FOR_LANES (lane, pass.count) {                                                             \
+            union {                                                                                \
+                double numbers[VALUE_COUNT];                                                       \
+                Values values;                                                                     \
+            } loaded;                                                                              \
+            _Pragma("GCC unroll 16") for (int index = 0; index < VALUE_COUNT; index++)             \
+                loaded.numbers[index] = columns[index][lane];                                      \
+            overshoots |= force_add(&pass, lane, law(loaded.values, force_body(&pass, lane)));     \
+        }                                                                                          \
+        return overshoots;                                                                         \
+    }                                                                                              \
+    static bool name(const ForcePass *pass)                                                        \
+    {                                                                                              \
+        return name##_lanes(pass);                                                                 \
+    }
+
+LANE_INLINE Body force_body(const ForcePass *pass, int64_t lane)
+{
+    return (Body){vec3_load(pass->position, lane), vec3_load(pass->velocity, lane),
+                  pass->inverse_mass[lane]};
+}
+
+LANE_INLINE LaneFlag force_add(const ForcePass *pass, int64_t lane, Effect effect)
+{
+    double weight = pass->weight[lane], damping = effect.damping * weight;
+    Vec3 before = vec3_load(pass->before, lane);
+    Vec3 after = vec3_add_scaled(before, effect.acceleration, weight);
+    vec3_store(pass->after, lane, vec3_select(weight != 0, after, before));
+    pass->damping[lane] = damping;
+    return damping * pass->dt >= 1;
+}

@@ -1,0 +1,89 @@
+#include "physics/immersion.h"
+
+#include "base/vec3.h"
+#include "formula/parser.h"
+
+/* The share of a sphere of radius r that is behind a face, when its centre is at depth d. A cap
+ * of height h = r + d has volume pi h^2 (3r - h) / 3. */
+static Node share_behind(Graph *graph, const Face *face, NodeVector position, Node r)
+{
+    Node d = node_negate(graph, plane_gap(graph, face->plane, position));
+    return FORMULA(graph, "is_open ? 1 : d <= -r ? 0 : d >= r ? 1 : (1 + d/r)^2 * (2 - d/r) / 4",
+                   face->is_open, d, r);
+}
+
+/* Two spheres, d apart, have a lens in common. */
+static Node share_in_sphere(Graph *graph, const Region *region, NodeVector position, Node r)
+{
+    Node d = nodes_length(graph, nodes_subtract(graph, position, region->center));
+    Node R = region->radius;
+    return FORMULA(graph,
+                   "d >= R + r ? 0 : d <= abs(R - r) ? min(1, R / r)^3 :"
+                   "(R + r - d)^2 * (d^2 + 2 * d * (R + r) - 3 * (R - r)^2) / (16 * d * r^2 * r)",
+                   d, R, r);
+}
+
+/* Exact at a face and in a slab. At an edge of a box, the shares of the axes are multiplied. */
+static Node share_of_sphere(Graph *graph, const Region *region, NodeVector position, Node radius)
+{
+    if (region->shape == SHAPE_SPHERE)
+        return share_in_sphere(graph, region, position, radius);
+    if (region->shape == SHAPE_HALF_SPACE)
+        return share_behind(graph, region->faces, position, radius);
+    Node share = NODE_ONE;
+    FOR_AXES (axis) {
+        Node low = share_behind(graph, &region->faces[2 * axis], position, radius);
+        Node high = share_behind(graph, &region->faces[2 * axis + 1], position, radius);
+        share = FORMULA(graph, "share * (low - (1 - high))", share, low, high);
+    }
+    return share;
+}
+
+Node immersion_share(Graph *graph, const Region *region, NodeVector position, Node volume)
+{
+    /* With no volume the radius is NaN, which keeps the guards above from ever flipping. */
+    Node radius = FORMULA(graph, "volume > 0 ? (0.75 / pi * volume)^(1/3) : 0/0", volume);
+    Node share = share_of_sphere(graph, region, position, radius);
+    Node weight = region_weight(graph, region, position);
+    return FORMULA(graph, "volume > 0 ? (falloff ? weight * share : share) : weight", volume,
+                   region->falloff, weight, share);
+}
+
+/* The least p . direction of any point p of the region. */
+static Node least_reach(Graph *graph, const Region *region, NodeVector direction)
+{
+    if (region->shape == SHAPE_SPHERE)
+        return node_subtract(graph, nodes_dot(graph, region->center, direction), region->radius);
+    if (region->shape == SHAPE_HALF_SPACE) {
+        const Plane *plane = &region->faces[0].plane;
+        Node cosine = nodes_dot(graph, plane->normal, direction);
+        return FORMULA(graph, "cosine < 1e-14 - 1 ? -offset : -1/0", cosine, plane->offset);
+    }
+    Node reach = NODE_ZERO;
+    FOR_AXES (axis) {
+        Node low = node_negate(graph, region->faces[2 * axis].plane.offset);
+        Node high = region->faces[2 * axis + 1].plane.offset, part = direction.axes[axis];
+        reach = FORMULA(graph, "reach + min(low * part, high * part)", reach, low, high, part);
+    }
+    return reach;
+}
+
+static Node has_face_that_parts(Graph *graph, const Region *region, const Region *other)
+{
+    Node parts = NODE_ZERO;
+    for (const Face *face = region->faces; face < region->faces + region->face_count; face++) {
+        Node reach = least_reach(graph, other, face->plane.normal);
+        parts = FORMULA(graph, "parts || reach >= offset", parts, reach, face->plane.offset);
+    }
+    return parts;
+}
+
+Node immersion_are_apart(Graph *graph, const Region *a, const Region *b)
+{
+    if (a->shape == SHAPE_SPHERE && b->shape == SHAPE_SPHERE) {
+        Node distance = nodes_length(graph, nodes_subtract(graph, a->center, b->center));
+        return node_not(graph, node_less(graph, distance, node_add(graph, a->radius, b->radius)));
+    }
+    Node parted_by_a = has_face_that_parts(graph, a, b);
+    return node_or(graph, parted_by_a, has_face_that_parts(graph, b, a));
+}

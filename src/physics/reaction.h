@@ -1,0 +1,28 @@
+/* What several frictionless planes do together. They can push, but not pull. The same algebra
+ * serves for positions (gaps), velocities (speeds of approach) and accelerations. */
+#pragma once
+
+#include "base/vec3.h"
+#include "physics/trio.h"
+
+/* One, two or three planes that meet. */
+typedef struct {
+    Trio surfaces;
+    Vec3 normals[3];
+} Corner;
+
+/* Finds the pushes along the normals that bring `values`, a vector's parts along them, to zero.
+ * Writes them over the values and returns their sum: NaN if the planes are not independent. */
+Vec3 corner_cancel(const Corner *corner, double *values);
+
+/* The part of `vector` that lies in all the planes. */
+Vec3 corner_free_part(const Corner *corner, Vec3 vector);
+
+typedef struct {
+    Corner corner; /* The planes that push. */
+    Vec3 push;
+} Reaction;
+
+/* The least push that leaves no plane's value below -slack. Planes that play no part have an
+ * infinite value. */
+Reaction reaction_find(const Vec3 *normals, const double *values, int count, double slack);

@@ -1,0 +1,100 @@
+/* Everything that acts on bodies or watches them, as nodes of one graph. */
+#pragma once
+
+#include "base/error.h"
+#include "formula/program.h"
+#include "physics/body.h"
+#include "physics/region.h"
+
+/* For a value that was left out and has no default. */
+enum { NODE_ABSENT = -1 };
+
+typedef struct {
+    const struct ForceLaw *law;
+    const char *name;  /* NULL when it has none. */
+    const char *place; /* For messages: forces[2] */
+    NodeList values;   /* One for each scalar of the law's keys, three for each vector. */
+    const Region *region;
+    Node selects;   /* 1 for its bodies. */
+    Node applies;   /* The same, during its time window. */
+    Node weight;    /* `applies`, times the weight of its region. */
+    Node displaces; /* The share of the body from which it keeps earlier fluids. */
+} Force;
+
+typedef struct {
+    const char *name;
+    Plane plane;
+    Node restitution;
+} Surface;
+
+/* The first surface is the ground's, whether or not there is one. Walls follow. */
+enum { GROUND, FIRST_WALL };
+
+typedef enum {
+    EVENT_NONE,
+    EVENT_IMPACT, /* Its detail is a surface. */
+    EVENT_STICK,
+    EVENT_SLIP,
+    EVENT_LIFT_OFF,
+    EVENT_ENTER, /* Its detail is a region. */
+    EVENT_EXIT,
+    EVENT_APEX,
+    EVENT_BIRTH,
+    EVENT_EXPIRE,
+    EVENT_OWN,    /* Its detail numbers the scenario's own events. */
+    EVENT_BREACH, /* Its detail is a requirement. */
+} EventKind;
+
+/* A value whose changes are events. A field remembers what it last was. */
+typedef struct {
+    Node value;
+    int field;
+    EventKind rise, fall; /* As it turns true, and false. */
+    int detail;
+    bool is_passive; /* Nothing that it raises can alter the motion. */
+    const char *place;
+} Watch;
+
+/* A condition that must hold: at birth if it cannot change, and otherwise all the time. */
+typedef struct {
+    Node holds;
+    Node value;         /* What to quote when it does not; or NODE_ABSENT. */
+    const char *demand; /* "bodies[0].mass: must be positive" */
+} Requirement;
+
+typedef struct {
+    Graph *graph;
+    int field_count;
+    BodyNodes body;
+    NodeVector gravity;
+    NodeVector up, east, north; /* East is +x, unless x is vertical: then it is +y. */
+    Node added_mass;
+    LIST(Force) forces;
+    LIST(Region) regions;
+    LIST(Surface) surfaces;
+    bool has_ground;
+    Node friction, static_friction;
+    LIST(Watch) watches;
+    LIST(Requirement) requirements;
+    LIST(const Program *) paths; /* See path.h. */
+    int path_field;
+} Scene;
+
+/* Returns the first of `count` new fields. */
+int scene_add_fields(Scene *scene, int count);
+
+/* Gives the watch its field. */
+void scene_watch(Scene *scene, Watch watch);
+
+/* Fails at once when the condition is the constant 0. */
+bool scene_require(Scene *scene, Requirement requirement, Error *error);
+
+/* Always false. */
+bool requirement_refuse(const Requirement *requirement, double value, Error *error);
+
+/* Always false. `record` is that of the body which breaks it. */
+bool scene_describe_breach(const Scene *scene, const Requirement *requirement, const double *record,
+                           Error *error);
+
+/* One value, slowly: it is compiled on the spot. */
+double scene_evaluate(const Scene *scene, Node node, const double *record);
