@@ -1,0 +1,218 @@
+#include "integrate/collision.h"
+
+#include "base/number.h"
+#include "physics/contact.h"
+#include "physics/reaction.h"
+
+#include <string.h>
+
+/* In a narrow wedge, impacts that lose energy can follow one another without end. */
+enum { MOST_IMPACTS_AT_ONCE = 1000 };
+
+static int surface_count(const Solo *solo)
+{
+    return solo->world->scene->surfaces.count;
+}
+
+static Trio supports_of(const Solo *solo)
+{
+    return contact_supports(solo->record[FIELD_MODE], solo->record[FIELD_WALLS]);
+}
+
+/* Fills the solo's surface normals, and its surface values with the gaps. */
+static void measure_surfaces(Solo *solo)
+{
+    Vec3 position = solo_look(solo).position;
+    Trio supports = supports_of(solo);
+    for (int surface = 0; surface < surface_count(solo); surface++) {
+        solo->surface_normals[surface] = vec3_load(tile_normals(solo->tile, surface), 0);
+        solo->surface_values[surface] =
+            trio_has(supports, surface) ? 0 : tile_gap(solo->tile, 0, surface, position);
+    }
+    if (!solo->world->scene->has_ground)
+        solo->surface_values[GROUND] = INFINITY;
+}
+
+static Reaction find_reaction(const Solo *solo, double slack)
+{
+    return reaction_find(solo->surface_normals, solo->surface_values, surface_count(solo), slack);
+}
+
+/* Replaces each gap by the velocity's part along the normal, or by infinity if there is a gap.
+ * Returns whether the body touches any surface. */
+static bool measure_approaches(Solo *solo)
+{
+    measure_surfaces(solo);
+    bool touches_any = false;
+    for (int surface = 0; surface < surface_count(solo); surface++) {
+        double *value = &solo->surface_values[surface];
+        bool touches = *value <= contact_slack(solo->here.position);
+        *value = touches ? vec3_dot(solo->here.velocity, solo->surface_normals[surface]) : INFINITY;
+        touches_any |= touches;
+    }
+    return touches_any;
+}
+
+void collision_place(Solo *solo)
+{
+    measure_surfaces(solo);
+    solo_set_vector(solo, FIELD_POSITION,
+                    vec3_add(solo->here.position, find_reaction(solo, 0).push));
+}
+
+/* Whether the rebound would peak too low to tell from rounding. */
+static bool is_last_bounce(Solo *solo, Vec3 normal, double approach, double restitution)
+{
+    Point after = solo->here;
+    after.velocity = vec3_add_scaled(after.velocity, normal, (1 + restitution) * approach);
+    solo_evaluate(solo, &after, 1);
+    double rebound = restitution * approach, pressing = -vec3_dot(after.acceleration, normal);
+    return rebound * rebound < 2 * pressing * 1e-12 * greater(1, vec3_length(after.position));
+}
+
+/* FIELD_MEMORY holds the speed of the previous rebound. */
+static double plain_restitution(Solo *solo, Vec3 normal, double approach, double restitution)
+{
+    double gain = fabs(vec3_dot(solo->step_acceleration, normal)) * solo->interval.length;
+    double previous = solo->record[FIELD_MEMORY];
+    if (approach <= gain * (1 + 1e-9))
+        restitution = 0;
+    /* The speed gained while overshooting the surface can make up for all that an impact takes,
+     * and so keep a small bounce going for ever. Such a bounce does not get that gain. */
+    if (restitution < 1 && restitution * approach >= previous && approach <= previous + 2 * gain &&
+        previous > 0)
+        restitution *= previous / approach;
+    solo->record[FIELD_MEMORY] = restitution * approach;
+    return restitution;
+}
+
+static bool read_coefficient(Solo *solo, int surface, int root, const char *name, double *value)
+{
+    *value = tile_root(solo->tile, root)[0];
+    if (!(*value >= 0 && isfinite(*value)))
+        SOLO_FAIL(solo, "the %s of \"%s\" must be a finite number, 0 or more, but it is %s", name,
+                  solo->world->scene->surfaces.items[surface].name, number_text(*value).text);
+    return !solo->has_ended;
+}
+
+static void strike(Solo *solo, int surface, bool is_news)
+{
+    Vec3 velocity = solo->here.velocity, normal = solo->surface_normals[surface];
+    double approach = -vec3_dot(velocity, normal), restitution, friction = 0;
+    if (!read_coefficient(solo, surface, world_surface_root(surface, SURFACE_RESTITUTION),
+                          "restitution", &restitution) ||
+        (surface == GROUND &&
+         !read_coefficient(solo, surface, ROOT_FRICTION, "friction", &friction)))
+        return;
+    if (!solo_is_continuous(solo)) {
+        restitution = plain_restitution(solo, normal, approach, restitution);
+    } else if (is_last_bounce(solo, normal, approach, approach < 1e-7 ? 1 : restitution)) {
+        restitution = 0;
+        /* So slow a touch is a body easing onto a surface that it already lay against. */
+        is_news &= approach >= 1e-7;
+    }
+    Vec3 along = vec3_reject(velocity, normal);
+    double speed = vec3_length(along), loss = friction * (1 + restitution) * approach;
+    along = vec3_scale(along, speed <= loss ? 0 : 1 - loss / speed);
+    memcpy(solo->before, solo->record, solo->world->field_count * sizeof *solo->before);
+    solo_set_vector(solo, FIELD_VELOCITY, vec3_add_scaled(along, normal, restitution * approach));
+    if (is_news)
+        solo_raise(solo, EVENT_IMPACT, surface, solo->before);
+}
+
+/* The surface that the body is moving into fastest, or -1. */
+static int next_struck(Solo *solo, double slack)
+{
+    int found = -1;
+    measure_approaches(solo);
+    for (int surface = 0; surface < surface_count(solo); surface++)
+        if (solo->surface_values[surface] < (found < 0 ? -slack : solo->surface_values[found]))
+            found = surface;
+    return found;
+}
+
+/* Ends what impacts are left as if they had no rebound, and clears the rounding that they made. */
+static void finish_impacts(Solo *solo, double slack)
+{
+    Vec3 velocity = vec3_add(solo->here.velocity, find_reaction(solo, slack).push);
+    for (int surface = 0; surface < surface_count(solo); surface++) {
+        Vec3 normal = solo->surface_normals[surface];
+        if (isfinite(solo->surface_values[surface]) && vec3_dot(velocity, normal) <= slack)
+            velocity = vec3_reject(velocity, normal);
+    }
+    solo_set_vector(solo, FIELD_VELOCITY, vec3_largest(velocity) <= slack ? (Vec3){0} : velocity);
+}
+
+bool collision_rebound(Solo *solo)
+{
+    double slack = contact_slack(solo_look(solo).velocity);
+    bool *was_struck = solo->flags;
+    memset(was_struck, 0, surface_count(solo) * sizeof *was_struck);
+    int count = 0;
+    for (int surface; (surface = next_struck(solo, slack)) >= 0 && count < MOST_IMPACTS_AT_ONCE;
+         count++) {
+        strike(solo, surface, !was_struck[surface]);
+        was_struck[surface] = true;
+        if (solo->has_ended)
+            return true;
+    }
+    if (count)
+        finish_impacts(solo, slack);
+    return count > 0;
+}
+
+/* The surfaces that push, among those that the body touches and is not leaving or striking. */
+static Corner find_supports(Solo *solo)
+{
+    double speed_slack = contact_slack(solo->here.velocity), *values = solo->surface_values;
+    solo_set(solo, FIELD_MODE, MODE_FREE);
+    solo_set(solo, FIELD_WALLS, 0);
+    bool any = false;
+    for (int surface = 0; surface < surface_count(solo); surface++)
+        any |= fabs(values[surface]) <= speed_slack;
+    if (!any)
+        return (Corner){0};
+    Vec3 applied = solo_look(solo).acceleration;
+    for (int surface = 0; surface < surface_count(solo); surface++)
+        values[surface] = fabs(values[surface]) <= speed_slack
+                              ? vec3_dot(applied, solo->surface_normals[surface])
+                              : INFINITY;
+    double slack = contact_slack(applied);
+    Reaction reaction = find_reaction(solo, slack);
+    /* A body that nothing lifts is on the ground, even if nothing presses it there. */
+    Corner corner = reaction.corner;
+    Vec3 up = solo->surface_normals[GROUND];
+    if (values[GROUND] + vec3_dot(reaction.push, up) <= slack &&
+        !trio_has(corner.surfaces, GROUND) && vec3_length(corner_free_part(&corner, up)) > 1e-6) {
+        corner.normals[corner.surfaces.count] = up;
+        corner.surfaces.items[corner.surfaces.count++] = GROUND;
+    }
+    return corner;
+}
+
+static bool are_same(Trio a, Trio b)
+{
+    for (int index = 0; index < a.count; index++)
+        if (!trio_has(b, a.items[index]))
+            return false;
+    return a.count == b.count;
+}
+
+bool collision_choose_supports(Solo *solo)
+{
+    double mode = solo->record[FIELD_MODE], walls = solo->record[FIELD_WALLS];
+    Trio old = supports_of(solo);
+    if (!measure_approaches(solo))
+        return false;
+    Corner corner = find_supports(solo);
+    bool is_same = are_same(old, corner.surfaces);
+    solo_set(solo, FIELD_WALLS, is_same ? walls : trio_pack(trio_without(corner.surfaces, GROUND)));
+    if (trio_has(corner.surfaces, GROUND)) {
+        bool is_still = vec3_largest(solo->here.velocity) == 0;
+        solo_set(solo, FIELD_MODE, is_still ? MODE_STUCK : MODE_SLIDING);
+        solo_look(solo);
+        if (is_still && !(solo->tile->margins[MARGIN_FRICTION][0] >= 0))
+            solo_set(solo, FIELD_MODE, MODE_SLIDING);
+    }
+    return !is_same || mode != solo->record[FIELD_MODE];
+}

@@ -1,0 +1,49 @@
+/* Euler's method, in its two orders of update. Both are first order. */
+#include "integrate/plain.h"
+
+LANE_INLINE bool take_step(const Stepper *stepper, double dt, bool moves_with_new_velocity)
+{
+    const StepColumns columns = stepper_columns(stepper);
+    LaneFlag has_failure = 0;
+    FOR_LANES (lane, columns.count) {
+        Vec3 old = vec3_load(columns.velocity, lane);
+        Vec3 velocity = vec3_add_scaled(old, vec3_load(columns.acceleration, lane), dt);
+        Vec3 position = vec3_add_scaled(vec3_load(columns.position, lane),
+                                        moves_with_new_velocity ? velocity : old, dt);
+        has_failure |= stepper_store(&columns, lane, position, velocity);
+    }
+    return has_failure;
+}
+
+VECTORISED static bool euler_lanes(const Stepper *stepper, double dt, bool is_semi_implicit)
+{
+    return is_semi_implicit ? take_step(stepper, dt, true) : take_step(stepper, dt, false);
+}
+
+static bool semi_implicit_step(Stepper *stepper, Interval step)
+{
+    return euler_lanes(stepper, step.length, true);
+}
+
+static bool explicit_step(Stepper *stepper, Interval step)
+{
+    return euler_lanes(stepper, step.length, false);
+}
+
+const Integrator integrator_semi_implicit_euler = {
+    {.name = "semi_implicit_euler", .help = "v += a*dt, then p += v*dt, as most game engines do."},
+    .order = 1,
+    .advance = plain_advance,
+    .complete = plain_complete,
+    .step = semi_implicit_step,
+    .new_velocity_share = 1,
+};
+
+const Integrator integrator_euler = {
+    {.name = "euler", .help = "p += v*dt, then v += a*dt: the first method in every textbook."},
+    .order = 1,
+    .advance = plain_advance,
+    .complete = plain_complete,
+    .step = explicit_step,
+    .new_velocity_share = 0,
+};

@@ -1,0 +1,18 @@
+#include "integrate/integrator.h"
+
+#include "base/memory.h"
+
+static const Integrator *const integrators[] = {
+    &integrator_accurate, &integrator_semi_implicit_euler, &integrator_euler, &integrator_verlet,
+    &integrator_rk4,
+};
+
+const Integrator *integrator_at(int index)
+{
+    return index < COUNT_OF(integrators) ? integrators[index] : NULL;
+}
+
+const KeyTable *integrator_choice(int index)
+{
+    return index < COUNT_OF(integrators) ? &integrators[index]->about : NULL;
+}

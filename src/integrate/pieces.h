@@ -1,0 +1,16 @@
+/* Keeping a body's guards on the right pieces. Each function returns whether it changed any. */
+#pragma once
+
+#include "integrate/solo.h"
+
+/* Gives each guard that has crossed its level, or has no piece yet, the piece that is true now. */
+bool pieces_follow(Solo *solo, Margins margins);
+
+/* Gives each guard that is exactly on its boundary the side that the body is heading for. */
+bool pieces_anticipate(Solo *solo, Margins margins);
+
+/* Notes the pieces, so that pieces_pin() can tell which have flipped. */
+void pieces_remember(Solo *solo);
+
+/* Lets go of pins that no longer hold, and pins a guard that has flipped and would only chatter. */
+bool pieces_pin(Solo *solo);

@@ -1,0 +1,102 @@
+#include "integrate/plain.h"
+
+#include "integrate/failure.h"
+#include "integrate/settle.h"
+
+/* No plain method needs this stage. */
+enum { SLOWED = SPARE_STAGES - 1 };
+
+/* Adds the load to the velocity, then shortens it by what friction takes, not past zero. */
+VECTORISED static void plain_slow_slides(const Stepper *stepper, double dt)
+{
+    const Tile tile = *stepper->tile;
+    Vec3s velocities = tile_vectors(&tile, FIELD_VELOCITY), slowed = stepper->stages[SLOWED];
+    FOR_LANES (lane, tile.count) {
+        Vec3 pushed = vec3_add_scaled(vec3_load(velocities, lane), vec3_load(tile.load, lane), dt);
+        double speed = vec3_length(pushed), loss = tile.grip[lane] * dt;
+        double kept = speed <= loss ? 0 : 1 - loss / speed;
+        vec3_store(slowed, lane, vec3_scale(pushed, kept));
+    }
+}
+
+VECTORISED static void plain_keep_slowed(const Stepper *stepper, const Integrator *method,
+                                         double dt)
+{
+    const StepColumns columns = stepper_columns(stepper);
+    const double *modes = stepper->tile->columns[FIELD_MODE], share = method->new_velocity_share;
+    /* A method with stages gives way only to a stop. */
+    const double fastest = method->has_stages ? 0 : INFINITY;
+    Vec3s slowed = stepper->stages[SLOWED];
+    FOR_LANES (lane, columns.count) {
+        Vec3 velocity = vec3_load(slowed, lane);
+        Vec3 mean = vec3_add_scaled(vec3_scale(vec3_load(columns.velocity, lane), 1 - share),
+                                    velocity, share);
+        Vec3 position = vec3_add_scaled(vec3_load(columns.position, lane), mean, dt);
+        bool applies = (modes[lane] == MODE_SLIDING) & (vec3_largest(velocity) <= fastest);
+        stepper_store(&columns, lane,
+                      vec3_select(applies, position, vec3_load(columns.new_position, lane)),
+                      vec3_select(applies, velocity, vec3_load(columns.new_velocity, lane)));
+    }
+}
+
+static bool is_finite(const Tile *tile, int lane)
+{
+    return vec3_is_finite(vec3_add(vec3_load(tile_vectors(tile, FIELD_POSITION), lane),
+                                   vec3_load(tile_vectors(tile, FIELD_VELOCITY), lane)));
+}
+
+/* Defers the lanes whose contact or watches have changed. */
+VECTORISED static bool plain_review(const Stepper *stepper, bool has_failure)
+{
+    const Tile *tile = stepper->tile;
+    const World *world = tile->world;
+    LaneFlag *deferred = stepper->deferred, any = has_failure;
+    FOR_LANES (lane, tile->count)
+        deferred[lane] = 0;
+    for (int lane = 0; has_failure && lane < tile->count; lane++)
+        deferred[lane] = !is_finite(tile, lane);
+    for (int margin = world->active.first; margin < world->active.end; margin++) {
+        const double *values = tile->margins[margin];
+        FOR_LANES (lane, tile->count)
+            any |= deferred[lane] |= values[lane] <= 0;
+    }
+    for (int watch = 0; watch < world->scene->watches.count; watch++) {
+        const double *values = tile_root(tile, world->watch_roots[watch]);
+        const double *remembered = tile->columns[world->scene->watches.items[watch].field];
+        FOR_LANES (lane, tile->count)
+            any |= deferred[lane] |= values[lane] != remembered[lane];
+    }
+    return any;
+}
+
+bool plain_advance(const Integrator *method, Stepper *stepper, Interval step)
+{
+    Tile *tile = stepper->tile;
+    stepper_refresh(stepper, step.start);
+    if (tile->has_grounded)
+        plain_slow_slides(stepper, step.length);
+    stepper_begin(stepper);
+    bool has_failure = method->step(stepper, step);
+    if (tile->has_grounded)
+        plain_keep_slowed(stepper, method, step.length);
+    stepper_finish(stepper, step.end);
+    const World *world = tile->world;
+    if (!has_failure && world->active.first == world->active.end && !world->scene->watches.count)
+        return false;
+    return plain_review(stepper, has_failure);
+}
+
+void plain_complete(Solo *solo, const Stepper *stepper, int lane)
+{
+    tile_read(stepper->tile, lane, solo->record);
+    solo->record[FIELD_TIME] = solo->interval.end;
+    solo->step_acceleration = vec3_load(stepper->acceleration, lane);
+    if (is_finite(stepper->tile, lane)) {
+        settle(solo, SETTLE_ALL);
+        return;
+    }
+    solo_place(solo, &(Point){.time = solo->interval.start,
+                              .position = vec3_load(stepper->position, lane),
+                              .velocity = vec3_load(stepper->velocity, lane)});
+    failure_explain(solo, solo->interval.length, "its position or velocity is no longer finite");
+}

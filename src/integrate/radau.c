@@ -1,0 +1,236 @@
+/* After Hairer and Wanner, "Solving Ordinary Differential Equations II", section IV.8. The
+ * unknowns are the three stage velocities V; the stage positions follow from them:
+ *
+ *   V[i] = v + h sum(A[i][j] a(P[j], V[j]))      P[i] = p + h sum(A[i][j] V[j])
+ */
+#include "integrate/radau.h"
+
+#include "base/linear.h"
+#include "integrate/dormand_prince.h"
+#include "physics/contact.h"
+
+#define ROOT6 2.449489742783178
+
+enum { STAGES = 3, MOST_ITERATIONS = 10 };
+
+static const double C[STAGES] = {(4 - ROOT6) / 10, (4 + ROOT6) / 10, 1};
+static const double A[STAGES][STAGES] = {
+    {(88 - 7 * ROOT6) / 360, (296 - 169 * ROOT6) / 1800, (-2 + 3 * ROOT6) / 225},
+    {(296 + 169 * ROOT6) / 1800, (88 + 7 * ROOT6) / 360, (-2 - 3 * ROOT6) / 225},
+    {(16 - ROOT6) / 36, (16 + ROOT6) / 36, 1.0 / 9},
+};
+/* Weights of the stages' increments that give h times the collocation polynomial's slope. */
+static const double START_SLOPE[STAGES] = {(13 + 7 * ROOT6) / 3, (13 - 7 * ROOT6) / 3, 1.0 / 3};
+static const double END_SLOPE[STAGES] = {-1 + 8 * ROOT6 / 3, -1 - 8 * ROOT6 / 3, 5};
+/* The real eigenvalue of A. */
+static const double GAMMA = 0.27488882959567734;
+
+static Vec3 along_axis(int axis, double length)
+{
+    return (Vec3){axis == 0 ? length : 0, axis == 1 ? length : 0, axis == 2 ? length : 0};
+}
+
+static double part(Vec3 vector, int axis)
+{
+    return axis == 0 ? vector.x : axis == 1 ? vector.y : vector.z;
+}
+
+static Vec3 load_of(const Tile *tile, int lane)
+{
+    return vec3_load(tile->has_grounded ? tile->load : tile->acceleration, lane);
+}
+
+static double grip_of(const Solo *solo, int lane)
+{
+    return solo->record[FIELD_MODE] == MODE_SLIDING ? solo->tile->grip[lane] : 0;
+}
+
+/* Friction's direction is left out: it turns too sharply near rest for a difference quotient. */
+bool radau_linearise(Solo *solo, const Point *start, Jacobian *jacobian)
+{
+    *jacobian = (Jacobian){0};
+    if (solo->record[FIELD_MODE] == MODE_STUCK || solo->tile->has_paths)
+        return false;
+    double speed = vec3_largest(start->velocity);
+    double velocity_step = 1e-8 * speed + 1e-13;
+    double position_step = 1e-8 * vec3_largest(start->position) + 1e-11;
+    Point points[7] = {*start, *start, *start, *start, *start, *start, *start};
+    FOR_AXES (axis) {
+        points[1 + axis].velocity = vec3_add(start->velocity, along_axis(axis, velocity_step));
+        points[4 + axis].position = vec3_add(start->position, along_axis(axis, position_step));
+    }
+    bool reads_position = solo->world->reads_position;
+    solo_evaluate(solo, points, reads_position ? 7 : 4);
+    FOR_AXES (axis) {
+        Vec3 by_velocity = vec3_sub(load_of(solo->tile, 1 + axis), load_of(solo->tile, 0));
+        Vec3 by_position = vec3_sub(load_of(solo->tile, 4 + axis), load_of(solo->tile, 0));
+        if (vec3_is_finite(by_velocity))
+            jacobian->by_velocity[axis] = vec3_scale(by_velocity, 1 / velocity_step);
+        if (reads_position && vec3_is_finite(by_position))
+            jacobian->by_position[axis] = vec3_scale(by_position, 1 / position_step);
+        jacobian->damping = greater(jacobian->damping, -part(jacobian->by_velocity[axis], axis));
+    }
+    /* Friction turns a slow slide at the rate grip / speed, for as long as it stays that slow. */
+    double dt = solo->interval.length;
+    return jacobian->damping * dt > 2 ||
+           grip_of(solo, 0) > 8 * greater(speed / dt, vec3_largest(start->acceleration));
+}
+
+/* h times the change in acceleration for a unit change in one part of the velocity. */
+static Vec3 response(const Jacobian *jacobian, const Point *point, double grip, int axis, double h)
+{
+    Vec3 by_load = vec3_scale(jacobian->by_velocity[axis], h);
+    double speed = vec3_length(point->velocity);
+    if (grip == 0 || speed == 0)
+        return by_load;
+    Vec3 across = vec3_reject(along_axis(axis, 1), point->heading);
+    return vec3_add_scaled(by_load, across, -lesser(h * grip / speed, 1e10));
+}
+
+static bool factor_newton(const Solo *solo, const Substep *substep, const Point *stages,
+                          LinearSystem *system)
+{
+    double h = substep->h;
+    system->size = 3 * STAGES;
+    for (int column = 0; column < system->size; column++) {
+        int j = column / 3, axis = column % 3;
+        Vec3 direct = response(substep->jacobian, &stages[j], grip_of(solo, j), axis, h);
+        for (int i = 0; i < STAGES; i++) {
+            double squared = A[i][0] * A[0][j] + A[i][1] * A[1][j] + A[i][2] * A[2][j];
+            Vec3 change = vec3_add_scaled(vec3_scale(direct, A[i][j]),
+                                          substep->jacobian->by_position[axis], h * h * squared);
+            FOR_AXES (row)
+                system->entries[3 * i + row][column] = (3 * i + row == column) - part(change, row);
+        }
+    }
+    return linear_factor(system);
+}
+
+static void place_stages(const Substep *substep, Point *stages)
+{
+    for (int i = 0; i < STAGES; i++) {
+        Vec3 mean = {0};
+        for (int j = 0; j < STAGES; j++)
+            mean = vec3_add_scaled(mean, stages[j].velocity, A[i][j]);
+        stages[i].position = vec3_add_scaled(substep->start.position, mean, substep->h);
+    }
+}
+
+/* One Newton iteration, on evaluated stages. Returns the largest correction, as an error share. */
+static double correct_stages(const Solo *solo, const Substep *substep, const LinearSystem *system,
+                             Point *stages)
+{
+    double corrections[3 * STAGES], largest = 0;
+    for (int i = 0; i < STAGES; i++) {
+        Vec3 residual = vec3_sub(substep->start.velocity, stages[i].velocity);
+        for (int j = 0; j < STAGES; j++)
+            residual = vec3_add_scaled(residual, stages[j].acceleration, substep->h * A[i][j]);
+        vec3_write(corrections + 3 * i, residual);
+    }
+    linear_solve(system, corrections);
+    for (int i = 0; i < STAGES; i++) {
+        Vec3 correction = vec3_read(corrections + 3 * i);
+        stages[i].velocity = vec3_add(stages[i].velocity, correction);
+        double share =
+            error_share(correction, vec3_largest(stages[i].velocity), solo->stepper->tolerance);
+        largest = vec3_is_finite(correction) ? greater(largest, share) : INFINITY;
+    }
+    place_stages(substep, stages);
+    return largest;
+}
+
+static bool solve_stages(Solo *solo, Substep *substep, Point *stages)
+{
+    for (int i = 0; i < STAGES; i++) {
+        stages[i] = substep->start;
+        stages[i].time = C[i] == 1 ? substep->end.time : substep->start.time + C[i] * substep->h;
+    }
+    place_stages(substep, stages);
+    LinearSystem system;
+    double previous = 0;
+    for (int iteration = 1; iteration <= MOST_ITERATIONS; iteration++) {
+        solo_evaluate(solo, stages, STAGES);
+        bool is_new = iteration == 1 || grip_of(solo, 0) > 0;
+        if (is_new && !factor_newton(solo, substep, stages, &system))
+            return false;
+        double correction = correct_stages(solo, substep, &system, stages);
+        /* What is left is the sum of a geometric series. */
+        double left =
+            correction < previous ? correction * correction / (previous - correction) : INFINITY;
+        substep->converged_at_once = iteration <= 2;
+        if (lesser(correction, left) <= 0.03)
+            return true;
+        if (isinf(correction))
+            return false;
+        previous = correction;
+    }
+    return false;
+}
+
+/* The slope of the collocation polynomial of the velocity, or with `of_position`, the position. */
+static Vec3 slope(const Substep *substep, const Point *stages, const double *weights,
+                  bool of_position)
+{
+    Vec3 sum = {0};
+    for (int i = 0; i < STAGES; i++) {
+        Vec3 increment = vec3_sub(stages[i].velocity, substep->start.velocity);
+        for (int j = 0; of_position && j < STAGES; j++)
+            increment = vec3_add_scaled(j ? increment : (Vec3){0}, stages[j].velocity,
+                                        A[i][j] * substep->h);
+        sum = vec3_add_scaled(sum, increment, weights[i] / substep->h);
+    }
+    return sum;
+}
+
+/* The estimate is the mismatch of slopes at the start, damped as the true error would be. */
+static double estimate_error(const Solo *solo, const Substep *substep, const Point *stages)
+{
+    const Jacobian *jacobian = substep->jacobian;
+    const Point *start = &substep->start, *end = &substep->end;
+    double reach = GAMMA * substep->h, tolerance = solo->stepper->tolerance, damped[3];
+    Vec3 of_position =
+        vec3_scale(vec3_sub(start->velocity, slope(substep, stages, START_SLOPE, true)), reach);
+    Vec3 of_velocity = vec3_scale(vec3_sub(start->acceleration, substep->start_slope), reach);
+    LinearSystem system;
+    system.size = 3;
+    FOR_AXES (axis) {
+        Vec3 by_position = vec3_scale(jacobian->by_position[axis], reach);
+        Vec3 change = vec3_add_scaled(response(jacobian, end, grip_of(solo, 0), axis, reach),
+                                      by_position, reach);
+        of_velocity = vec3_add_scaled(of_velocity, by_position, part(of_position, axis));
+        FOR_AXES (row)
+            system.entries[row][axis] = (row == axis) - part(change, row);
+    }
+    if (!linear_factor(&system))
+        return INFINITY;
+    vec3_write(damped, of_velocity);
+    linear_solve(&system, damped);
+    of_velocity = vec3_read(damped);
+    of_position = vec3_add_scaled(of_position, of_velocity, reach);
+    if (!vec3_is_finite(vec3_add(of_position, end->acceleration)))
+        return INFINITY;
+    /* The estimate is two orders below the method. While the step resolves the decay, with
+     * z = damping * h, the true error is about 0.03 z^2 of it. */
+    double z = jacobian->damping * substep->h;
+    double trust = grip_of(solo, 0) > 0 ? 1 : greater(0.003, lesser(0.1 * z * z, 1));
+    double speed = greater(vec3_largest(end->velocity), substep->speed_scale);
+    return trust * greater(error_share(of_position, vec3_largest(end->position), tolerance),
+                           error_share(of_velocity, speed, tolerance));
+}
+
+void radau_take(Solo *solo, Substep *substep)
+{
+    Point stages[STAGES], *end = &substep->end;
+    bool converged = solve_stages(solo, substep, stages);
+    Vec3 velocity = stages[STAGES - 1].velocity;
+    end->position = stages[STAGES - 1].position;
+    end->velocity =
+        (Vec3){stepper_flush(velocity.x), stepper_flush(velocity.y), stepper_flush(velocity.z)};
+    solo_load(solo, end, 1);
+    stepper_finish(solo->stepper, end->time);
+    solo_read(solo, 0, end);
+    /* An acceleration magnifies the velocity's error by the damping, so it makes a poor slope. */
+    substep->start_slope = slope(substep, stages, START_SLOPE, false);
+    substep->end_slope = slope(substep, stages, END_SLOPE, false);
+    substep->error = converged ? estimate_error(solo, substep, stages) : INFINITY;
+}
