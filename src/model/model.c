@@ -1,0 +1,88 @@
+#include "model/model.h"
+
+#include "base/memory.h"
+#include "physics/path.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+const char *group_body_name(const Group *group, int64_t index, Buffer *buffer)
+{
+    buffer_format(buffer, "%s", group->name);
+    if (group->is_numbered)
+        buffer_format(buffer, ".%" PRId64, index);
+    return buffer->bytes;
+}
+
+void model_bind(const Model *model, Run run, double *record)
+{
+    memset(record, 0, model->world.field_count * sizeof *record);
+    record[FIELD_DRAW] = (double)run.draw;
+    for (int index = 0; index < model->varied_count; index++)
+        record[model->first_varied_field + index] = run.values[index];
+}
+
+void model_parameter_values(const Model *model, Run run, double *values)
+{
+    double *record = memory_allocate(model->world.field_count, sizeof *record);
+    model_bind(model, run, record);
+    program_evaluate(model->parameter_values, record, values);
+    free(record);
+}
+
+static bool take_starting_values(const Model *model, const Group *group, const double *values,
+                                 double *record, Error *error)
+{
+    memcpy(record + FIELD_POSITION, values, START_FIELD_COUNT * sizeof *values);
+    values += START_FIELD_COUNT;
+    record[FIELD_END] += record[FIELD_BIRTH];
+    for (int index = 0; index < model->properties.count; index++)
+        record[model->first_property_field + index] = NAN;
+    FOR_EACH (field, group->property_fields)
+        record[*field] = *values++;
+    FOR_EACH (demand, group->demands) {
+        if (values[0] != 1)
+            return requirement_refuse(demand, values[1], error);
+        values += 2;
+    }
+    FOR_EACH (guard, model->world.guards.all)
+        record[guard->input] = NAN;
+    if (group->path)
+        path_start(&model->scene, record, group->path);
+    return true;
+}
+
+bool model_start_body(const Model *model, double *record, Error *error)
+{
+    const Group *group = &model->groups.items[(int)record[FIELD_GROUP]];
+    double *computed = NULL;
+    record[FIELD_TIME] = record[FIELD_BIRTH];
+    if (!group->constants) {
+        computed = memory_resize(NULL, group->program->output_count, sizeof *computed);
+        program_evaluate(group->program, record, computed);
+    }
+    bool is_valid =
+        take_starting_values(model, group, computed ? computed : group->constants, record, error);
+    free(computed);
+    return is_valid && model_check_body(model, record, error);
+}
+
+bool model_check_body(const Model *model, const double *record, Error *error)
+{
+    double all_hold;
+    program_evaluate(model->birth_check_values, record, &all_hold);
+    if (all_hold == 1)
+        return true;
+    FOR_EACH (check, model->birth_checks)
+        if (scene_evaluate(&model->scene, check->holds, record) != 1)
+            return scene_describe_breach(&model->scene, check, record, error);
+    return true;
+}
+
+void model_free(Model *model)
+{
+    if (model)
+        arena_free(&model->arena);
+    free(model);
+}

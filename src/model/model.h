@@ -1,0 +1,91 @@
+/* A scenario, validated and compiled. Nothing changes it after loading, so threads share it.
+ *
+ * A parameter that a study varies is an input of the formulas, like a body's mass. Binding the
+ * model to one Run therefore compiles nothing. */
+#pragma once
+
+#include "integrate/integrator.h"
+#include "model/group.h"
+#include "model/trigger.h"
+
+/* One binding of the varied parameters, and one set of random draws. */
+typedef struct {
+    const double *values; /* In the order in which the parameters were named for varying. */
+    int64_t draw;
+} Run;
+
+typedef struct {
+    const char *name;
+    Node node;
+} Parameter;
+
+typedef enum { COLUMN_NUMBER, COLUMN_STEP, COLUMN_TIME, COLUMN_BODY } ColumnKind;
+
+typedef struct {
+    const char *label;
+    ColumnKind kind;
+    Node node; /* 0 for COLUMN_BODY. */
+} Column;
+
+typedef LIST(Column) Columns;
+
+typedef struct {
+    const char *column;
+    Node actual, expected;
+} ExpectedValue;
+
+typedef struct {
+    const char *place; /* expect[2] */
+    Node selects;      /* 1 for the bodies that it is about. */
+    enum { AT_EVERY_ROW, AT_TIME, AT_END, AT_EVENT } at;
+    Node time;
+    const char *event, *detail; /* As the event log spells them. `detail` may be NULL. */
+    Node nth, count;            /* `count` may be NODE_ABSENT. */
+    LIST(ExpectedValue) values;
+    Node holds; /* Or NODE_ABSENT. */
+    const char *holds_text;
+    Node absolute, relative;
+} Expectation;
+
+typedef struct {
+    Arena arena;
+    const char *name;         /* Of its file, for messages. */
+    LIST(const char *) files; /* All that it was read from. */
+    Scene scene;
+    World world;
+    const Integrator *integrator;
+
+    /* These read nothing but the run. One of `duration` and `steps` is NODE_ABSENT. */
+    Node dt, duration, steps, tolerance, every;
+    int64_t subdivision; /* `dt` is already divided by this. The steps are yet to be multiplied. */
+    bool plan_varies;    /* Runs differ in their plan.h, so they cannot share a simulation. */
+
+    LIST(Parameter) parameters;
+    const Program *parameter_values;
+    int first_varied_field, varied_count;
+    int first_property_field;
+    LIST(const char *) properties;
+
+    LIST(Group) groups; /* The listed bodies, then the emitters. */
+    LIST(Trigger) triggers;
+    LIST(Requirement) birth_checks; /* What must hold at birth, and after an event's `set`. */
+    const Program *birth_check_values;
+
+    Columns columns;
+    Node selects; /* 1 for the bodies to write. */
+    LIST(Expectation) expectations;
+} Model;
+
+/* A zeroed record with the run's own fields filled in. `record` has `world.field_count` fields. */
+void model_bind(const Model *model, Run run, double *record);
+
+/* Writes each parameter's value in this run. */
+void model_parameter_values(const Model *model, Run run, double *values);
+
+/* Fills in a bound record that has its group, index and birth time. */
+bool model_start_body(const Model *model, double *record, Error *error);
+
+bool model_check_body(const Model *model, const double *record, Error *error);
+
+/* Takes NULL too. */
+void model_free(Model *model);

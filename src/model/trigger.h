@@ -1,0 +1,36 @@
+/* A scenario's own events. */
+#pragma once
+
+#include "base/keys.h"
+#include "physics/scene.h"
+
+enum { ANY_DETAIL = -1 };
+
+typedef struct {
+    int field;
+    const char *place;
+} Change;
+
+typedef struct {
+    const char *name;
+    EventKind on; /* EVENT_OWN for a condition; its detail is then the trigger's own number. */
+    int detail;
+    bool stops;
+    bool is_sought;  /* It is the event that an option asks to stop at. */
+    bool is_silent;  /* It stands for an option, not for an entry in the scenario. */
+    int fired_field; /* -1 for one that repeats. */
+    LIST(Change) changes;
+    const Program *program; /* Whether it applies to the body, then each field's new value. */
+} Trigger;
+
+/* The name of a built-in event. */
+const char *event_name(EventKind kind);
+
+/* The built-in event of that name, in any letter case, or EVENT_NONE. */
+EventKind event_find(const char *name);
+
+/* For KEY_CHOICE. Choice k is the event EVENT_IMPACT + k. */
+const KeyTable *event_choice(int index);
+
+/* The surface or region that a built-in event names, or "". */
+const char *event_detail(const Scene *scene, EventKind kind, int detail);

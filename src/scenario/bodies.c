@@ -1,0 +1,257 @@
+/* `bodies` and `emitters`, in two passes. The first finds what formulas can see of a body: its
+ * properties and its mass. The second needs gravity, which is such a formula. */
+#include "base/random.h"
+#include "physics/path.h"
+#include "scenario/reader.h"
+
+#include <string.h>
+
+/* How one group's starting values are read. It points into itself. */
+typedef struct {
+    Name names[3];
+    Scope scope;
+    Draws draws;
+    Setting setting;
+} Start;
+
+typedef void GroupPass(Reader *reader, Value *entry, int number);
+
+static bool is_emitter(const Value *entry)
+{
+    return strcmp(entry->parent->name, "emitters") == 0;
+}
+
+static void for_each_group(Reader *reader, GroupPass *pass)
+{
+    Value bodies = value_key(&reader->top, "bodies"),
+          emitters = value_key(&reader->top, "emitters");
+    int number = 0;
+    FOR_ITEMS (body, &bodies)
+        pass(reader, &body, number++);
+    FOR_ITEMS (emitter, &emitters)
+        pass(reader, &emitter, number++);
+}
+
+/* A mass sees the time as it goes by. An emitter's other values see the time of birth. */
+static void start_open(Start *start, Reader *reader, const Value *entry, const Group *group,
+                       bool is_mass)
+{
+    const BodyNodes *body = &reader->scene->body;
+    start->names[0] = (Name){"i", .node = body->index};
+    start->names[1] = (Name){
+        "t", .node = is_mass ? body->t : graph_input(reader->graph, FIELD_BIRTH, TRAIT_BODY)};
+    start->names[2] = (Name){"age", .node = body->age};
+    start->scope = (Scope){&reader->constants, {start->names, is_mass ? 3 : 1 + is_emitter(entry)}};
+    start->draws = (Draws){random_mix_text(random_mix(reader->seed, 1), group->name), reader->draw,
+                           body->index};
+    if (!group->is_numbered)
+        start->names[0].node = start->draws.index = NODE_ZERO;
+    start->setting = setting_of(reader, &start->scope);
+    start->setting.draws = &start->draws;
+    start->setting.owner = entry;
+}
+
+/* The mass's formula, with no check of its range. */
+static Node mass_formula(Reader *reader, const Value *entry, const Group *group)
+{
+    Start start;
+    Value mass = value_key(entry, "mass");
+    if (!cJSON_IsString(mass.json))
+        return NODE_ONE;
+    start_open(&start, reader, entry, group, true);
+    return read_formula(&start.setting, &mass, mass.json->valuestring);
+}
+
+static int find_mass_law(const Reader *reader, Node law)
+{
+    for (int index = 0; index < reader->mass_laws.count; index++)
+        if (reader->mass_laws.items[index] == law)
+            return index + 1;
+    return 0;
+}
+
+static void outline_mass(Reader *reader, const Value *entry, const Group *group)
+{
+    Graph *graph = reader->graph;
+    BodyNodes *body = &reader->scene->body;
+    int mark = graph->count;
+    Node law = mass_formula(reader, entry, group);
+    if (!graph_reads(graph, law, TRAIT_TIME) || find_mass_law(reader, law)) {
+        graph_rewind(graph, mark);
+        return;
+    }
+    LIST_PUSH(reader->arena, reader->mass_laws, law);
+    Node field = graph_input(graph, FIELD_MASS, TRAIT_BODY);
+    Node follows = node_equal(graph, field, graph_constant(graph, -reader->mass_laws.count));
+    /* For other bodies its time has no value, so that its guards never cut their steps. */
+    Node own_time = FORMULA(graph, "follows ? t : 0/0", follows, body->t);
+    graph_substitute(graph, (NodeList){&law, 1}, (NodeList){&body->t, 1}, &own_time);
+    body->mass = node_select(graph, follows, law, body->mass);
+    Value place = value_key(entry, "mass");
+    require(reader, &place, FORMULA(graph, "!follows || law > 0", follows, law), law,
+            "must stay positive");
+}
+
+static int property_field(Reader *reader, const Value *entry)
+{
+    Model *model = reader->model;
+    for (int index = 0; index < model->properties.count; index++)
+        if (strcmp(model->properties.items[index], entry->name) == 0)
+            return model->first_property_field + index;
+    const Name *other = scope_find(&reader->constants, entry->name);
+    if (other && other->curve)
+        value_fail(entry, "a table and a property cannot share a name");
+    LIST_PUSH(reader->arena, model->properties, names_check_new(reader, entry));
+    return scene_add_fields(reader->scene, 1);
+}
+
+static void outline_group(Reader *reader, Value *entry, int number)
+{
+    (void)number;
+    value_open(entry);
+    value_exclude(entry, "mass", "density");
+    Group group = {.count = NODE_ONE, .is_numbered = is_emitter(entry)};
+    Value name = value_key(entry, "name"), count = value_key(entry, "count");
+    if (name.json)
+        group.name = value_name(&name, value_text(&name, ""));
+    else
+        group.name = arena_format(reader->arena, "%s%d", is_emitter(entry) ? "emitter" : "body",
+                                  entry->index + 1);
+    if (is_emitter(entry))
+        group.emitter = read_emitter(reader, entry);
+    if (count.json) {
+        group.count = read_plan_value(reader, &count);
+        group.is_numbered = true;
+    }
+    Value properties = value_key(entry, "properties");
+    FOR_ITEMS (property, &properties)
+        LIST_PUSH(reader->arena, group.property_fields, property_field(reader, &property));
+    group.path = value_key(entry, "path").json != NULL;
+    outline_mass(reader, entry, &group);
+    LIST_PUSH(reader->arena, reader->model->groups, group);
+}
+
+void read_body_outlines(Reader *reader)
+{
+    reader->model->first_property_field = reader->scene->field_count;
+    for_each_group(reader, outline_group);
+    if (!reader->model->groups.count)
+        value_fail(&reader->top,
+                   "a scenario needs at least one body or emitter, such as \"bodies\": [{}]");
+    FOR_EACH (group, reader->model->groups)
+        if (group->path && !reader->scene->path_field)
+            reader->scene->path_field = scene_add_fields(reader->scene, PATH_FIELD_COUNT);
+    selection_index_names(reader);
+    names_add_body(reader);
+}
+
+static Node or_sphere(Graph *graph, Node given)
+{
+    return given == NODE_ABSENT ? graph_constant(graph, FOLLOWS_RADIUS) : given;
+}
+
+static Node read_mass(const Setting *setting, const Value *entry, const Group *group,
+                      const Node *fields)
+{
+    Reader *reader = setting->reader;
+    Graph *graph = reader->graph;
+    int law =
+        reader->mass_laws.count ? find_mass_law(reader, mass_formula(reader, entry, group)) : 0;
+    if (law)
+        return graph_constant(graph, -law);
+    Value density = value_key(entry, "density");
+    if (!density.json)
+        return read_scalar_key(setting, entry, "mass");
+    Node volume = body_volume(graph, fields[FIELD_VOLUME], fields[FIELD_RADIUS]);
+    Node mass = node_multiply(graph, read_scalar(setting, &density), volume);
+    require(
+        reader, &density, FORMULA(graph, "mass > 0 && !(mass * 0)", mass), NODE_ABSENT,
+        "a density sets the mass from the volume, so the body needs a \"radius\" or a \"volume\"");
+    return mass;
+}
+
+static NodeList read_starting_values(Reader *reader, const Value *entry, Group *group,
+                                     Arena *scratch)
+{
+    Start start;
+    start_open(&start, reader, entry, group, false);
+    const Setting *setting = &start.setting;
+    Node fields[FIELD_END + 1];
+    memcpy(fields + FIELD_POSITION, read_vector_key(setting, entry, "position").axes,
+           sizeof(NodeVector));
+    memcpy(fields + FIELD_VELOCITY, read_velocity(setting, entry).axes, sizeof(NodeVector));
+    fields[FIELD_RADIUS] = read_scalar_key(setting, entry, "radius");
+    fields[FIELD_AREA] = or_sphere(reader->graph, read_scalar_key(setting, entry, "area"));
+    fields[FIELD_VOLUME] = or_sphere(reader->graph, read_scalar_key(setting, entry, "volume"));
+    fields[FIELD_MASS] = read_mass(setting, entry, group, fields);
+    fields[FIELD_END] = read_scalar_key(setting, entry, "lifetime");
+    group->least_lifetime = graph_value(reader->graph, fields[FIELD_END]);
+
+    NodeList values = {0};
+    for (int field = FIELD_POSITION; field <= FIELD_END; field++)
+        LIST_PUSH(scratch, values, fields[field]);
+    Value properties = value_key(entry, "properties");
+    FOR_ITEMS (property, &properties)
+        LIST_PUSH(scratch, values, read_scalar(setting, &property));
+    return values;
+}
+
+static void compile_start(Reader *reader, Group *group, NodeList values)
+{
+    FOR_EACH (node, values) {
+        if (!graph_is_constant(reader->graph, *node)) {
+            group->program =
+                program_compile(reader->arena, reader->graph, values.items, values.count, 0);
+            return;
+        }
+    }
+    double *constants = ARENA_NEW(reader->arena, double, values.count);
+    for (int index = 0; index < values.count; index++)
+        constants[index] = graph_value(reader->graph, values.items[index]);
+    group->constants = constants;
+}
+
+static int read_path(Reader *reader, const Value *entry, int number)
+{
+    static const char reason[] = "is not available in a path, which decides the velocity";
+    Name refused[] = {{"vx", .refusal = reason},
+                      {"vy", .refusal = reason},
+                      {"vz", .refusal = reason},
+                      {"speed", .refusal = reason}};
+    Scope scope = {&reader->motion, {refused, 4}};
+    Setting setting = setting_of(reader, &scope);
+    setting.applies = NODE_ZERO; /* A value that is not finite shows up in the motion. */
+    Value path = value_key(entry, "path");
+    NodeVector offset = read_vector(&setting, &path);
+    selection_check_properties(reader, &path, (Selection){.groups = &number, .group_count = 1},
+                               (NodeList){offset.axes, 3});
+    return path_add(reader->scene, offset, reader->model->dt);
+}
+
+/* A group keeps what it needs of its formulas, so a million bodies leave the graph small. */
+static void start_group(Reader *reader, Value *entry, int number)
+{
+    Scene *scene = reader->scene;
+    Group *group = &reader->model->groups.items[number];
+    int mark = reader->graph->count, shared_count = scene->requirements.count;
+    entry->table = entry->key->table;
+    NodeList values = read_starting_values(reader, entry, group, &reader->scratch);
+    if (group->path)
+        group->path = read_path(reader, entry, number);
+    for (int index = shared_count; index < scene->requirements.count; index++) {
+        const Requirement *own = &scene->requirements.items[index];
+        LIST_PUSH(reader->arena, group->demands, *own);
+        LIST_PUSH(&reader->scratch, values, own->holds);
+        LIST_PUSH(&reader->scratch, values, own->value == NODE_ABSENT ? NODE_ZERO : own->value);
+    }
+    compile_start(reader, group, values);
+    scene->requirements.count = shared_count;
+    graph_rewind(reader->graph, mark);
+    if (number % 64 == 63)
+        arena_free(&reader->scratch);
+}
+
+void read_body_starts(Reader *reader)
+{
+    for_each_group(reader, start_group);
+}

@@ -1,0 +1,215 @@
+/* `events`, and the watches that raise the built-in ones. */
+#include "base/memory.h"
+#include "scenario/reader.h"
+
+#include <string.h>
+#include <strings.h>
+
+/* `a == b` is true for an instant, which a step passes over. So it also counts as true when the
+ * sign of a - b is the opposite of the one last seen. */
+static Node crosses(void *context, Node sign)
+{
+    Reader *reader = context;
+    Graph *graph = reader->graph;
+    if (!graph_reads(graph, sign, TRAITS_OF_MOTION))
+        return node_not(graph, sign);
+    Node last_seen = graph_input(graph, reader->scene->field_count, TRAIT_BODY);
+    scene_watch(reader->scene, (Watch){.value = sign});
+    Node has_flipped =
+        graph_apply(graph, OP_IS_NEGATIVE, node_multiply(graph, sign, last_seen), 0, 0);
+    return node_or(graph, node_not(graph, sign), has_flipped);
+}
+
+static bool alters_motion(const Trigger *trigger)
+{
+    return trigger->stops || trigger->changes.count;
+}
+
+static Node watch_condition(Reader *reader, const Value *when, const Trigger *trigger, Node selects)
+{
+    Scene *scene = reader->scene;
+    Setting setting = setting_of(reader, &reader->motion);
+    setting.equality = crosses;
+    setting.applies = selects;
+    int first = scene->watches.count;
+    Node condition = read_scalar(&setting, when);
+    Node value = FORMULA(reader->graph, "selects && condition", selects, condition);
+    scene_watch(scene, (Watch){value, .rise = EVENT_OWN, .detail = trigger->detail,
+                               .place = value_place(when)});
+    for (int index = first; index < scene->watches.count; index++)
+        scene->watches.items[index].is_passive = !alters_motion(trigger);
+    return value;
+}
+
+static int settable_field(Reader *reader, const Value *entry)
+{
+    static const char *const names[] = {"vx", "vy", "vz", "mass", "radius", "area", "volume"};
+    const Model *model = reader->model;
+    Suggestion suggestion = {.typed = entry->name};
+    for (int index = 0; index < model->properties.count; index++) {
+        if (strcmp(model->properties.items[index], entry->name) == 0)
+            return model->first_property_field + index;
+        suggestion_offer(&suggestion, model->properties.items[index]);
+    }
+    for (int index = 0; index < COUNT_OF(names); index++) {
+        if (strcasecmp(names[index], entry->name) == 0)
+            return FIELD_VELOCITY + index;
+        suggestion_offer(&suggestion, names[index]);
+    }
+    value_fail(entry,
+               "an event can set vx, vy, vz, mass, radius, area, volume and the properties that "
+               "bodies have%s",
+               suggestion_text(&suggestion));
+    return FIELD_VELOCITY;
+}
+
+static void read_changes(Reader *reader, const Value *entry, Trigger *trigger, NodeList *nodes)
+{
+    Setting setting = setting_of(reader, &reader->motion);
+    setting.applies = NODE_ZERO; /* The event checks what it sets as it fires. */
+    Value changes = value_key(entry, "set");
+    FOR_ITEMS (change, &changes) {
+        int field = settable_field(reader, &change);
+        Key key = *change.key;
+        key.range = field == FIELD_MASS                           ? RANGE_POSITIVE
+                    : field > FIELD_MASS && field <= FIELD_VOLUME ? RANGE_NOT_NEGATIVE
+                                                                  : RANGE_ANY;
+        change.key = &key;
+        LIST_PUSH(reader->arena, trigger->changes, (Change){field, value_place(&change)});
+        LIST_PUSH(reader->arena, *nodes, read_scalar(&setting, &change));
+        change.key = changes.key;
+    }
+}
+
+int find_event_detail(Reader *reader, const Value *detail, EventKind kind)
+{
+    if (!detail->json)
+        return ANY_DETAIL;
+    if (kind == EVENT_ENTER || kind == EVENT_EXIT)
+        return find_region(reader, detail);
+    if (kind < EVENT_IMPACT || kind > EVENT_LIFT_OFF)
+        value_fail(detail, "only an event at a surface or a region has a detail");
+    const Scene *scene = reader->scene;
+    Suggestion suggestion = {.typed = value_text(detail, "")};
+    for (int surface = !scene->has_ground; surface < scene->surfaces.count; surface++) {
+        if (strcmp(scene->surfaces.items[surface].name, suggestion.typed) == 0)
+            return surface;
+        suggestion_offer(&suggestion, scene->surfaces.items[surface].name);
+    }
+    value_fail(detail, "there is no surface \"%.80s\"%s", suggestion.typed,
+               suggestion_text(&suggestion));
+    return ANY_DETAIL;
+}
+
+static void read_event(Reader *reader, Value *entry)
+{
+    value_open(entry);
+    value_exclude(entry, "when", "on");
+    Value name = value_key(entry, "name"), when = value_key(entry, "when"),
+          on = value_key(entry, "on");
+    Value detail = value_key(entry, "detail"), bodies = value_key(entry, "bodies");
+    Value stop = value_key(entry, "stop"), repeat = value_key(entry, "repeat");
+    if (!when.json && !on.json)
+        value_fail(entry, "an event needs \"when\" (a condition) or \"on\" (a built-in event)");
+    Trigger trigger = {.name = value_name(&name, value_text(&name, ""))};
+    if (event_find(trigger.name))
+        value_fail(&name, "\"%s\" is a built-in event; choose another name", trigger.name);
+    const char *stop_at = reader->options->stop_at;
+    trigger.is_sought = stop_at && strcmp(stop_at, trigger.name) == 0;
+    trigger.stops = value_flag(&stop) || trigger.is_sought;
+    trigger.fired_field = value_flag(&repeat) ? -1 : scene_add_fields(reader->scene, 1);
+    trigger.on = on.json ? (EventKind)(EVENT_IMPACT + value_choice(&on)) : EVENT_OWN;
+    trigger.detail = find_event_detail(reader, &detail, trigger.on);
+
+    Selection selection = selection_read(reader, &bodies);
+    NodeList nodes = {0};
+    LIST_PUSH(reader->arena, nodes, selection.selects);
+    read_changes(reader, entry, &trigger, &nodes);
+    trigger.program = program_compile(reader->arena, reader->graph, nodes.items, nodes.count, 0);
+    if (when.json) {
+        trigger.detail = reader->model->triggers.count;
+        LIST_PUSH(reader->arena, nodes,
+                  watch_condition(reader, &when, &trigger, selection.selects));
+    }
+    selection_check_properties(reader, entry, selection, nodes);
+    LIST_PUSH(reader->arena, reader->model->triggers, trigger);
+}
+
+const char *find_event(Reader *reader, const Value *name, EventKind *kind)
+{
+    Suggestion suggestion = {.typed = value_text(name, "")};
+    *kind = event_find(suggestion.typed);
+    if (*kind)
+        return event_name(*kind);
+    *kind = EVENT_OWN;
+    FOR_EACH (trigger, reader->model->triggers) {
+        if (strcmp(trigger->name, suggestion.typed) == 0)
+            return trigger->name;
+        suggestion_offer(&suggestion, trigger->name);
+    }
+    for (int index = 0; event_choice(index); index++)
+        suggestion_offer(&suggestion, event_choice(index)->name);
+    value_fail(name, "there is no event \"%.80s\"%s", suggestion.typed,
+               suggestion_text(&suggestion));
+    return "";
+}
+
+static void add_stop(Reader *reader)
+{
+    cJSON json;
+    Value name = value_of_option(reader, "--at", reader->options->stop_at, NULL, &json);
+    Trigger trigger = {.detail = ANY_DETAIL,
+                       .stops = true,
+                       .is_sought = true,
+                       .is_silent = true,
+                       .fired_field = -1};
+    trigger.name = find_event(reader, &name, &trigger.on);
+    trigger.program = program_compile(reader->arena, reader->graph, &(Node){NODE_ONE}, 1, 0);
+    if (trigger.on != EVENT_OWN)
+        LIST_PUSH(reader->arena, reader->model->triggers, trigger);
+}
+
+/* Whether anything needs the watch's events. If so, says whether it is passive. */
+static bool is_wanted(const Reader *reader, Watch *watch)
+{
+    bool is_heard = reader->options->logs_events;
+    watch->is_passive = true;
+    FOR_EACH (trigger, reader->model->triggers) {
+        if ((trigger->on == watch->rise || trigger->on == watch->fall) &&
+            (trigger->detail == ANY_DETAIL || trigger->detail == watch->detail)) {
+            is_heard = true;
+            watch->is_passive &= !alters_motion(trigger);
+        }
+    }
+    return is_heard;
+}
+
+static void watch_built_in_events(Reader *reader)
+{
+    Scene *scene = reader->scene;
+    Graph *graph = reader->graph;
+    /* The nodes are made even if they go unused, so that logging renumbers none of the others. */
+    for (int index = 0; index < scene->regions.count; index++) {
+        Node inside = region_contains(graph, &scene->regions.items[index], scene->body.position);
+        Watch watch = {inside, .rise = EVENT_ENTER, .fall = EVENT_EXIT, .detail = index};
+        if (is_wanted(reader, &watch))
+            scene_watch(scene, watch);
+    }
+    Node fall = nodes_dot(graph, scene->body.velocity, scene->gravity);
+    Node pull = nodes_length(graph, scene->gravity);
+    /* Level motion on a slope rises and falls by rounding, which is no apex. */
+    Watch apex = {FORMULA(graph, "fall < -2e-15 * pull * speed", fall, pull, scene->body.speed),
+                  .fall = EVENT_APEX};
+    if (pull != NODE_ZERO && is_wanted(reader, &apex))
+        scene_watch(scene, apex);
+}
+
+void read_events(Reader *reader)
+{
+    Value events = value_key(&reader->top, "events");
+    FOR_ITEMS (entry, &events)
+        read_event(reader, &entry);
+    if (reader->options->stop_at)
+        add_stop(reader);
+    watch_built_in_events(reader);
+}

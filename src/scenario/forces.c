@@ -1,0 +1,123 @@
+/* `forces`. A law's key table says how to read it. */
+#include "physics/force.h"
+#include "physics/path.h"
+#include "scenario/reader.h"
+
+static Node read_window(Reader *reader, const Value *entry)
+{
+    Graph *graph = reader->graph;
+    Setting setting = setting_of(reader, &reader->motion);
+    Node t = reader->scene->body.t, window = NODE_ONE;
+    Node from = read_scalar_key(&setting, entry, "from"),
+         until = read_scalar_key(&setting, entry, "until");
+    if (from != NODE_ABSENT)
+        window = FORMULA(graph, "t >= from", t, from);
+    if (until != NODE_ABSENT)
+        window = node_when(graph, window, node_less(graph, t, until));
+    if (from != NODE_ABSENT && until != NODE_ABSENT &&
+        FORMULA(graph, "until < from", from, until) == NODE_ONE)
+        value_fail(entry, "\"until\" is before \"from\", so the force would never act");
+    return window;
+}
+
+static const char *read_name(Reader *reader, const Value *entry)
+{
+    Value value = value_key(entry, "name");
+    if (!value.json)
+        return NULL;
+    const char *name = value_name(&value, value_text(&value, ""));
+    FOR_EACH (other, reader->scene->forces)
+        if (other->name && strcmp(other->name, name) == 0)
+            value_fail(&value, "another force is called \"%s\"", name);
+    return name;
+}
+
+static void read_law_value(const Setting *setting, const Value *value, NodeList *values)
+{
+    Reader *reader = setting->reader;
+    if (value->key->kind == KEY_VECTOR) {
+        NodeVector vector = read_vector(setting, value);
+        FOR_AXES (axis)
+            LIST_PUSH(reader->arena, *values, vector.axes[axis]);
+    } else if (value->key->kind == KEY_FLAG) {
+        LIST_PUSH(reader->arena, *values, value_flag(value) ? NODE_ONE : NODE_ZERO);
+    } else if (value->key->kind == KEY_CHOICE) {
+        int choice = value_choice(value);
+        LIST_PUSH(reader->arena, *values,
+                  choice < 0 ? NODE_ABSENT : graph_constant(reader->graph, choice));
+    } else {
+        LIST_PUSH(reader->arena, *values, read_scalar(setting, value));
+    }
+}
+
+static void read_law_values(Reader *reader, const Value *entry, Force *force)
+{
+    const ForceLaw *law = force->law;
+    Scope scope = {.outer = &reader->motion};
+    Setting setting = setting_of(reader, &scope);
+    setting.applies = force->weight;
+    int keys_left = 0;
+    FOR_KEYS (key, &law->about)
+        keys_left++;
+    FOR_KEYS (key, &law->about) {
+        if (keys_left-- == law->late_key_count && !reader->document.failed &&
+            !law->define(reader->scene, force, &scope, reader->document.error))
+            document_fail(&reader->document, NULL);
+        Value value = value_key(entry, key->name);
+        read_law_value(&setting, &value, &force->values);
+    }
+}
+
+static void check_properties(Reader *reader, const Value *entry, const Force *force,
+                             Selection selection)
+{
+    NodeList nodes = {0};
+    LIST_PUSH(&reader->scratch, nodes, force->weight);
+    FOR_EACH (node, force->values)
+        if (*node != NODE_ABSENT)
+            LIST_PUSH(&reader->scratch, nodes, *node);
+    selection.skips_paths = true;
+    selection_check_properties(reader, entry, selection, nodes);
+}
+
+static void read_force(Reader *reader, Value *entry)
+{
+    Graph *graph = reader->graph;
+    Scene *scene = reader->scene;
+    value_open(entry);
+    Value type = value_key(entry, "type"), bodies = value_key(entry, "bodies"),
+          region = value_key(entry, "region");
+    int law = value_choice(&type), region_number = region.json ? find_region(reader, &region) : -1;
+    Force force = {.name = read_name(reader, entry)};
+    Selection selection = selection_read(reader, &bodies);
+    if (reader->document.failed)
+        return;
+    force.law = force_law(law);
+    force.place = force.name ? arena_format(reader->arena, "%s (%s \"%s\")", value_place(entry),
+                                            force.law->about.name, force.name)
+                             : arena_format(reader->arena, "%s (%s)", value_place(entry),
+                                            force.law->about.name);
+    force.selects = node_select(graph, path_number(scene), NODE_ZERO, selection.selects);
+    force.weight = force.applies = node_when(graph, force.selects, read_window(reader, entry));
+    if (region_number >= 0) {
+        force.region = &scene->regions.items[region_number];
+        force.weight = node_when(graph, force.applies,
+                                 region_weight(graph, force.region, scene->body.position));
+    }
+    read_law_values(reader, entry, &force);
+    check_properties(reader, entry, &force, selection);
+    LIST_PUSH(reader->arena, scene->forces, force);
+}
+
+void read_forces(Reader *reader)
+{
+    Scene *scene = reader->scene;
+    Value forces = value_key(&reader->top, "forces");
+    FOR_ITEMS (entry, &forces)
+        read_force(reader, &entry);
+    for (int index = scene->forces.count - 1; index >= 0 && !reader->document.failed; index--) {
+        Force *force = &scene->forces.items[index];
+        if (force->law->prepare && !force->law->prepare(scene, force, reader->document.error))
+            document_fail(&reader->document, NULL);
+    }
+}

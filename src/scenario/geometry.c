@@ -1,0 +1,149 @@
+/* `gravity`, `ground`, `walls` and `regions`. */
+#include "scenario/reader.h"
+
+#include <string.h>
+
+static void choose_axes(Scene *scene)
+{
+    Graph *graph = scene->graph;
+    scene->up = (NodeVector){{0, 0, NODE_ONE}};
+    if (!nodes_read(graph, scene->gravity, ~(Traits)TRAIT_RUN)) {
+        Node x = scene->gravity.axes[0], y = scene->gravity.axes[1], z = scene->gravity.axes[2];
+        Node is_along_axis = FORMULA(graph, "!x + !y + !z == 2", x, y, z);
+        FOR_AXES (axis) {
+            Node part = scene->gravity.axes[axis], up = scene->up.axes[axis];
+            if (part != NODE_ZERO || up != NODE_ZERO)
+                scene->up.axes[axis] =
+                    FORMULA(graph, "is_along_axis ? -sign(part) : up", is_along_axis, part, up);
+        }
+    }
+    scene->east = nodes_select(graph, scene->up.axes[0], (NodeVector){{0, NODE_ONE, 0}},
+                               (NodeVector){{NODE_ONE, 0, 0}});
+    scene->north = nodes_cross(graph, scene->up, scene->east);
+}
+
+void read_gravity(Reader *reader)
+{
+    Scene *scene = reader->scene;
+    Setting setting = setting_of(reader, &reader->motion);
+    Value gravity = value_key(&reader->top, "gravity");
+    if (cJSON_IsArray(gravity.json)) {
+        scene->gravity = read_vector(&setting, &gravity);
+        choose_axes(scene);
+    } else {
+        choose_axes(scene); /* Up is +z, whatever the sign of a plain number. */
+        scene->gravity.axes[2] = node_negate(reader->graph, read_scalar(&setting, &gravity));
+    }
+    selection_check_properties(reader, &gravity, SELECTION_OF_ALL,
+                               (NodeList){scene->gravity.axes, 3});
+}
+
+static Plane read_plane(Reader *reader, const Value *object)
+{
+    Setting setting = setting_of(reader, &reader->constants);
+    NodeVector point = read_vector_key(&setting, object, "point");
+    return plane_through(reader->graph, point, read_vector_key(&setting, object, "normal"));
+}
+
+/* Its range matters only where the condition `applies` holds. An impact checks its own. */
+static Node read_coefficient(Reader *reader, const Value *surface, const char *name, Node applies)
+{
+    Setting setting = setting_of(reader, &reader->motion);
+    setting.applies = applies;
+    Value value = value_key(surface, name);
+    Node node = read_scalar(&setting, &value);
+    if (node != NODE_ABSENT)
+        selection_check_properties(reader, &value, (Selection){.skips_paths = true},
+                                   (NodeList){&node, 1});
+    return node;
+}
+
+static void add_surface(Reader *reader, const Value *object, const char *name)
+{
+    Surface surface = {name, .plane = read_plane(reader, object)};
+    surface.restitution = read_coefficient(reader, object, "restitution", NODE_ZERO);
+    FOR_EACH (other, reader->scene->surfaces)
+        if (strcmp(other->name, name) == 0)
+            value_fail(object, "the name \"%s\" is taken", name);
+    LIST_PUSH(reader->arena, reader->scene->surfaces, surface);
+}
+
+void read_surfaces(Reader *reader)
+{
+    Scene *scene = reader->scene;
+    Value ground = value_key(&reader->top, "ground"), walls = value_key(&reader->top, "walls");
+    scene->has_ground = ground.json != NULL;
+    if (scene->has_ground) {
+        value_open(&ground);
+        add_surface(reader, &ground, "ground");
+        scene->friction = read_coefficient(reader, &ground, "friction", scene->body.mode);
+        Node at_rest = read_coefficient(reader, &ground, "static_friction", scene->body.mode);
+        scene->static_friction = at_rest == NODE_ABSENT ? scene->friction : at_rest;
+    } else {
+        LIST_PUSH(reader->arena, scene->surfaces, (Surface){.name = ""});
+    }
+    FOR_ITEMS (wall, &walls) {
+        value_open(&wall);
+        Value name = value_key(&wall, "name");
+        const char *fallback = arena_format(reader->arena, "wall%d", wall.index + 1);
+        add_surface(reader, &wall, value_name(&name, value_text(&name, fallback)));
+        if (wall.index == 10000)
+            value_fail(&walls, "a scenario can have at most 10,000 walls");
+    }
+}
+
+static void read_box(Reader *reader, const Value *entry, Region *region)
+{
+    Setting setting = setting_of(reader, &reader->constants);
+    NodeVector low = read_vector_key(&setting, entry, "min"),
+               high = read_vector_key(&setting, entry, "max");
+    static const char *const demands[] = {
+        "\"max\" must be above \"min\" in x, or the box holds nothing",
+        "\"max\" must be above \"min\" in y, or the box holds nothing",
+        "\"max\" must be above \"min\" in z, or the box holds nothing",
+    };
+    FOR_AXES (axis)
+        require(reader, entry, node_less(reader->graph, low.axes[axis], high.axes[axis]),
+                NODE_ABSENT, demands[axis]);
+    region_set_box(reader->graph, region, low, high);
+}
+
+void read_regions(Reader *reader)
+{
+    Scene *scene = reader->scene;
+    Setting setting = setting_of(reader, &reader->constants);
+    Value regions = value_key(&reader->top, "regions");
+    FOR_ITEMS (entry, &regions) {
+        value_open(&entry);
+        Value shape = value_key(&entry, "shape");
+        Region region = {.name = value_name(&entry, entry.name)};
+        region.shape = (Shape)value_choice(&shape);
+        region.falloff = read_scalar_key(&setting, &entry, "falloff");
+        if (reader->document.failed)
+            return;
+        if (region.shape == SHAPE_BOX) {
+            read_box(reader, &entry, &region);
+        } else if (region.shape == SHAPE_SPHERE) {
+            region.center = read_vector_key(&setting, &entry, "center");
+            region.radius = read_scalar_key(&setting, &entry, "radius");
+        } else {
+            region.faces[region.face_count++].plane = read_plane(reader, &entry);
+        }
+        for (int surface = !scene->has_ground; surface < scene->surfaces.count; surface++)
+            region_meet_surface(reader->graph, &region, scene->surfaces.items[surface].plane);
+        LIST_PUSH(reader->arena, scene->regions, region);
+    }
+}
+
+int find_region(Reader *reader, const Value *name)
+{
+    Suggestion suggestion = {.typed = value_text(name, "")};
+    FOR_EACH (region, reader->scene->regions) {
+        if (strcmp(region->name, suggestion.typed) == 0)
+            return (int)(region - reader->scene->regions.items);
+        suggestion_offer(&suggestion, region->name);
+    }
+    value_fail(name, "there is no region \"%.80s\"%s", suggestion.typed,
+               suggestion_text(&suggestion));
+    return -1;
+}

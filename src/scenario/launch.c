@@ -1,0 +1,65 @@
+/* A starting velocity, which may be given as a speed and a direction. */
+#include "scenario/reader.h"
+
+/* Exact at multiples of 90 degrees, so that a vertical launch has no sideways speed. */
+static Node sine(Graph *graph, Node angle)
+{
+    return FORMULA(graph, "angle % 180 ? sin(angle * deg) : 0", angle);
+}
+
+static Node cosine(Graph *graph, Node angle)
+{
+    return FORMULA(graph, "angle % 180 == 90 ? 0 : cos(angle * deg)", angle);
+}
+
+/* `level` and `across` in the proportions of an angle between them. */
+static NodeVector turn(Graph *graph, NodeVector level, NodeVector across, Node angle)
+{
+    NodeVector part = nodes_scale(graph, level, cosine(graph, angle));
+    return nodes_add_scaled(graph, part, across, sine(graph, angle));
+}
+
+static NodeVector read_direction(const Setting *setting, const Value *launch)
+{
+    const Scene *scene = setting->reader->scene;
+    value_exclude(launch, "direction", "elevation");
+    value_exclude(launch, "direction", "azimuth");
+    if (value_key(launch, "direction").json)
+        return nodes_unit(scene->graph, read_vector_key(setting, launch, "direction"));
+    NodeVector level =
+        turn(scene->graph, scene->east, scene->north, read_scalar_key(setting, launch, "azimuth"));
+    return turn(scene->graph, level, scene->up, read_scalar_key(setting, launch, "elevation"));
+}
+
+/* Equal areas of a sphere's cap lie between equal steps of height along its axis. */
+static NodeVector scatter(const Setting *setting, const Value *launch, NodeVector axis, Node spread)
+{
+    Graph *graph = setting->reader->graph;
+    Value draws = {launch->document, .parent = launch, .name = "cone"};
+    Node share = read_formula(setting, &draws, "uniform(0, 1)");
+    draws.name = "turn";
+    Node angle = read_formula(setting, &draws, "uniform(0, 360)");
+    Node drop = FORMULA(graph, "share * 2 * sin(spread * deg / 2)^2", share, spread);
+
+    Node x = axis.axes[0];
+    NodeVector other = nodes_select(graph, FORMULA(graph, "abs(x) < 0.9", x),
+                                    (NodeVector){{NODE_ONE, 0, 0}}, (NodeVector){{0, NODE_ONE, 0}});
+    NodeVector first = nodes_unit(graph, nodes_cross(graph, axis, other));
+    NodeVector outward = turn(graph, first, nodes_cross(graph, axis, first), angle);
+    NodeVector along = nodes_scale(graph, axis, node_subtract(graph, NODE_ONE, drop));
+    return nodes_add_scaled(graph, along, outward, FORMULA(graph, "sqrt(drop * (2 - drop))", drop));
+}
+
+NodeVector read_velocity(const Setting *setting, const Value *body)
+{
+    Value velocity = value_key(body, "velocity");
+    if (!cJSON_IsObject(velocity.json))
+        return read_vector(setting, &velocity);
+    value_open(&velocity);
+    NodeVector direction = read_direction(setting, &velocity);
+    Node spread = read_scalar_key(setting, &velocity, "spread");
+    if (spread != NODE_ZERO)
+        direction = scatter(setting, &velocity, direction, spread);
+    return nodes_scale(setting->reader->graph, direction,
+                       read_scalar_key(setting, &velocity, "speed"));
+}

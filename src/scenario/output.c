@@ -1,0 +1,130 @@
+/* `output`, and the options that choose columns and bodies. */
+#include "physics/force.h"
+#include "scenario/reader.h"
+
+#include <ctype.h>
+#include <strings.h>
+
+/* A user's parameter or property of the same name hides it from formulas, but not as a column. */
+static void offer(Reader *reader, const char *label, ColumnKind kind, Node node)
+{
+    LIST_PUSH(reader->arena, reader->known_columns, (Column){label, kind, node});
+    const Name *other = scope_find(&reader->outcomes, label);
+    if (kind != COLUMN_BODY && (!other || other->refusal))
+        scope_add(reader->arena, &reader->outcomes, label, node);
+}
+
+static void offer_vector(Reader *reader, const char *start, const char *middle, NodeVector vector)
+{
+    FOR_AXES (axis)
+        offer(reader, arena_format(reader->arena, "%s%s%c", start, middle, "xyz"[axis]),
+              COLUMN_NUMBER, vector.axes[axis]);
+}
+
+/* The first DEFAULT_COLUMN_COUNT are written unless others are chosen. */
+enum { DEFAULT_COLUMN_COUNT = 9 };
+
+static void offer_built_in_columns(Reader *reader)
+{
+    Graph *graph = reader->graph;
+    const BodyNodes *body = &reader->scene->body;
+    offer(reader, "step", COLUMN_STEP, graph_input(graph, OUTCOME_STEP, TRAIT_TIME));
+    offer(reader, "t", COLUMN_TIME, body->t);
+    offer(reader, "body", COLUMN_BODY, NODE_ZERO);
+    offer_vector(reader, "", "", body->position);
+    offer_vector(reader, "v", "", body->velocity);
+    offer_vector(reader, "a", "", body_vector(graph, OUTCOME_ACCELERATION, TRAIT_DYNAMICS));
+    offer(reader, "speed", COLUMN_NUMBER, body->speed);
+    offer(reader, "age", COLUMN_NUMBER, body->age);
+    offer(reader, "volume", COLUMN_NUMBER, body->volume);
+    Node squared = nodes_dot(graph, body->velocity, body->velocity);
+    offer(reader, "kinetic_energy", COLUMN_NUMBER,
+          FORMULA(graph, "0.5 * mass * squared", body->mass, squared));
+    offer(reader, "normal_force", COLUMN_NUMBER,
+          graph_input(graph, OUTCOME_NORMAL_FORCE, TRAIT_DYNAMICS));
+    offer(reader, "friction_force", COLUMN_NUMBER,
+          graph_input(graph, OUTCOME_FRICTION_FORCE, TRAIT_DYNAMICS));
+    for (int index = 0; index < reader->scene->forces.count; index++)
+        if (reader->scene->forces.items[index].name)
+            offer_vector(reader, reader->scene->forces.items[index].name, "_f",
+                         body_vector(graph, outcome_of_force(index), TRAIT_DYNAMICS));
+}
+
+Column find_column(Reader *reader, const Value *place, const char *name)
+{
+    /* The latest first, so that a label of the user's own wins. */
+    for (int index = reader->known_columns.count - 1; index >= 0; index--)
+        if (strcmp(reader->known_columns.items[index].label, name) == 0)
+            return reader->known_columns.items[index];
+    const Name *variable = scope_find(&reader->outcomes, name);
+    if (variable && !variable->curve)
+        return (Column){variable->text, COLUMN_NUMBER, variable->node};
+    Suggestion suggestion = {.typed = name};
+    FOR_EACH (column, reader->known_columns) {
+        if (strcasecmp(column->label, name) == 0)
+            return *column;
+        suggestion_offer(&suggestion, column->label);
+    }
+    scope_suggest(&reader->outcomes, &suggestion);
+    value_fail(place, "unknown column \"%.80s\"%s", name,
+               suggestion.best ? suggestion_text(&suggestion)
+                               : "; for a formula, write LABEL=FORMULA");
+    return (Column){.label = ""};
+}
+
+static const char *trimmed(Reader *reader, const char *start, const char *end)
+{
+    while (start < end && isspace((unsigned char)*start))
+        start++;
+    while (end > start && isspace((unsigned char)end[-1]))
+        end--;
+    return arena_format(reader->arena, "%.*s", (int)(end - start), start);
+}
+
+static void add_column(Reader *reader, const Value *place, const char *text)
+{
+    const char *end = text + strcspn(text, "="), *label = trimmed(reader, text, end);
+    Column column = {.label = label};
+    if (*end) {
+        Setting setting = setting_of(reader, &reader->outcomes);
+        column.label = value_name(place, label);
+        column.node = read_formula(&setting, place, end + 1);
+        offer(reader, column.label, COLUMN_NUMBER, column.node);
+    } else {
+        column = find_column(reader, place, label);
+    }
+    FOR_EACH (other, reader->model->columns)
+        if (strcmp(other->label, column.label) == 0)
+            value_fail(place, "the column \"%s\" is listed twice", column.label);
+    LIST_PUSH(reader->arena, reader->model->columns, column);
+}
+
+void read_output(Reader *reader)
+{
+    Model *model = reader->model;
+    const LoadOptions *options = reader->options;
+    Value output = value_key(&reader->top, "output");
+    value_open(&output);
+    model->every = read_plan_key(reader, &output, "every");
+    offer_built_in_columns(reader);
+
+    Value columns = value_key(&output, "columns"),
+          option = {&reader->document, .name = "--columns"};
+    FOR_ITEMS (item, &columns)
+        add_column(reader, &item, value_text(&item, ""));
+    if (columns.json && !model->columns.count)
+        value_fail(&columns, "the list is empty");
+    if (options->columns.count)
+        model->columns = (Columns){0};
+    for (int index = 0; index < options->columns.count; index++)
+        add_column(reader, &option, options->columns.items[index]);
+    if (!model->columns.count)
+        model->columns = (Columns){reader->known_columns.items, DEFAULT_COLUMN_COUNT};
+
+    Selection selection =
+        selection_of_texts(reader, &(Value){&reader->document, .name = "--body"}, options->bodies);
+    model->selects = selection.selects;
+    FOR_EACH (column, model->columns)
+        selection_check_properties(reader, options->columns.count ? &option : &columns, selection,
+                                   (NodeList){&column->node, 1});
+}

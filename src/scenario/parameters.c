@@ -1,0 +1,117 @@
+/* `parameters` and `tables`, and the options that set and vary parameters. */
+#include "base/random.h"
+#include "scenario/reader.h"
+
+#include <string.h>
+
+/* The name in NAME=VALUE, or the whole text. */
+static const char *name_in(Reader *reader, const char *text)
+{
+    text += strspn(text, " ");
+    return arena_format(reader->arena, "%.*s", (int)strcspn(text, " ="), text);
+}
+
+static int find_named(Reader *reader, Texts texts, const char *name)
+{
+    for (int index = 0; index < texts.count; index++)
+        if (strcmp(name_in(reader, texts.items[index]), name) == 0)
+            return index;
+    return -1;
+}
+
+static void check_named(Reader *reader, const char *option, Texts texts)
+{
+    Value place = {&reader->document, .name = option};
+    for (int index = 0; index < texts.count; index++) {
+        const char *name = name_in(reader, texts.items[index]);
+        Suggestion suggestion = {.typed = name};
+        bool is_known = false;
+        FOR_EACH (parameter, reader->model->parameters) {
+            is_known |= strcmp(parameter->name, name) == 0;
+            suggestion_offer(&suggestion, parameter->name);
+        }
+        if (!is_known)
+            value_fail(&place, "the scenario has no parameter \"%s\"%s", name,
+                       suggestion.best ? suggestion_text(&suggestion)
+                                       : "; add it to \"parameters\"");
+        if (find_named(reader, texts, name) != index)
+            value_fail(&place, "\"%s\" is given twice", name);
+    }
+}
+
+static Node read_parameter(Reader *reader, const Value *entry)
+{
+    const LoadOptions *options = reader->options;
+    Draws draws = {random_mix_text(random_mix(reader->seed, 0), entry->name), reader->draw,
+                   NODE_ZERO};
+    Setting setting = setting_of(reader, &reader->constants);
+    setting.draws = &draws;
+    setting.owner = entry;
+    int set = find_named(reader, options->settings, entry->name);
+    int varied = find_named(reader, options->varied, entry->name);
+    if (set >= 0 && varied >= 0)
+        value_fail(entry, "it is both set and varied; leave out its --set");
+    if (varied >= 0)
+        return graph_input(reader->graph, reader->model->first_varied_field + varied, TRAIT_RUN);
+    if (set < 0)
+        return read_scalar(&setting, entry);
+    const char *equals = strchr(options->settings.items[set], '=');
+    cJSON json;
+    Value given = value_of_option(reader, arena_format(reader->arena, "--set %s", entry->name),
+                                  equals ? equals + 1 : "", entry->key, &json);
+    if (!equals)
+        value_fail(&given, "write it as NAME=VALUE");
+    return read_scalar(&setting, &given);
+}
+
+static void add_name(Reader *reader, const Value *entry, Name name)
+{
+    if (scope_find(&reader->constants, name.text))
+        value_fail(entry, "a table and a parameter cannot share a name");
+    LIST_PUSH(reader->arena, reader->constants.names, name);
+}
+
+static bool has_formulas(const cJSON *table)
+{
+    const cJSON *point, *part;
+    cJSON_ArrayForEach (point, cJSON_GetObjectItem(table, "points"))
+        cJSON_ArrayForEach (part, point)
+            if (cJSON_IsString(part))
+                return true;
+    return false;
+}
+
+static void read_tables(Reader *reader, bool with_formulas)
+{
+    Value tables = value_key(&reader->top, "tables");
+    FOR_ITEMS (table, &tables) {
+        if (has_formulas(table.json) != with_formulas)
+            continue;
+        Name name = {.text = names_check_new(reader, &table)};
+        name.curve = read_table(reader, &table);
+        add_name(reader, &table, name);
+    }
+}
+
+/* Parameters may use tables of plain numbers, and other tables may use parameters. */
+void read_parameters_and_tables(Reader *reader)
+{
+    Model *model = reader->model;
+    model->varied_count = reader->options->varied.count;
+    model->first_varied_field = scene_add_fields(reader->scene, model->varied_count);
+    read_tables(reader, false);
+    NodeList nodes = {0};
+    Value parameters = value_key(&reader->top, "parameters");
+    FOR_ITEMS (entry, &parameters) {
+        Parameter parameter = {.name = names_check_new(reader, &entry)};
+        parameter.node = read_parameter(reader, &entry);
+        add_name(reader, &entry, (Name){parameter.name, .node = parameter.node});
+        LIST_PUSH(reader->arena, model->parameters, parameter);
+        LIST_PUSH(reader->arena, nodes, parameter.node);
+    }
+    check_named(reader, "--set", reader->options->settings);
+    check_named(reader, "the parameters to vary", reader->options->varied);
+    read_tables(reader, true);
+    model->parameter_values =
+        program_compile(reader->arena, reader->graph, nodes.items, nodes.count, 0);
+}

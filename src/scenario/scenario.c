@@ -1,0 +1,134 @@
+#include "base/memory.h"
+#include "physics/path.h"
+#include "scenario/reader.h"
+#include "scenario/syntax.h"
+
+/* A key at the top of the scenario, or the option that stands in for it. */
+static Value key_or_option(Reader *reader, const char *name, const char *option, cJSON *room)
+{
+    Value value = value_key(&reader->top, name);
+    if (!option)
+        return value;
+    return value_of_option(reader, arena_format(reader->arena, "--%s", name), option, value.key,
+                           room);
+}
+
+static void read_seed(Reader *reader)
+{
+    cJSON room;
+    Value seed = key_or_option(reader, "seed", reader->options->seed, &room);
+    Setting setting = setting_of(reader, &reader->constants);
+    Node node = read_scalar(&setting, &seed);
+    if (!reader->document.failed)
+        reader->seed = (uint64_t)graph_value(reader->graph, node);
+    if (reader->options->draws_vary)
+        reader->draw = graph_input(reader->graph, FIELD_DRAW, TRAIT_RUN);
+}
+
+static void read_timing(Reader *reader)
+{
+    Model *model = reader->model;
+    const LoadOptions *options = reader->options;
+    cJSON room;
+    Value value = key_or_option(reader, "dt", options->dt, &room);
+    model->subdivision = options->subdivision ? options->subdivision : 1;
+    Node dt = read_plan_value(reader, &value);
+    model->dt =
+        node_divide(reader->graph, dt, graph_constant(reader->graph, (double)model->subdivision));
+    /* Formulas see the scenario's own dt, so that subdividing it changes no force. */
+    scope_add(reader->arena, &reader->constants, "dt", dt);
+
+    value_exclude(&reader->top, "duration", "steps");
+    value = key_or_option(reader, "duration", options->duration, &room);
+    model->duration = read_plan_value(reader, &value);
+    model->steps = value.json ? NODE_ABSENT : read_plan_key(reader, &reader->top, "steps");
+    if (model->duration == NODE_ABSENT && model->steps == NODE_ABSENT)
+        value_fail(&reader->top, "a scenario needs a \"duration\" or a number of \"steps\"");
+    model->tolerance = read_plan_key(reader, &reader->top, "tolerance");
+    value = key_or_option(reader, "integrator", options->integrator, &room);
+    model->integrator = integrator_at(value_choice(&value));
+}
+
+static void check_placement(Reader *reader)
+{
+    Scene *scene = reader->scene;
+    Node size = nodes_length(reader->graph, scene->body.position), path = path_number(scene);
+    for (int index = !scene->has_ground; index < scene->surfaces.count; index++) {
+        const Surface *surface = &scene->surfaces.items[index];
+        Node gap = plane_gap(reader->graph, surface->plane, scene->body.position);
+        /* A position typed on a slope cannot be exactly on it. */
+        Requirement check = {
+            FORMULA(reader->graph, "path || gap >= -1e-9 * max(1, size)", path, gap, size), gap,
+            index == GROUND
+                ? "its position is behind the ground: its height above it must be 0 or more"
+                : arena_format(reader->arena,
+                               "its position is behind the wall \"%s\", whose normal must point "
+                               "towards it: its distance must be 0 or more",
+                               surface->name)};
+        LIST_PUSH(reader->arena, reader->model->birth_checks, check);
+    }
+}
+
+/* A requirement that motion cannot change is checked at birth. The others are watched. */
+static void sort_requirements(Reader *reader)
+{
+    Model *model = reader->model;
+    Scene *scene = reader->scene;
+    for (int index = 0; index < scene->requirements.count; index++) {
+        Requirement requirement = scene->requirements.items[index];
+        if (graph_reads(reader->graph, requirement.holds, TRAITS_OF_MOTION | TRAIT_MODE))
+            scene_watch(scene, (Watch){requirement.holds, .fall = EVENT_BREACH, .detail = index});
+        else
+            LIST_PUSH(reader->arena, model->birth_checks, requirement);
+    }
+    check_placement(reader);
+    Node all_hold = NODE_ONE;
+    FOR_EACH (check, model->birth_checks)
+        all_hold = node_when(reader->graph, all_hold, check->holds);
+    model->birth_check_values = program_compile(reader->arena, reader->graph, &all_hold, 1, 0);
+}
+
+static void compile_world(Reader *reader)
+{
+    sort_requirements(reader);
+    reader->model->world = world_compile(reader->scene, reader->model->integrator->is_continuous);
+}
+
+static void read_document(Reader *reader, const cJSON *json)
+{
+    /* Output comes after the world, so that no choice of it can change a computed bit. */
+    static void (*const parts[])(Reader *) = {
+        names_start,   read_seed,          read_parameters_and_tables,
+        read_timing,   read_body_outlines, read_gravity,
+        read_surfaces, read_regions,       read_body_starts,
+        read_forces,   read_events,        compile_world,
+        read_output,   read_expectations,
+    };
+    static const Key top = {"scenario", KEY_OBJECT, .table = &scenario_keys};
+    reader->top = (Value){&reader->document, json, .key = &top};
+    value_open(&reader->top);
+    for (int part = 0; part < COUNT_OF(parts) && !reader->document.failed; part++)
+        parts[part](reader);
+}
+
+Model *scenario_load(const Source *source, const LoadOptions *options, Error *error)
+{
+    Model *model = memory_allocate(1, sizeof *model);
+    Arena *arena = &model->arena;
+    Graph *graph = graph_create(arena);
+    model->name = arena_text(arena, source_name(source));
+    model->scene = (Scene){graph, FIXED_FIELD_COUNT, .body = body_nodes(graph)};
+    LIST_PUSH(arena, model->files, arena_text(arena, source->path));
+    Reader reader = {{arena, error, false},  .source = source, .options = options, .model = model,
+                     .scene = &model->scene, .graph = graph,   .arena = arena};
+    cJSON *json = syntax_parse(source->text.bytes, source->text.size, error);
+    if (json)
+        read_document(&reader, json);
+    cJSON_Delete(json);
+    arena_free(&reader.scratch);
+    if (json && !reader.document.failed)
+        return model;
+    error_prefix(error, "%s", model->name);
+    model_free(model);
+    return NULL;
+}

@@ -1,0 +1,29 @@
+/* JSON to a model. */
+#pragma once
+
+#include "model/model.h"
+#include "scenario/source.h"
+
+typedef struct {
+    const char *const *items;
+    int count;
+} Texts;
+
+/* What a command line can change. A zeroed LoadOptions changes nothing. */
+typedef struct {
+    const char *dt, *duration, *integrator, *seed; /* As typed; numbers may be formulas. */
+    Texts settings;                                /* NAME=VALUE, for parameters. */
+    Texts columns;
+    Texts bodies;        /* The ones to write. */
+    Texts varied;        /* Parameters that each Run gives a value. */
+    bool draws_vary;     /* Runs differ in their draw number. Otherwise it is 0. */
+    const char *stop_at; /* An event that ends each body. */
+    bool logs_events;    /* Also look for the events that nothing in the scenario reacts to. */
+    int64_t subdivision; /* Divides dt and multiplies the steps. */
+} LoadOptions;
+
+/* Returns NULL on failure. Release the model with model_free(). */
+Model *scenario_load(const Source *source, const LoadOptions *options, Error *error);
+
+/* The keys at the top of a scenario. Every other table can be reached from it. */
+extern const KeyTable scenario_keys;

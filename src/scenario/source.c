@@ -1,0 +1,45 @@
+#include "scenario/source.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+
+enum { LARGEST_SCENARIO = 64 << 20, CHUNK = 16 << 10 };
+
+static bool read_all(Buffer *text, FILE *file, Error *error)
+{
+    struct stat status;
+    bool fits = fstat(fileno(file), &status) != 0 || status.st_size <= LARGEST_SCENARIO;
+    for (size_t size = 1; fits && size; fits = text->size <= LARGEST_SCENARIO) {
+        size = fread(buffer_reserve(text, CHUNK), 1, CHUNK, file);
+        text->size += size;
+    }
+    *buffer_reserve(text, 1) = '\0';
+    if (!fits)
+        return FAIL_INPUT(error, "the scenario is larger than the limit of 64 MiB; use \"count\" "
+                                 "or an emitter for many bodies");
+    return !ferror(file) || FAIL_INPUT(error, "cannot read it: %s", strerror(errno));
+}
+
+bool source_read(Source *source, const char *path, Error *error)
+{
+    *source = (Source){.path = path};
+    FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
+    if (!file)
+        return FAIL_INPUT(error, "%s: cannot open it: %s", path, strerror(errno));
+    bool is_read = read_all(&source->text, file, error);
+    if (file != stdin)
+        fclose(file);
+    return is_read || FAIL_AT(error, "%s", source_name(source));
+}
+
+const char *source_name(const Source *source)
+{
+    return strcmp(source->path, "-") == 0 ? "standard input" : source->path;
+}
+
+void source_free(Source *source)
+{
+    buffer_free(&source->text);
+}

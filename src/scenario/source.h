@@ -1,0 +1,18 @@
+/* A scenario's text. It can be loaded any number of times, even if it came from a pipe. */
+#pragma once
+
+#include "base/buffer.h"
+#include "base/error.h"
+
+typedef struct {
+    const char *path; /* "-" for standard input. */
+    Buffer text;      /* With a NUL after it. */
+} Source;
+
+/* Keeps `path`. Free the source whether or not this succeeds. */
+bool source_read(Source *source, const char *path, Error *error);
+
+/* What messages call it. */
+const char *source_name(const Source *source);
+
+void source_free(Source *source);
