@@ -2,9 +2,10 @@
 
 #include <string.h>
 
-extern const Command diff_command, plot_command;
+extern const Command run_command, diff_command, plot_command;
 
 const Command *const commands[] = {
+    &run_command,
     &diff_command,
     &plot_command,
     NULL,

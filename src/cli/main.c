@@ -27,7 +27,7 @@ static Status refuse_command(const char *name)
     return message_error(&error);
 }
 
-static Status run_command(int count, char **words)
+static Status start_command(int count, char **words)
 {
     const Command *command = command_find(words[0]);
     if (!command)
@@ -50,7 +50,7 @@ static Status dispatch(int count, char **words)
         puts("trajsim " TRAJSIM_VERSION);
         return STATUS_SUCCESS;
     }
-    return run_command(count - 1, words + 1);
+    return start_command(count - 1, words + 1);
 }
 
 int main(int count, char **words)

@@ -1,0 +1,118 @@
+#include "cli/trajectory.h"
+
+#include "cli/message.h"
+#include "cli/output.h"
+#include "cli/progress.h"
+#include "sim/csv.h"
+
+#include <string.h>
+
+typedef struct {
+    const Model *model;
+    const CsvFormat *format;
+    Output *rows, *events;
+    Buffer
+        header; /* Waits for the first row, so that a scenario refused at birth writes nothing. */
+    Buffer event_text;
+    bool has_write_error;
+    Progress progress;
+} Writer;
+
+static bool send(Writer *writer, Output *output, Buffer *text, Error *error)
+{
+    writer->has_write_error = text->size && !output_write(output, text->bytes, text->size, error);
+    text->size = 0;
+    return !writer->has_write_error;
+}
+
+static void encode_rows(void *context, const Rows *rows, Buffer *text)
+{
+    csv_write_rows(((Writer *)context)->format, rows, text);
+}
+
+static bool write_rows(void *context, const char *bytes, size_t size, Error *error)
+{
+    Writer *writer = context;
+    writer->has_write_error = !send(writer, writer->rows, &writer->header, error) ||
+                              !output_write(writer->rows, bytes, size, error);
+    return !writer->has_write_error;
+}
+
+static bool write_event(void *context, const Event *event, Error *error)
+{
+    Writer *writer = context;
+    csv_write_event(writer->format, event, &writer->event_text);
+    return send(writer, writer->events, &writer->event_text, error);
+}
+
+static void warn(void *context, const char *text)
+{
+    Writer *writer = context;
+    Error warning;
+    error_set(&warning, ERROR_NONE, "%s: %s", writer->model->name, text);
+    progress_clear(&writer->progress);
+    message_warning(warning.message);
+}
+
+static void show_progress(void *context, double share_done)
+{
+    progress_update(&((Writer *)context)->progress, share_done);
+}
+
+static bool simulate(Writer *writer, const SimulationOptions *options, Error *error)
+{
+    Sink sink = {writer,
+                 .encode = encode_rows,
+                 .write = write_rows,
+                 .event = writer->events ? write_event : NULL,
+                 .warning = warn,
+                 .progress = show_progress};
+    csv_write_header(writer->format, &writer->header);
+    if (writer->events)
+        csv_write_event_header(&writer->event_text);
+    bool succeeded = simulation_run(writer->model, options, &sink, error);
+    progress_clear(&writer->progress);
+    if (succeeded)
+        return send(writer, writer->rows, &writer->header, error) &&
+               send(writer, writer->events, &writer->event_text, error);
+    if (writer->has_write_error)
+        return false;
+    /* A pipe gets the rows that led up to the failure. */
+    Error ignored;
+    output_flush(writer->rows, &ignored);
+    return FAIL_AT(error, "%s", writer->model->name);
+}
+
+static bool commit(Writer *writer, Error *error)
+{
+    return output_flush(writer->rows, error) &&
+           (!writer->events || output_commit(writer->events, error)) &&
+           output_commit(writer->rows, error);
+}
+
+static bool open_outputs(Writer *writer, TrajectoryFiles files, Error *error)
+{
+    const Model *model = writer->model;
+    writer->rows = output_open(files.rows_path, model->files.items, model->files.count, error);
+    if (writer->rows && files.events_path)
+        writer->events =
+            output_open(files.events_path, model->files.items, model->files.count, error);
+    return writer->rows && (writer->events || !files.events_path);
+}
+
+bool trajectory_write(const Model *model, const SimulationOptions *options, TrajectoryFiles files,
+                      Error *error)
+{
+    Arena arena = {0};
+    Writer writer = {model, csv_format_create(&arena, model, options->columns, files.digits),
+                     .progress =
+                         progress_start(!files.rows_path || strcmp(files.rows_path, "-") == 0)};
+    bool succeeded = open_outputs(&writer, files, error) && simulate(&writer, options, error) &&
+                     commit(&writer, error);
+    output_close(writer.rows);
+    output_close(writer.events);
+    buffer_free(&writer.header);
+    buffer_free(&writer.event_text);
+    arena_free(&arena);
+    return succeeded;
+}

@@ -1,0 +1,23 @@
+/* Works out the columns of some bodies, on a copy of them. */
+#pragma once
+
+#include "model/model.h"
+
+typedef struct {
+    Tile *tile;
+    Machine machine;
+    bool needs_dynamics;
+    const double **values; /* By column, then by lane. */
+} Observer;
+
+Observer *observer_create(Arena *arena, const World *world, const Program *columns, int capacity);
+
+/* Takes these lanes of `source`, in this order. */
+void observer_take_lanes(Observer *observer, const Tile *source, const int *lanes,
+                         const double *times, int count);
+
+/* Takes one body. */
+void observer_take_record(Observer *observer, const double *record);
+
+/* Sets `values`. Returns whether all are finite. */
+bool observer_measure(Observer *observer, int64_t step);

@@ -1,0 +1,237 @@
+/* Plans the windows, and shares out their batches. While the threads compute one window, one of
+ * them delivers the one before. */
+#include "sim/simulation.h"
+
+#include "base/memory.h"
+#include "base/pool.h"
+#include "sim/delivery.h"
+#include "sim/population.h"
+#include "sim/worker.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    ROW_BUDGET = 1 << 14,   /* Rows, or births, that a window may hold. */
+    WORK_BUDGET = 1 << 22,  /* Body-steps in a window, unless it would have too few steps. */
+    LEAST_STEPS = 1 << 10,  /* Enough to repay moving a batch into a tile and back. */
+    EVENT_BUDGET = 1 << 19, /* Body-steps in a window whose events are kept. */
+};
+
+typedef struct {
+    Course course;
+    Population population;
+    Pool *pool;
+    Worker **workers;
+    int lanes;
+    Window windows[2], *computing, *finished;
+    Delivery delivery;
+    bool is_delivered;
+    Error *error;
+} Simulation;
+
+static int64_t least(int64_t a, int64_t b)
+{
+    return a < b ? a : b;
+}
+
+static int64_t most(int64_t a, int64_t b)
+{
+    return a > b ? a : b;
+}
+
+/* The last step that a window from `first` can have, with the bodies there are now. */
+static int64_t last_affordable_step(const Simulation *simulation, int64_t first)
+{
+    const Course *course = &simulation->course;
+    int64_t count = most(1, simulation->population.count), end = course->plan.steps;
+    int64_t length = course->sink->event ? most(1, EVENT_BUDGET / count)
+                                         : most(LEAST_STEPS, WORK_BUDGET / count);
+    int64_t every = course->every ? course->every : end + 1;
+    int64_t next_row = least(end, course->every ? (first + every - 1) / every * every : end);
+    /* A step with more rows than the budget gets a window to itself, which can go in slices. */
+    if (count > ROW_BUDGET)
+        end = most(first, next_row - 1);
+    else
+        length =
+            least(length, next_row - first + 1 + (ROW_BUDGET / count - 1) * least(every, length));
+    return least(end, first + length - 1);
+}
+
+/* Adds the window's births to the population. */
+static bool plan_window(Simulation *simulation, int64_t first, int64_t *last)
+{
+    Population *population = &simulation->population;
+    int64_t room = population->count + ROW_BUDGET;
+    *last = last_affordable_step(simulation, first);
+    for (int64_t step; (step = population_next_birth(population)) <= *last;) {
+        if (!population_add_birth(population, simulation->error))
+            return false;
+        *last = population->count >= room
+                    ? step
+                    : most(step, least(*last, last_affordable_step(simulation, first)));
+    }
+    return true;
+}
+
+static void share_out(Simulation *simulation, Window *window, int64_t first, int64_t count)
+{
+    /* A few bodies are still shared between the threads, in whole vectors. */
+    int thread_count = simulation->course.options->thread_count;
+    int64_t size = least(simulation->lanes, most(32, (count / thread_count + 8) / 8 * 8));
+    window->batch_count = (int)((count + size - 1) / size);
+    if (window->batch_count > window->batch_capacity) {
+        window->batches = memory_resize(window->batches, window->batch_count, sizeof(Batch));
+        memset(window->batches + window->batch_capacity, 0,
+               (window->batch_count - window->batch_capacity) * sizeof(Batch));
+        window->batch_capacity = window->batch_count;
+    }
+    for (int index = 0; index < window->batch_count; index++) {
+        Batch *batch = &window->batches[index];
+        batch->first = first + index * size;
+        batch->count = (int)least(size, count - index * size);
+        batch->records = simulation->population.records +
+                         batch->first * simulation->course.model->world.field_count;
+        batch->has_gaps = false;
+        batch->rows.size = batch->segments.size = batch->events.size = 0;
+        batch->failures.size = batch->warning.size = 0;
+    }
+}
+
+static void deliver(Simulation *simulation)
+{
+    const Course *course = &simulation->course;
+    const Window *window = simulation->finished;
+    if (!window || !simulation->is_delivered)
+        return;
+    simulation->is_delivered =
+        delivery_send(&simulation->delivery, course, window, simulation->error);
+    if (course->sink->progress && window->is_complete)
+        course->sink->progress(course->sink->context,
+                               (double)(window->last_step + 1) / (double)(course->plan.steps + 1));
+}
+
+static void do_job(void *context, int job, int thread)
+{
+    Simulation *simulation = context;
+    if (simulation->finished && job-- == 0) {
+        deliver(simulation);
+        return;
+    }
+    if (!simulation->workers[thread])
+        simulation->workers[thread] = worker_create(&simulation->course, simulation->lanes);
+    worker_run(simulation->workers[thread], &simulation->computing->batches[job],
+               simulation->computing);
+}
+
+static bool can_go_on(const Simulation *simulation)
+{
+    return simulation->is_delivered && simulation->course.earliest_failure == INT64_MAX;
+}
+
+static void run_window(Simulation *simulation, int64_t first_step, int64_t last_step)
+{
+    int64_t count = simulation->population.count,
+            slice = first_step == last_step ? ROW_BUDGET : count;
+    bool has_gaps = false;
+    for (int64_t first = 0; first < count && can_go_on(simulation); first += slice) {
+        Window *window = simulation->computing =
+            &simulation->windows[simulation->finished == simulation->windows];
+        window->first_step = first_step;
+        window->last_step = last_step;
+        window->is_complete = first + slice >= count;
+        share_out(simulation, window, first, least(slice, count - first));
+        pool_run(simulation->pool, do_job, simulation,
+                 window->batch_count + (simulation->finished != NULL));
+        simulation->finished = window;
+        for (int index = 0; index < window->batch_count; index++)
+            has_gaps |= window->batches[index].has_gaps;
+    }
+    if (has_gaps)
+        population_compact(&simulation->population);
+}
+
+static bool run_windows(Simulation *simulation)
+{
+    const Population *population = &simulation->population;
+    for (int64_t first = 0, last; can_go_on(simulation); first = last + 1) {
+        if (!population->count)
+            first = population_next_birth(population);
+        if (first > simulation->course.plan.steps)
+            break;
+        if (!plan_window(simulation, first, &last))
+            return false;
+        run_window(simulation, first, last);
+    }
+    deliver(simulation);
+    return simulation->is_delivered;
+}
+
+static void start(Simulation *simulation, Arena *arena)
+{
+    Course *course = &simulation->course;
+    const SimulationOptions *options = course->options;
+    const Graph *graph = course->model->scene.graph;
+    Node *nodes = ARENA_NEW(arena, Node, options->columns.count);
+    for (int column = 0; column < options->columns.count; column++)
+        nodes[column] = options->columns.items[column].node;
+    course->columns = program_compile(arena, graph, nodes, options->columns.count, 0);
+    course->selects = program_compile(arena, graph, &course->model->selects, 1, 0);
+    course->every = options->only_last_rows ? 0
+                    : options->every        ? options->every
+                                            : course->plan.every;
+    course->earliest_failure = INT64_MAX;
+    population_start(&simulation->population, arena, course);
+    int64_t count = course->plan.emitters.count ? TILE_LANES : simulation->population.count;
+    simulation->lanes = (int)least(TILE_LANES, (count + 7) / 8 * 8);
+    simulation->workers = ARENA_NEW(arena, Worker *, options->thread_count);
+    simulation->pool = pool_create(options->thread_count);
+}
+
+static void finish(Simulation *simulation)
+{
+    const SimulationOptions *options = simulation->course.options;
+    pool_free(simulation->pool);
+    for (int thread = 0; thread < options->thread_count; thread++) {
+        Worker *worker = simulation->workers[thread];
+        if (worker && options->evaluations)
+            *options->evaluations +=
+                worker->stepper->tile->evaluations + worker->solo->tile->evaluations;
+        worker_free(worker);
+    }
+    for (Window *window = simulation->windows; window < simulation->windows + 2; window++) {
+        for (Batch *batch = window->batches;
+             batch && batch < window->batches + window->batch_capacity; batch++) {
+            Buffer *buffers[] = {&batch->rows, &batch->segments, &batch->events, &batch->failures,
+                                 &batch->warning};
+            for (int index = 0; index < COUNT_OF(buffers); index++)
+                buffer_free(buffers[index]);
+        }
+        free(window->batches);
+    }
+    delivery_free(&simulation->delivery);
+    population_free(&simulation->population);
+}
+
+bool simulation_run(const Model *model, const SimulationOptions *options, const Sink *sink,
+                    Error *error)
+{
+    static const Run plain_run = {0};
+    SimulationOptions complete = *options;
+    if (!complete.runs) {
+        complete.runs = &plain_run;
+        complete.run_count = 1;
+    }
+    complete.thread_count = (int)most(1, complete.thread_count);
+    Arena arena = {0};
+    Simulation simulation = {
+        {.model = model, .options = &complete, .sink = sink}, .is_delivered = true, .error = error};
+    bool succeeded = plan_make(&arena, model, complete.runs[0], &simulation.course.plan, error);
+    if (succeeded) {
+        start(&simulation, &arena);
+        succeeded = run_windows(&simulation);
+        finish(&simulation);
+    }
+    arena_free(&arena);
+    return succeeded;
+}

@@ -1,0 +1,71 @@
+/* Runs a model, and hands its rows and events to a sink. Nothing that the sink receives depends
+ * on the number of threads. */
+#pragma once
+
+#include "base/buffer.h"
+#include "model/plan.h"
+
+typedef struct {
+    int run; /* An index into the options' runs. */
+    int group;
+    int64_t index;
+} BodyId;
+
+typedef struct {
+    int64_t step;
+    double time;
+    BodyId body;
+    /* NULL unless it is the body's last row: then an event's name, "lifetime" or "duration". */
+    const char *ended_by;
+    const double *values; /* One for each column. */
+} Row;
+
+typedef struct {
+    Row row; /* The body just before the event, under the step that holds it. */
+    const char *name, *detail;
+    Vec3 position, velocity;
+} Event;
+
+/* The rows of one step, from one tile. */
+typedef struct {
+    int64_t step;
+    int count;
+    const double *times;
+    const BodyId *bodies;
+    const char *const *ended_by;
+    const double *const *values; /* By column, then by row. */
+} Rows;
+
+/* Every function is optional. Only `encode` is ever called on two threads at once. One that
+ * returns false, with its error set, ends the simulation. */
+typedef struct {
+    void *context;
+    /* Rows come in order of step, then body. Runs that share a simulation are interleaved. */
+    bool (*row)(void *context, const Row *row, Error *error);
+    /* In place of `row`: turns rows into bytes in parallel, which `write` then gets in order. */
+    void (*encode)(void *context, const Rows *rows, Buffer *bytes);
+    bool (*write)(void *context, const char *bytes, size_t size, Error *error);
+    /* Events come in order of time, then body. See LoadOptions.logs_events. */
+    bool (*event)(void *context, const Event *event, Error *error);
+    /* With this, a body that fails is reported and dropped, and the others go on. */
+    void (*failure)(void *context, BodyId body, const Error *error);
+    void (*warning)(void *context, const char *text); /* At most once. */
+    void (*progress)(void *context, double share_done);
+} Sink;
+
+typedef struct {
+    const Run
+        *runs; /* NULL for one run with nothing varied. Only one if the model's plan varies. */
+    int run_count;
+    Columns columns;        /* Any nodes of the model's graph will do. */
+    bool allows_non_finite; /* Otherwise such a value in a row is a failure. */
+    int64_t every;          /* 0 for the scenario's own. Each body's last row comes regardless. */
+    bool only_last_rows;
+    int thread_count;
+    int64_t
+        *evaluations; /* If not NULL, gets the number of times that a body's forces were summed. */
+} SimulationOptions;
+
+/* The error does not name the model. A failure comes after the rows of all earlier steps. */
+bool simulation_run(const Model *model, const SimulationOptions *options, const Sink *sink,
+                    Error *error);

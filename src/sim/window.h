@@ -1,0 +1,63 @@
+/* Time advances in windows of steps. In a window, each batch of bodies takes all its steps while
+ * it is in the cache, and leaves what it produced in buffers. Those are then merged in order. */
+#pragma once
+
+#include "sim/simulation.h"
+
+#include <stdatomic.h>
+
+/* What the threads share. Only `earliest_failure` changes while they work. */
+typedef struct {
+    const Model *model;
+    const SimulationOptions *options;
+    const Sink *sink;
+    Plan plan;
+    int64_t every; /* Rows are written at multiples of this; 0 for none. */
+    const Program *columns, *selects;
+    _Atomic int64_t earliest_failure; /* The step. No batch need go past it. */
+} Course;
+
+/* A batch's rows for one step. */
+typedef struct {
+    int64_t step;
+    const Buffer *buffer;
+    size_t start, size;
+    int order;
+} Segment;
+
+/* A failure, or the warning. */
+typedef struct {
+    int64_t step;
+    int member; /* The body's place in its batch. */
+    BodyId body;
+    Error error;
+} Notice;
+
+/* An event, with its column values after it. */
+typedef struct {
+    Event event;
+    int64_t order; /* The body's place among those alive. */
+} EventRecord;
+
+typedef struct {
+    double *records;
+    int count;
+    int64_t first; /* The place of its first body among those alive. */
+    bool has_gaps; /* Some of its bodies have ended. */
+    Buffer rows, segments, events, failures, warning;
+} Batch;
+
+typedef struct {
+    int64_t first_step, last_step;
+    bool is_complete; /* No more batches follow for these steps. */
+    Batch *batches;
+    int batch_count, batch_capacity;
+} Window;
+
+/* In FIELD_MODE, for a record that is not yet, or no longer, a body. */
+enum { RECORD_UNBORN = -1, RECORD_GONE = -2 };
+
+static inline size_t course_values_size(const Course *course)
+{
+    return course->options->columns.count * sizeof(double);
+}
