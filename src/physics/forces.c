@@ -10,6 +10,7 @@
     ROW(spring)                                                                                    \
     ROW(attractor)                                                                                 \
     ROW(vortex)                                                                                    \
+    ROW(coriolis)                                                                                  \
     ROW(fluid)
 
 #define DECLARATION(name) extern const ForceLaw law_of_##name;
