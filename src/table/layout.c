@@ -20,7 +20,7 @@ typedef struct {
     int filled, numbers_beneath;
 } Candidate;
 
-static Shape shape_of(const Rows *rows)
+static Shape shape_of(const TextRows *rows)
 {
     Shape shape = {.start = rows->start, .width = rows_width(rows)};
     for (int index = 0; index < rows->count; index++) {
@@ -62,7 +62,7 @@ static bool is_surely_data(Shape row, Candidate best)
 
 static Candidate best_header(const char *sample, size_t size, char delimiter)
 {
-    Rows rows;
+    TextRows rows;
     rows_start(&rows, (RowSource){.text = sample,
                                   .size = size,
                                   .start.line = 1,

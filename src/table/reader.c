@@ -23,7 +23,7 @@ struct Reader {
     const char *name;
     FILE *owned_stream;
     Layout layout;
-    Rows rows;
+    TextRows rows;
     LIST(Heading) headings;
 };
 
@@ -185,7 +185,7 @@ bool reader_require(Reader *reader, const char *name, int *column, Error *error)
  * end of a row may be left off. */
 static bool check_width(const Reader *reader, Error *error)
 {
-    const Rows *rows = &reader->rows;
+    const TextRows *rows = &reader->rows;
     int named = reader->headings.count, numeric = reader->layout.width_of_numbers;
     bool is_long = rows->count > named;
     if (!is_long && rows_width(rows) >= (numeric < named ? numeric : named))

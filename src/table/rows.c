@@ -17,7 +17,7 @@ enum {
 
 static void take_field(void *bytes, size_t size, void *context)
 {
-    Rows *rows = context;
+    TextRows *rows = context;
     const char *text = bytes;
     rows->has_long_field |= size > LONGEST_FIELD;
     /* libcsv trims only outside quotes. */
@@ -38,19 +38,19 @@ static void take_field(void *bytes, size_t size, void *context)
 static void end_row(int terminator, void *context)
 {
     (void)terminator;
-    ((Rows *)context)->is_complete = true;
+    ((TextRows *)context)->is_complete = true;
 }
 
-void rows_start(Rows *rows, RowSource source)
+void rows_start(TextRows *rows, RowSource source)
 {
-    *rows = (Rows){.source = source, .next = source.start};
+    *rows = (TextRows){.source = source, .next = source.start};
     int strictness = source.is_lenient ? 0 : CSV_STRICT | CSV_STRICT_FINI;
     csv_init(&rows->parser, strictness | CSV_APPEND_NULL | CSV_REPALL_NL);
     csv_set_delim(&rows->parser, source.delimiter);
     csv_set_blk_size(&rows->parser, CHUNK_SIZE);
 }
 
-static bool refill(Rows *rows, Error *error)
+static bool refill(TextRows *rows, Error *error)
 {
     RowSource *source = &rows->source;
     char *chunk = buffer_reserve(&rows->chunk, CHUNK_SIZE + 1);
@@ -65,7 +65,7 @@ static bool refill(Rows *rows, Error *error)
            FAIL_INPUT(error, "a quote is never closed");
 }
 
-static bool check_limits(Rows *rows, Error *error)
+static bool check_limits(TextRows *rows, Error *error)
 {
     if (rows->has_long_field || csv_get_buffer_size(&rows->parser) > LONGEST_FIELD + 2 * CHUNK_SIZE)
         return FAIL_INPUT(error, "a field is over 1 MiB; is a closing quote missing?");
@@ -75,7 +75,7 @@ static bool check_limits(Rows *rows, Error *error)
 }
 
 /* Parses up to the next line end, or to the end of the text in hand. */
-static bool feed_line(Rows *rows, Error *error)
+static bool feed_line(TextRows *rows, Error *error)
 {
     const char *text = rows->source.text + rows->next.offset;
     size_t size = strcspn(text, "\r\n");
@@ -96,7 +96,7 @@ static bool feed_line(Rows *rows, Error *error)
                       rows_width(rows) + 1);
 }
 
-ReadResult rows_next(Rows *rows, Error *error)
+ReadResult rows_next(TextRows *rows, Error *error)
 {
     for (rows->count = 0; rows->count == 0;) {
         if (rows->has_ended)
@@ -115,7 +115,7 @@ ReadResult rows_next(Rows *rows, Error *error)
     return READ_ROW;
 }
 
-void rows_free(Rows *rows)
+void rows_free(TextRows *rows)
 {
     csv_free(&rows->parser);
     buffer_free(&rows->chunk);

@@ -12,7 +12,7 @@ typedef enum { READ_ROW, READ_END, READ_FAILED } ReadResult;
 
 /* Where a row starts. */
 typedef struct {
-    size_t offset; /* In the text that the Rows started from. */
+    size_t offset; /* In the text that the TextRows started from. */
     int64_t line;
 } RowStart;
 
@@ -34,24 +34,24 @@ typedef struct {
     RowStart next;
     Buffer chunk, fields, offsets;
     bool is_complete, follows_return, has_ended, has_long_field;
-} Rows;
+} TextRows;
 
-void rows_start(Rows *rows, RowSource source);
+void rows_start(TextRows *rows, RowSource source);
 
 /* Skips blank rows. An error names the line; the caller adds the file. */
-ReadResult rows_next(Rows *rows, Error *error);
+ReadResult rows_next(TextRows *rows, Error *error);
 
 /* A field of the current row, without the spaces around it. Past the last it is "". */
-static inline const char *rows_field(const Rows *rows, int index)
+static inline const char *rows_field(const TextRows *rows, int index)
 {
     const size_t *offsets = (const size_t *)rows->offsets.bytes;
     return index < rows->count ? rows->fields.bytes + offsets[index] : "";
 }
 
 /* The fields of the current row, empty ones at its end included. */
-static inline int rows_width(const Rows *rows)
+static inline int rows_width(const TextRows *rows)
 {
     return (int)(rows->offsets.size / sizeof(size_t));
 }
 
-void rows_free(Rows *rows);
+void rows_free(TextRows *rows);
