@@ -6,7 +6,7 @@
 
 enum { BAR_WIDTH = 30 };
 
-static double seconds_now(void)
+double progress_clock(void)
 {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
@@ -15,7 +15,7 @@ static double seconds_now(void)
 
 Progress progress_start(bool results_go_to_stdout)
 {
-    double now = seconds_now();
+    double now = progress_clock();
     return (Progress){.is_wanted =
                           isatty(STDERR_FILENO) && !(results_go_to_stdout && isatty(STDOUT_FILENO)),
                       .start = now,
@@ -24,7 +24,7 @@ Progress progress_start(bool results_go_to_stdout)
 
 void progress_update(Progress *progress, double share_done)
 {
-    double now = seconds_now();
+    double now = progress_clock();
     if (!progress->is_wanted || now < progress->next_drawing || share_done <= 0)
         return;
     progress->next_drawing = now + 0.2;

@@ -9,6 +9,9 @@ typedef struct {
     double start, next_drawing;
 } Progress;
 
+/* Seconds, from an arbitrary start. */
+double progress_clock(void);
+
 /* It stays away if `results_go_to_stdout` and that is the terminal too. */
 Progress progress_start(bool results_go_to_stdout);
 

@@ -50,6 +50,7 @@ typedef struct {
     /* With this, a body that fails is reported and dropped, and the others go on. */
     void (*failure)(void *context, BodyId body, const Error *error);
     void (*warning)(void *context, const char *text); /* At most once. */
+    /* Comes when the rows and the events so far are complete up to the same step. */
     void (*progress)(void *context, double share_done);
 } Sink;
 

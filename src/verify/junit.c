@@ -1,0 +1,72 @@
+#include "verify/junit.h"
+
+#include <stdbool.h>
+#include <string.h>
+
+/* The length of the UTF-8 character at `text`, or 0 if XML 1.0 does not allow it. */
+static int character_length(const unsigned char *text)
+{
+    static const unsigned least[] = {0, 0, 0x80, 0x800, 0x10000};
+    if (*text < 0x80)
+        return *text >= ' ' || *text == '\n';
+    if (*text < 0xc0 || *text >= 0xf8)
+        return 0;
+    int length = 2 + (*text >= 0xe0) + (*text >= 0xf0);
+    unsigned code = *text & (0x7fU >> length);
+    for (int index = 1; index < length; index++) {
+        if ((text[index] & 0xc0) != 0x80)
+            return 0;
+        code = code << 6 | (text[index] & 0x3f);
+    }
+    bool is_excluded = (code >= 0xd800 && code <= 0xdfff) || code == 0xfffe || code == 0xffff;
+    return code >= least[length] && code <= 0x10ffff && !is_excluded ? length : 0;
+}
+
+static void put_escaped(const char *text, size_t size, Buffer *xml)
+{
+    for (const char *end = text + size; text < end;) {
+        int length = character_length((const unsigned char *)text);
+        if (strchr("<>&\"", *text))
+            buffer_format(xml, "&#%d;", *text);
+        else if (length)
+            buffer_append(xml, text, length);
+        else
+            buffer_format(xml, "&#xfffd;");
+        text += length ? length : 1;
+    }
+}
+
+static void put_case(const JunitCase *test, Buffer *xml)
+{
+    buffer_format(xml, "    <testcase classname=\"trajsim\" name=\"");
+    put_escaped(test->name, strlen(test->name), xml);
+    buffer_format(xml, "\" time=\"%.3f\"", test->seconds);
+    if (test->result == CASE_PASSED) {
+        buffer_format(xml, "/>\n");
+        return;
+    }
+    const char *element = test->result == CASE_FAILED ? "failure" : "error";
+    buffer_format(xml, ">\n      <%s message=\"", element);
+    put_escaped(test->text, strcspn(test->text, "\n"), xml);
+    buffer_format(xml, "\">");
+    put_escaped(test->text, strlen(test->text), xml);
+    buffer_format(xml, "</%s>\n    </testcase>\n", element);
+}
+
+void junit_write(const JunitCase *cases, int count, Buffer *xml)
+{
+    int totals[CASE_IN_ERROR + 1] = {0};
+    double seconds = 0;
+    for (int index = 0; index < count; index++) {
+        totals[cases[index].result]++;
+        seconds += cases[index].seconds;
+    }
+    buffer_format(xml,
+                  "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
+                  "  <testsuite name=\"trajsim\" tests=\"%d\" failures=\"%d\" errors=\"%d\" "
+                  "time=\"%.3f\">\n",
+                  count, totals[CASE_FAILED], totals[CASE_IN_ERROR], seconds);
+    for (int index = 0; index < count; index++)
+        put_case(&cases[index], xml);
+    buffer_format(xml, "  </testsuite>\n</testsuites>\n");
+}
