@@ -1,0 +1,166 @@
+#!/usr/bin/python3
+"""Work out the expected figures of those examples that have no closed form.
+
+Each function restates one file of scenarios/ as equations and solves them with SciPy, without
+trajsim. The output is one line a figure: the scenario, what the figure is, and its value.
+"""
+
+from collections.abc import Callable, Sequence
+from math import cos, exp, pi, radians, sin
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.integrate import solve_ivp  # type: ignore[import-untyped]
+from scipy.optimize import brentq  # type: ignore[import-untyped]
+
+Vector = NDArray[np.float64]
+Acceleration = Callable[[float, Vector, Vector], Vector]
+Figures = dict[str, float]
+
+G = 9.80665
+GRAVITY = np.array([0, 0, -G])
+AIR_DENSITY, AIR_VISCOSITY, WATER_DENSITY = 1.225, 1.7894e-5, 998.2
+Z, VZ = 2, 5
+
+
+def length(vector: Vector) -> float:
+    return float(np.linalg.norm(vector))
+
+
+def launch(height: float, speed: float, elevation: float) -> list[float]:
+    return [0, 0, height, speed * cos(radians(elevation)), 0, speed * sin(radians(elevation))]
+
+
+def fly(acceleration: Acceleration, state: Sequence[float] | Vector, span: tuple[float, float],
+        until_zero: int | None = None) -> tuple[float, Vector]:
+    """The time and state at the end of `span`, or when a component falls through zero."""
+    def slope(t: float, y: Vector) -> Vector:
+        return np.concatenate([y[3:], acceleration(t, y[:3], y[3:])])
+
+    event: Any = None
+    if until_zero is not None:
+        event = (lambda _, y: y[until_zero])
+        event.terminal, event.direction = True, -1
+    path = solve_ivp(slope, span, state, "DOP853", events=event, rtol=1e-13, atol=1e-13)
+    return path.t[-1], path.y[:, -1]
+
+
+def projectile() -> Figures:
+    def acceleration(_t: float, _p: Vector, v: Vector) -> Vector:
+        return GRAVITY - 0.005 * length(v) * v
+
+    _, apex = fly(acceleration, launch(0, 40, 45), (0, 20), VZ)
+    t, end = fly(acceleration, launch(0, 40, 45), (0, 20), Z)
+    return {"apex z": apex[Z], "landing t": t, "landing x": end[0]}
+
+
+def movers_in_liquid() -> Figures:
+    """The frame loop of a game, up to frame 120, when no mover has reached the floor."""
+    figures = {}
+    for index in (0, 4):
+        y = speed = 0.0
+        for _ in range(120):
+            speed += 0.1 - (0.1 * speed**2 / (1 + index / 2) if y > 180 else 0)
+            y += speed
+        figures |= {f"mover.{index} y": y, f"mover.{index} vy": speed}
+    return figures
+
+
+def logs_in_a_pond() -> Figures:
+    radius, volume = 0.2, 4 / 3 * pi * 0.2**3
+
+    def submerged(z: float) -> float:
+        cap = min(max(radius - z, 0), 2 * radius)
+        return pi * cap**2 * (3 * radius - cap) / 3 / volume
+
+    def log(density: float) -> Acceleration:
+        def acceleration(_t: float, p: Vector, v: Vector) -> Vector:
+            water = WATER_DENSITY * submerged(p[Z])
+            force = (density - water) * volume * GRAVITY
+            force = force - water / 2 * pi * radius**2 * length(v) * v
+            return force / ((density + water / 2) * volume)
+        return acceleration
+
+    _, pine = fly(log(500), launch(0.5, 0, 0), (0, 6))
+    _, ironwood = fly(log(1200), launch(0.5, 0, 0), (0, 2))
+    return {"pine z at 6 s": pine[Z], "ironwood z at 2 s": ironwood[Z]}
+
+
+def raindrops() -> Figures:
+    """The speed at which Clift and Gauvin's drag carries the weight, less the buoyancy."""
+    def excess_drag(speed: float, diameter: float) -> float:
+        re = AIR_DENSITY * speed * diameter / AIR_VISCOSITY
+        drag = 24 / re * (1 + 0.15 * re**0.687) + 0.42 / (1 + 42500 * re**-1.16)
+        weight = (WATER_DENSITY - AIR_DENSITY) * G * pi * diameter**3 / 6
+        return float(AIR_DENSITY / 2 * drag * pi * diameter**2 / 4 * speed**2 - weight)
+
+    return {f"speed of {mm} mm": brentq(excess_drag, 0.01, 20, (mm / 1000,), xtol=1e-14)
+            for mm in (0.3, 1, 2)}
+
+
+def ball_in_air(mass: float, radius: float, force: Acceleration) -> Acceleration:
+    """Add weight, buoyancy and added mass to an aerodynamic force."""
+    displaced = AIR_DENSITY * 4 / 3 * pi * radius**3
+    return lambda t, p, v: (force(t, p, v) + (mass - displaced) * GRAVITY) / (mass + displaced / 2)
+
+
+def baseball_in_wind() -> Figures:
+    def landing(wind: list[float]) -> Vector:
+        def drag(_t: float, _p: Vector, v: Vector) -> Vector:
+            u = v - np.array(wind)
+            return -AIR_DENSITY / 2 * 0.35 * pi * 0.0366**2 * length(u) * u
+        return fly(ball_in_air(0.145, 0.0366, drag), launch(1, 45, 30), (0, 20), Z)[1]
+
+    return {"calm x": landing([0, 0, 0])[0], "tailwind x": landing([5, 0, 0])[0],
+            "headwind x": landing([-5, 0, 0])[0], "crosswind y": landing([0, 5, 0])[1]}
+
+
+def golf_drive() -> Figures:
+    radius = 0.02135
+
+    def with_spin(spin: float) -> Acceleration:
+        def force(t: float, _p: Vector, v: Vector) -> Vector:
+            ratio = radius * spin * exp(-t / 25) / length(v)
+            drag, lift = 0.21 + 0.25 * ratio, 1.8 * ratio / (1 + 2.5 * ratio)
+            upward = np.array([-v[2], 0, v[0]])
+            return AIR_DENSITY / 2 * pi * radius**2 * length(v) * (lift * upward - drag * v)
+        return ball_in_air(0.04593, radius, force)
+
+    _, apex = fly(with_spin(280), launch(0, 74, 11), (0, 20), VZ)
+    _, spinning = fly(with_spin(280), launch(0, 74, 11), (0, 20), Z)
+    _, plain = fly(with_spin(0), launch(0, 74, 11), (0, 20), Z)
+    return {"backspin apex z": apex[Z], "backspin x": spinning[0], "no_spin x": plain[0]}
+
+
+def rocket_with_parachute() -> Figures:
+    knots, thrusts = [0, 0.1, 0.3, 1.5, 1.7], [0, 60, 35, 30, 0]
+
+    def rocket(area: float, drag: float) -> Acceleration:
+        def acceleration(t: float, p: Vector, v: Vector) -> Vector:
+            geopotential = 6356766 * p[Z] / (6356766 + p[Z])
+            temperature = 288.15 - 0.0065 * geopotential
+            pressure = 101325 * (temperature / 288.15)**(G * 28.9644 / 8314.32 / 0.0065)
+            density = pressure * 28.9644 / 8314.32 / temperature
+            thrust = np.array([0, 0, np.interp(t, knots, thrusts)])
+            u = v - np.array([3, 0, 0]) * (area > 0.01)
+            mass = 0.5 + 0.06 * max(0, 1 - t / 1.7)
+            return GRAVITY + (thrust - density / 2 * drag * area * length(u) * u) / mass
+        return acceleration
+
+    t = lift_off = brentq(lambda t: 600 * t - (0.56 - 0.06 * t / 1.7) * G, 0, 0.1, xtol=1e-15)
+    state = np.zeros(6)
+    for knot in knots[1:]:
+        t, state = fly(rocket(0.002, 0.5), state, (t, knot))
+    t, apex = fly(rocket(0.002, 0.5), state, (t, 60), VZ)
+    t, end = fly(rocket(0.1, 1.4), apex, (t, 200), Z)
+    return {"lift_off t": lift_off, "apex z": apex[Z], "landing t": t, "landing x": end[0]}
+
+
+EXAMPLES = [baseball_in_wind, golf_drive, logs_in_a_pond, movers_in_liquid, projectile, raindrops,
+            rocket_with_parachute]
+
+if __name__ == "__main__":
+    for example in EXAMPLES:
+        for label, value in example().items():
+            print(f"{example.__name__}\t{label}\t{value:.9g}")
