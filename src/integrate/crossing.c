@@ -54,32 +54,50 @@ static double next_guess(Trial older, Trial newer, double low, double high, int 
     return greater(low + least, lesser(high - least, guess));
 }
 
-/* `search->found` has crossed `leader`, and the solo keeps the margins at `low`, which has not. */
-static void narrow(Search *search, double low, int leader, double leader_value)
+/* Of the margins that lane 0 has crossed by more than rounding, the one that seems to cross first,
+ * or -1. The solo keeps the margins at the bracket's low end. */
+static int choose_leader(const Search *search)
+{
+    const Solo *solo = search->solo;
+    int leader = -1;
+    double earliest = INFINITY;
+    for (int margin = search->margins.first; margin < search->margins.end; margin++) {
+        double low = height(search, margin, solo->margins[margin]);
+        double high = height(search, margin, solo->tile->margins[margin][0]);
+        if (!solo_has_crossed(solo, margin, 0) || high >= -solo->bands[margin] / 64 - DBL_MIN)
+            continue;
+        double share = lesser(low / (low - high), 1);
+        if (share < earliest) {
+            earliest = share;
+            leader = margin;
+        }
+    }
+    return leader;
+}
+
+/* `search->found` has crossed, and lane 0 holds its end. Nothing has crossed at `low`. */
+static void narrow(Search *search, double low)
 {
     Solo *solo = search->solo;
-    Trial older = {low, height(search, leader, solo->margins[leader])};
-    Trial newer = {search->found.h, height(search, leader, leader_value)}, far = newer;
-    for (int iteration = 0; iteration < MOST_ITERATIONS; iteration++) {
-        if (far.height >= -solo->bands[leader] / 64 - DBL_MIN ||
-            far.h - low <= 2 * DBL_EPSILON * far.h || far.h < 1e-18 * search->whole->h)
-            return;
-        Substep trial = *search->whole;
-        substep_take(solo, &trial, next_guess(older, newer, low, far.h, iteration));
-        int crossed = solo_has_crossed(solo, leader, 0) ? leader : first_crossed(search, 0);
+    Substep trial = search->found;
+    Trial older, newer = {0};
+    for (int iteration = 0, leader = -1; iteration < MOST_ITERATIONS; iteration++) {
         older = newer;
-        if (crossed >= 0 && crossed != leader) {
-            leader = crossed;
-            older = (Trial){low, height(search, leader, solo->margins[leader])};
-        }
-        newer = (Trial){trial.h, height(search, leader, solo->tile->margins[leader][0])};
-        if (crossed >= 0) {
+        if (first_crossed(search, 0) >= 0) {
             search->found = trial;
-            far = newer;
+            int previous = leader;
+            leader = choose_leader(search);
+            if (leader >= 0 && leader != previous)
+                older = (Trial){low, height(search, leader, solo->margins[leader])};
         } else {
             low = trial.h;
             keep_margins(search);
         }
+        double high = search->found.h;
+        if (leader < 0 || high - low <= 2 * DBL_EPSILON * high || high < 1e-18 * search->whole->h)
+            return;
+        newer = (Trial){trial.h, height(search, leader, solo->tile->margins[leader][0])};
+        substep_take(solo, &trial, next_guess(older, newer, low, high, iteration));
     }
 }
 
@@ -88,16 +106,7 @@ static bool locate(Search *search, double low, double high)
 {
     Solo *solo = search->solo;
     const Substep *whole = search->whole;
-    search->found = *whole;
-    if (high < 1)
-        substep_take(solo, &search->found, high * whole->h);
-    else
-        solo_evaluate(solo, &search->found.end, 1);
-    int leader = first_crossed(search, 0);
-    if (leader < 0)
-        return false;
-    double leader_value = solo->tile->margins[leader][0];
-    Substep early = *whole;
+    Substep early = search->found = *whole;
     if (low > 0)
         substep_take(solo, &early, low * whole->h);
     if (low == 0 || first_crossed(search, 0) >= 0) {
@@ -105,7 +114,13 @@ static bool locate(Search *search, double low, double high)
         solo_evaluate(solo, &early.start, 1);
     }
     keep_margins(search);
-    narrow(search, low * whole->h, leader, leader_value);
+    if (high < 1)
+        substep_take(solo, &search->found, high * whole->h);
+    else
+        solo_evaluate(solo, &search->found.end, 1);
+    if (first_crossed(search, 0) < 0)
+        return false;
+    narrow(search, low * whole->h);
     return true;
 }
 

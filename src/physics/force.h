@@ -52,6 +52,12 @@ const ForceLaw *force_law(int index);
 /* For KEY_CHOICE. */
 const KeyTable *force_choice(int index);
 
+/* The kernel of a law whose three values are the acceleration itself. */
+ForceKernel force_add_acceleration;
+
+/* For `prepare`: replaces the force's values by one vector. */
+void force_set_vector(Graph *graph, Force *force, NodeVector vector);
+
 /* Defines the kernel `name` from `Effect law(Values, Body)`. `Values` is a struct of doubles and
  * Vec3s in the order of the force's values. Whether each is a constant, differs between bodies or
  * is a formula, it arrives as a column. Where the weight is 0 the law may give anything. */

@@ -29,3 +29,8 @@ const KeyTable *force_choice(int index)
 {
     return index < COUNT_OF(laws) ? &laws[index]->about : NULL;
 }
+
+void force_set_vector(Graph *graph, Force *force, NodeVector vector)
+{
+    force->values = (NodeList){arena_copy(graph->arena, vector.axes, 3, sizeof(Node)), 3};
+}

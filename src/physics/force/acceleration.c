@@ -14,8 +14,13 @@ LANE_INLINE Effect effect(Vec3 acceleration, Body body)
 
 FORCE_KERNEL(given_acceleration_kernel, Vec3, effect)
 
+bool force_add_acceleration(const ForcePass *pass)
+{
+    return given_acceleration_kernel(pass);
+}
+
 const ForceLaw law_of_acceleration = {
     {"acceleration", "An acceleration given as three numbers or formulas, whatever the mass.",
      .keys = keys},
-    .kernel = given_acceleration_kernel,
+    .kernel = force_add_acceleration,
 };

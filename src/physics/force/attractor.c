@@ -1,4 +1,5 @@
 /* Inverse-square attraction to a fixed point: a = GM / d^2. */
+#include "formula/parser.h"
 #include "physics/force.h"
 
 static const Key keys[] = {
@@ -12,28 +13,35 @@ static const Key keys[] = {
     {0},
 };
 
-typedef struct {
-    Vec3 center;
-    double strength, min_distance, max_distance;
-} Attractor;
-
-LANE_INLINE Effect effect(Attractor attractor, Body body)
+/* The pull is a formula, so that the kinks at the two distances are located like any others. */
+static bool prepare(Scene *scene, Force *force, Error *error)
 {
-    Vec3 inward = vec3_sub(attractor.center, body.position);
-    double distance = vec3_length(inward);
-    double clamped = greater(attractor.min_distance, lesser(attractor.max_distance, distance));
+    (void)error;
+    Graph *graph = scene->graph;
+    struct {
+        NodeVector center;
+        Node strength, min_distance, max_distance;
+    } given;
+    memcpy(&given, force->values.items, sizeof given);
+    NodeVector inward = nodes_subtract(graph, given.center, scene->body.position);
+    Node d = nodes_length(graph, inward);
+    Node clamped = FORMULA(graph,
+                           "min_distance && d < min_distance ? min_distance :"
+                           "max_distance < 1/0 && d > max_distance ? max_distance : d",
+                           d, given.min_distance, given.max_distance);
     /* A pull that kept its size to the very centre would shake a damped body ever faster as it
      * settled there. It fades over the last millionth of min_distance instead. */
-    double reach = greater(1e-6 * attractor.min_distance, distance);
-    double scale = attractor.strength / (clamped * clamped * reach);
-    return (Effect){.acceleration = vec3_scale(inward, distance == 0 ? 0 : scale)};
+    Node reach =
+        FORMULA(graph, "min_distance ? max(d, 1e-6 * min_distance) : d", d, given.min_distance);
+    Node pull =
+        FORMULA(graph, "d ? strength / (clamped^2 * reach) : 0", d, given.strength, clamped, reach);
+    force_set_vector(graph, force, nodes_scale(graph, inward, pull));
+    return true;
 }
-
-FORCE_KERNEL(attractor_kernel, Attractor, effect)
 
 const ForceLaw law_of_attractor = {
     {"attractor", "An acceleration of strength / distance^2 towards a centre; zero at the centre.",
      .keys = keys},
-    .kernel = attractor_kernel,
-    .reads_position = true,
+    .kernel = force_add_acceleration,
+    .prepare = prepare,
 };

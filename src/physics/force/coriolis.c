@@ -19,7 +19,7 @@ static bool prepare(Scene *scene, Force *force, Error *error)
     Node upward = FORMULA(graph, "rotation * sin(latitude * deg)", rotation, latitude);
     NodeVector spin =
         nodes_add_scaled(graph, nodes_scale(graph, scene->north, northward), scene->up, upward);
-    force->values = (NodeList){arena_copy(graph->arena, spin.axes, 3, sizeof(Node)), 3};
+    force_set_vector(graph, force, spin);
     return true;
 }
 

@@ -1,4 +1,5 @@
 /* A swirl about a line: a = strength / d, along axis x r. */
+#include "formula/parser.h"
 #include "physics/force.h"
 
 static const Key keys[] = {
@@ -12,23 +13,27 @@ static const Key keys[] = {
     {0},
 };
 
-typedef struct {
-    Vec3 center, axis;
-    double strength, min_distance;
-} Vortex;
-
-LANE_INLINE Effect effect(Vortex vortex, Body body)
+/* The swirl is a formula, so that the kink at min_distance is located like any other. */
+static bool prepare(Scene *scene, Force *force, Error *error)
 {
-    Vec3 around = vec3_cross(vec3_unit(vortex.axis), vec3_sub(body.position, vortex.center));
-    double distance = vec3_length(around);
-    double scale = vortex.strength / (greater(vortex.min_distance, distance) * distance);
-    return (Effect){.acceleration = vec3_scale(around, distance == 0 ? 0 : scale)};
+    (void)error;
+    Graph *graph = scene->graph;
+    struct {
+        NodeVector center, axis;
+        Node strength, min_distance;
+    } given;
+    memcpy(&given, force->values.items, sizeof given);
+    NodeVector offset = nodes_subtract(graph, scene->body.position, given.center);
+    NodeVector around = nodes_cross(graph, nodes_unit(graph, given.axis), offset);
+    Node d = nodes_length(graph, around);
+    Node swirl = FORMULA(graph, "d ? strength / (max(d, min_distance) * d) : 0", d, given.strength,
+                         given.min_distance);
+    force_set_vector(graph, force, nodes_scale(graph, around, swirl));
+    return true;
 }
-
-FORCE_KERNEL(vortex_kernel, Vortex, effect)
 
 const ForceLaw law_of_vortex = {
     {"vortex", "An acceleration of strength / distance around an axis.", .keys = keys},
-    .kernel = vortex_kernel,
-    .reads_position = true,
+    .kernel = force_add_acceleration,
+    .prepare = prepare,
 };

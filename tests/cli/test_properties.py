@@ -1,0 +1,79 @@
+"""What must hold for any scenario. TRAJSIM_SEEDS=FIRST:END tries other seeds, or more."""
+
+import math
+import os
+
+import pytest
+
+from program import read_rows, run, trajsim
+from random_scenarios import Builder
+
+SEEDS = range(*map(int, os.environ.get("TRAJSIM_SEEDS", "0:80").split(":")))
+STATE = ["x", "y", "z", "vx", "vy", "vz"]
+PLAIN = ["semi_implicit_euler", "euler", "verlet", "rk4"]
+
+
+def whole_seconds(scenario, rows_a_second, *options):
+    """Each body's state at every whole second, and at its end."""
+    rows = run(scenario, "--dt", f"1/{rows_a_second}", "--every", rows_a_second, *options)
+    rows.sort(key=lambda row: (row["body"], row["t"]))
+    return [[row[name] for name in ["t", *STATE]] for row in rows]
+
+
+def distance(first, second):
+    if len(first) != len(second):
+        return math.inf
+    return max(abs(a - b) / max(1, abs(a)) for rows in zip(first, second) for a, b in zip(*rows))
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_result_does_not_depend_on_dt(seed):
+    scenario = Builder(seed).scenario
+    fine = whole_seconds(scenario, 60)
+    apart = max(distance(fine, whole_seconds(scenario, rate)) for rate in (10, 1))
+    if apart > 1e-6:
+        # A motion that magnifies a nudge a hundredfold does the same to each substep's error.
+        nudged = [whole_seconds(scenario, 60, "--set", f"nudge={size}") for size in (1e-8, -1e-8)]
+        if max(distance(fine, other) for other in nudged) > 1e-6:
+            pytest.skip("chaotic")
+    assert apart <= 1e-6
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_passive_system_never_gains_energy(seed):
+    built = Builder(seed, passive=True)
+    dt = ["1/60", 0.1, 1][seed % 3]
+    lowest = {}
+    for row in run(built.scenario, "--dt", dt, "--columns", f"t,body,energy={built.energy}"):
+        before = lowest.setdefault(row["body"], row["energy"])
+        assert row["energy"] <= before + 1e-6 * max(1, abs(before)), row
+        lowest[row["body"]] = min(before, row["energy"])
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_no_body_passes_a_surface(seed):
+    built = Builder(seed)
+    for integrator in ["accurate", PLAIN[seed % 4]]:
+        # A plain step may blow up under strong drag; the rows before that still count.
+        done = trajsim("run", "-", "--dt", "1/60", "--integrator", integrator,
+                       stdin=built.scenario, status=0 if integrator == "accurate" else None)
+        assert done.returncode in (0, 3), done.stderr
+        for row in read_rows(done.stdout):
+            position = [row[axis] for axis in "xyz"]
+            for point, normal in built.surfaces:
+                gap = sum((p - q) * n for p, q, n in zip(position, point, normal))
+                size = max(1, *(abs(row[name]) for name in STATE))
+                assert gap >= -1e-12 * size, (integrator, row)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_company_and_output_change_no_byte(seed):
+    scenario = {**Builder(seed).scenario, "dt": 0.1}
+    alone = trajsim("run", "-", "--body", "body1", stdin=scenario).stdout.splitlines()
+    others = {**Builder(seed + 1).body(), "name": "other", "count": 3, "position": [0, 0, 1.4]}
+    first = {**scenario["bodies"][0], "name": "body1"}
+    crowded = {**scenario, "bodies": [others, first], "emitters": []}
+    done = trajsim("run", "-", "--body", "body1", "--every", 7, "--events", os.devnull,
+                   stdin=crowded)
+    sampled = done.stdout.splitlines()
+    assert sampled == [alone[0], *alone[1:-1:7], alone[-1]]
