@@ -22,9 +22,10 @@ OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
 CLI_OBJECTS := $(filter $(BUILD)/src/cli/%,$(OBJECTS))
 ARCHIVE := $(BUILD)/libtrajsim.a
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(sort $(wildcard tests/unit/*/test_*.c)))
+FUZZERS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/fuzz/*.c))
 SUPPORT_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
 
-.PHONY: all clean packages test test-unit test-cli
+.PHONY: all clean fuzz packages test test-unit test-cli
 .SECONDARY:
 
 all: $(BUILD)/trajsim
@@ -50,6 +51,12 @@ $(BUILD)/tests/%.o: tests/%.c | packages
 $(UNIT_TESTS): %: %.o $(SUPPORT_OBJECTS) $(ARCHIVE)
 	$(LINK) $^ -lcmocka $(LIBRARIES) -o $@
 
+$(FUZZERS): %: %.o $(SUPPORT_OBJECTS) $(ARCHIVE)
+	$(LINK) -fsanitize=fuzzer $^ -lcmocka $(LIBRARIES) -o $@
+
+fuzz:
+	scripts/fuzz.sh
+
 test: test-unit test-cli
 
 test-unit: $(UNIT_TESTS)
@@ -61,4 +68,4 @@ test-cli: $(BUILD)/trajsim
 clean:
 	rm -rf $(BUILD)
 
--include $(OBJECTS:.o=.d) $(SUPPORT_OBJECTS:.o=.d) $(UNIT_TESTS:=.d)
+-include $(OBJECTS:.o=.d) $(SUPPORT_OBJECTS:.o=.d) $(UNIT_TESTS:=.d) $(FUZZERS:=.d)

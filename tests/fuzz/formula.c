@@ -1,0 +1,59 @@
+/* Compiles a formula of x and y. Folding constants, evaluating for one set of inputs and running
+ * over lanes must all give the same value. */
+#include "base/memory.h"
+#include "formula/machine.h"
+#include "formula/parser.h"
+#include "fuzz/fuzz.h"
+
+#include <math.h>
+
+enum { LANES = 8 };
+
+static bool parse(Graph *graph, const char *text, Node x, Node y, Node *root)
+{
+    static const double knots[] = {-1, 0, 0, 2}, heights[] = {3, 1, -4, 0.5};
+    Name names[] = {{"x", .node = x},
+                    {"y", .node = y},
+                    {"table", .curve = curve_create(graph->arena, knots, heights, 4)}};
+    Scope scope = {.names = {names, COUNT_OF(names)}};
+    FormulaContext context = {.graph = graph, .scope = &scope, .draws = &(Draws){0}};
+    Error error = {0};
+    if (formula_parse(&context, text, root, &error))
+        return true;
+    fuzz_require_message(&error);
+    return false;
+}
+
+static void compare_evaluations(Graph *graph, const char *text, Node root)
+{
+    double xs[LANES] = {0, 1, -1, 0.3, 1e300, -2.5, 1e-310, 7};
+    double ys[LANES] = {0, 2, 0.5, -0.3, 1e300, 0, 3, 7};
+    const Program *program = program_compile(graph->arena, graph, &root, 1, 1);
+    Machine machine = machine_create(graph->arena, program, LANES);
+    machine_prepare(&machine, (double *[]){xs, ys}, LANES);
+    machine_run(&machine, (double *[]){xs, ys}, LANES);
+    for (int lane = 0; lane < LANES; lane++) {
+        double alone, together = machine_output(&machine, 0)[lane];
+        program_evaluate(program, (double[]){xs[lane], ys[lane]}, &alone);
+        if (alone != together && !(isnan(alone) && isnan(together)))
+            abort();
+        Node folded = NODE_ZERO;
+        parse(graph, text, graph_constant(graph, xs[lane]), graph_constant(graph, ys[lane]),
+              &folded);
+        double constant = graph_value(graph, folded);
+        if (isfinite(alone) && isfinite(constant) && alone != constant)
+            abort();
+    }
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
+{
+    Arena arena = {0};
+    Graph *graph = graph_create(&arena);
+    const char *text = arena_format(&arena, "%.*s", (int)size, size ? (const char *)bytes : "");
+    Node root;
+    if (parse(graph, text, graph_input(graph, 0, 1), graph_input(graph, 1, 2), &root))
+        compare_evaluations(graph, text, root);
+    arena_free(&arena);
+    return 0;
+}
