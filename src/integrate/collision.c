@@ -60,14 +60,24 @@ void collision_place(Solo *solo)
                     vec3_add(solo->here.position, find_reaction(solo, 0).push));
 }
 
-/* Whether the rebound would peak too low to tell from rounding. */
+/* A hop lower than this cannot be told from rounding. */
+static double lowest_hop(Vec3 position)
+{
+    return 1e-12 * greater(1, vec3_length(position));
+}
+
 static bool is_last_bounce(Solo *solo, Vec3 normal, double approach, double restitution)
 {
-    Point after = solo->here;
+    Point before = solo->here, after = before;
     after.velocity = vec3_add_scaled(after.velocity, normal, (1 + restitution) * approach);
     solo_evaluate(solo, &after, 1);
     double rebound = restitution * approach, pressing = -vec3_dot(after.acceleration, normal);
-    return rebound * rebound < 2 * pressing * 1e-12 * greater(1, vec3_length(after.position));
+    double lowest = lowest_hop(after.position);
+    /* An elastic bounce that only drag wears down would take millions of impacts to get that low.
+     * It is chatter, and ends as chatter does. */
+    if (restitution == 1 && pressing > -vec3_dot(before.acceleration, normal))
+        lowest = greater(lowest, LARGEST_EXCURSION);
+    return rebound * rebound < 2 * pressing * lowest;
 }
 
 /* FIELD_MEMORY holds the speed of the previous rebound. */
@@ -106,7 +116,7 @@ static void strike(Solo *solo, int surface, bool is_news)
         return;
     if (!solo_is_continuous(solo)) {
         restitution = plain_restitution(solo, normal, approach, restitution);
-    } else if (is_last_bounce(solo, normal, approach, approach < 1e-7 ? 1 : restitution)) {
+    } else if (is_last_bounce(solo, normal, approach, restitution)) {
         restitution = 0;
         /* So slow a touch is a body easing onto a surface that it already lay against. */
         is_news &= approach >= 1e-7;
@@ -131,15 +141,29 @@ static int next_struck(Solo *solo, double slack)
     return found;
 }
 
+/* In a groove, each side lifts the body off the other, ever more slightly. This is the speed of
+ * leaving below which it has settled into the groove. */
+static double settling_speed(const Solo *solo)
+{
+    int touched = 0;
+    for (int surface = 0; surface < surface_count(solo); surface++)
+        touched += isfinite(solo->surface_values[surface]);
+    if (touched < 2 || !solo_is_continuous(solo))
+        return 0;
+    return sqrt(2 * vec3_length(solo->here.acceleration) * lowest_hop(solo->here.position));
+}
+
 /* Ends what impacts are left as if they had no rebound, and clears the rounding that they made. */
 static void finish_impacts(Solo *solo, double slack)
 {
     Vec3 velocity = vec3_add(solo->here.velocity, find_reaction(solo, slack).push);
-    for (int surface = 0; surface < surface_count(solo); surface++) {
-        Vec3 normal = solo->surface_normals[surface];
-        if (isfinite(solo->surface_values[surface]) && vec3_dot(velocity, normal) <= slack)
-            velocity = vec3_reject(velocity, normal);
-    }
+    double slowest = greater(slack, settling_speed(solo));
+    Corner corner = {0};
+    for (int surface = 0; surface < surface_count(solo); surface++)
+        if (isfinite(solo->surface_values[surface]) &&
+            vec3_dot(velocity, solo->surface_normals[surface]) <= slowest)
+            corner_add(&corner, surface, solo->surface_normals[surface]);
+    velocity = corner_free_part(&corner, velocity);
     solo_set_vector(solo, FIELD_VELOCITY, vec3_largest(velocity) <= slack ? (Vec3){0} : velocity);
 }
 
@@ -182,11 +206,8 @@ static Corner find_supports(Solo *solo)
     /* A body that nothing lifts is on the ground, even if nothing presses it there. */
     Corner corner = reaction.corner;
     Vec3 up = solo->surface_normals[GROUND];
-    if (values[GROUND] + vec3_dot(reaction.push, up) <= slack &&
-        !trio_has(corner.surfaces, GROUND) && vec3_length(corner_free_part(&corner, up)) > 1e-6) {
-        corner.normals[corner.surfaces.count] = up;
-        corner.surfaces.items[corner.surfaces.count++] = GROUND;
-    }
+    if (values[GROUND] + vec3_dot(reaction.push, up) <= slack)
+        corner_add(&corner, GROUND, up);
     return corner;
 }
 

@@ -33,10 +33,16 @@ static double height(const Search *search, int margin, double value)
     return value - search->solo->levels[margin] + search->solo->bands[margin] / 64;
 }
 
+/* Takes lane 0 as the bracket's low end. A margin that has got clear of zero by then crosses as it
+ * comes back to zero: going past would add to each bounce what the body gains over the band. */
 static void keep_margins(const Search *search)
 {
-    for (int margin = search->margins.first; margin < search->margins.end; margin++)
-        search->solo->margins[margin] = search->solo->tile->margins[margin][0];
+    Solo *solo = search->solo;
+    for (int margin = search->margins.first; margin < search->margins.end; margin++) {
+        solo->margins[margin] = solo->tile->margins[margin][0];
+        if (solo->margins[margin] > solo->bands[margin])
+            solo_level(solo, margin);
+    }
 }
 
 typedef struct {

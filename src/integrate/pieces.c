@@ -4,9 +4,6 @@
 #include "physics/pin.h"
 #include "physics/trio.h"
 
-/* A body that would stray less than this from a boundary is pinned to it. */
-static const double LARGEST_EXCURSION = 1e-6;
-
 static int guard_number(const Solo *solo, int margin)
 {
     return margin - solo->world->first_guard_margin;

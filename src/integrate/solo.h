@@ -6,6 +6,9 @@
 
 enum { SOLO_LANES = 8 };
 
+/* A body that chatters on a boundary, straying less than this, is held on it. */
+#define LARGEST_EXCURSION 1e-6
+
 typedef struct {
     double elapsed; /* Since the start of the solo's interval. It is finer than `time`. */
     double time;

@@ -41,6 +41,14 @@ Vec3 corner_free_part(const Corner *corner, Vec3 vector)
     }
 }
 
+void corner_add(Corner *corner, int surface, Vec3 normal)
+{
+    if (vec3_length(corner_free_part(corner, normal)) < 1e-6)
+        return;
+    corner->normals[corner->surfaces.count] = normal;
+    corner->surfaces.items[corner->surfaces.count++] = surface;
+}
+
 /* The plane `added`, and those of `old` that `mask` picks. False when one would have to pull. */
 static bool try_planes(const Vec3 *normals, const double *values, Trio old, unsigned mask,
                        int added, Reaction *reaction)

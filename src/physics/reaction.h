@@ -11,6 +11,9 @@ typedef struct {
     Vec3 normals[3];
 } Corner;
 
+/* Leaves out a plane that restrains nothing which the others do not. */
+void corner_add(Corner *corner, int surface, Vec3 normal);
+
 /* Finds the pushes along the normals that bring `values`, a vector's parts along them, to zero.
  * Writes them over the values and returns their sum: NaN if the planes are not independent. */
 Vec3 corner_cancel(const Corner *corner, double *values);
