@@ -4,6 +4,7 @@
 #include "cli/progress.h"
 #include "cli/suite.h"
 #include "cli/trajectory.h"
+#include "verify/analytic.h"
 #include "verify/expectations.h"
 #include "verify/golden.h"
 #include "verify/junit.h"
@@ -18,6 +19,7 @@ static const Option options[] = {
      .value = "DIR",
      .help = "Also compare each scenario with the .csv at its relative path under this folder."},
     {.name = "update", .help = "Rewrite the golden files of the scenarios that otherwise pass."},
+    {.name = "analytic", .help = "Also compare each scenario with `predict`, where that knows it."},
     {.name = "junit", .value = "FILE", .help = "Write a JUnit XML report here."},
     {0},
 };
@@ -26,7 +28,7 @@ typedef struct {
     Arena *arena;
     LoadOptions load;
     int thread_count;
-    bool updates;
+    bool updates, is_analytic;
     TextList inputs; /* Every file read so far, which the report must not replace. */
     LIST(JunitCase) cases;
     Status status;
@@ -61,6 +63,20 @@ static bool update_golden(const Checker *checker, const Model *model, const char
     return trajectory_write(model, &simulation, (TrajectoryFiles){.rows_path = path}, error);
 }
 
+/* A scenario with no closed form is passed over, and `reason` says why. */
+static bool compare_with_prediction(const Checker *checker, const Model *model, Verdict *verdict,
+                                    Buffer *made, Error *reason, Error *error)
+{
+    Arena arena = {0};
+    Prediction *prediction = analytic_prepare(&arena, model, reason);
+    if (prediction)
+        buffer_format(made, ", analytic");
+    bool succeeded =
+        !prediction || analytic_check(prediction, checker->thread_count, verdict, error);
+    arena_free(&arena);
+    return succeeded;
+}
+
 /* Lists the checks that were made in `made`. */
 static bool examine(const Checker *checker, const Model *model, const char *golden,
                     Verdict *verdict, Buffer *made, Error *error)
@@ -70,9 +86,13 @@ static bool examine(const Checker *checker, const Model *model, const char *gold
         if (!expectations_check(model, checker->thread_count, verdict, error))
             return false;
     }
+    Error reason = {.message = "give it an \"expect\", or use --golden or --analytic"};
+    if (checker->is_analytic &&
+        !compare_with_prediction(checker, model, verdict, made, &reason, error))
+        return false;
     if (!golden) {
         if (!made->size)
-            verdict_add(verdict, "nothing to check: give it an \"expect\", or use --golden");
+            verdict_add(verdict, "nothing to check: %s", reason.message);
         return true;
     }
     if (!checker->updates) {
@@ -164,7 +184,8 @@ static bool prepare(const Arguments *arguments, Checker *checker, Suite *suite, 
     const char *golden_folder = arguments_text(arguments, "golden");
     *checker = (Checker){.arena = arguments->arena,
                          .load = loading_options(arguments),
-                         .updates = arguments_text(arguments, "update") != NULL};
+                         .updates = arguments_text(arguments, "update") != NULL,
+                         .is_analytic = arguments_text(arguments, "analytic") != NULL};
     if (checker->updates && !golden_folder)
         return FAIL_INPUT(error, "--update needs --golden DIR, the folder to write to");
     if (golden_folder && !*golden_folder)

@@ -3,10 +3,11 @@
 #include <string.h>
 
 extern const Command run_command, diff_command, plot_command;
-extern const Command check_command;
+extern const Command check_command, predict_command, converge_command;
 
 const Command *const commands[] = {
-    &run_command, &diff_command, &check_command, &plot_command, NULL,
+    &run_command,      &diff_command, &check_command, &predict_command,
+    &converge_command, &plot_command, NULL,
 };
 
 const Command *command_find(const char *name)

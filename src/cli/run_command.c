@@ -3,29 +3,18 @@
 #include "cli/trajectory.h"
 
 static const Option options[] = {
-    {"output", .letter = 'o', .value = "FILE",
-     .help = "Write the rows here, not to standard output."},
-    {"events", .value = "FILE", .help = "Write impacts, stops, crossings and the like here."},
-    {"columns", .value = "LIST", .help = "Write these columns; see `trajsim help columns`."},
-    {"body", .value = "NAME", .repeats = true, .help = "Write only this body."},
-    {"every", .value = "N", .help = "Write step 0, each Nth step, and each body's last row."},
-    {"final", .help = "Write only each body's last row."},
-    {"digits", .value = "N", .help = "Round to this many significant digits."},
+    {.name = "events",
+     .value = "FILE",
+     .help = "Write impacts, stops, crossings and the like here."},
     {0},
 };
 
 static bool run_scenario(const Arguments *arguments, Error *error)
 {
-    SimulationOptions simulation = {.only_last_rows = arguments_text(arguments, "final") != NULL};
-    int64_t digits = 0;
-    if (!loading_thread_count(arguments, &simulation.thread_count, error) ||
-        !arguments_whole(arguments, "every", 1, 1000000000000, &simulation.every, error) ||
-        !arguments_whole(arguments, "digits", 1, 17, &digits, error))
+    SimulationOptions simulation;
+    TrajectoryFiles files;
+    if (!trajectory_read_options(arguments, &simulation, &files, error))
         return false;
-    if (simulation.every && simulation.only_last_rows)
-        return FAIL_INPUT(error, "give --every or --final, not both");
-    TrajectoryFiles files = {arguments_text(arguments, "output"),
-                             arguments_text(arguments, "events"), (int)digits};
     LoadOptions load = loading_options(arguments);
     load.logs_events = files.events_path != NULL;
     Model *model = loading_model(arguments->operands[0], &load, error);
@@ -54,6 +43,6 @@ const Command run_command = {
         "--events is replaced only by a finished run. No choice of output and no thread "
         "count changes a computed value.",
     .example = "trajsim run ball.json --every 10 --events events.csv -o ball.csv",
-    .options = {options, scenario_options},
+    .options = {trajectory_options, options, scenario_options},
     .run = run,
 };

@@ -1,11 +1,44 @@
 #include "cli/trajectory.h"
 
+#include "cli/loading.h"
 #include "cli/message.h"
 #include "cli/output.h"
 #include "cli/progress.h"
 #include "sim/csv.h"
 
 #include <string.h>
+
+const Option trajectory_options[] = {
+    {.name = "output",
+     .letter = 'o',
+     .value = "FILE",
+     .help = "Write the rows here, not to standard output."},
+    {.name = "columns",
+     .value = "LIST",
+     .help = "Write these columns; see `trajsim help columns`."},
+    {.name = "body", .value = "NAME", .repeats = true, .help = "Write only this body."},
+    {.name = "every",
+     .value = "N",
+     .help = "Write step 0, each Nth step, and each body's last row."},
+    {.name = "final", .help = "Write only each body's last row."},
+    {.name = "digits", .value = "N", .help = "Round to this many significant digits."},
+    {0},
+};
+
+bool trajectory_read_options(const Arguments *arguments, SimulationOptions *options,
+                             TrajectoryFiles *files, Error *error)
+{
+    *options = (SimulationOptions){.only_last_rows = arguments_text(arguments, "final") != NULL};
+    int64_t digits = 0;
+    if (!loading_thread_count(arguments, &options->thread_count, error) ||
+        !arguments_whole(arguments, "every", 1, 1000000000000, &options->every, error) ||
+        !arguments_whole(arguments, "digits", 1, 17, &digits, error))
+        return false;
+    *files = (TrajectoryFiles){arguments_text(arguments, "output"),
+                               arguments_text(arguments, "events"), (int)digits};
+    return !(options->every && options->only_last_rows) ||
+           FAIL_INPUT(error, "give --every or --final, not both");
+}
 
 typedef struct {
     const Model *model;

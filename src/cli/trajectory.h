@@ -1,6 +1,7 @@
 /* Simulating a model into CSV files. */
 #pragma once
 
+#include "cli/command.h"
 #include "sim/simulation.h"
 
 typedef struct {
@@ -8,6 +9,13 @@ typedef struct {
     const char *events_path; /* NULL for none. */
     int digits;              /* 0 for all. */
 } TrajectoryFiles;
+
+/* -o, --columns, --body, --every, --final and --digits. */
+extern const Option trajectory_options[];
+
+/* Reads those that do not affect loading, and --threads and --events. */
+bool trajectory_read_options(const Arguments *arguments, SimulationOptions *options,
+                             TrajectoryFiles *files, Error *error);
 
 /* Shows warnings and progress. The files are replaced only if it succeeds. */
 bool trajectory_write(const Model *model, const SimulationOptions *options, TrajectoryFiles files,

@@ -1,0 +1,86 @@
+#include "verify/analytic.h"
+
+#include "base/memory.h"
+#include "verify/state_columns.h"
+
+#include <float.h>
+#include <inttypes.h>
+#include <stdlib.h>
+
+typedef struct {
+    Prediction *prediction;
+    Verdict *verdict;
+    Column columns[STATE_SIZE];
+    double *peaks; /* By body, then by column: the largest size so far. */
+    int64_t rows;
+    Faults faults;
+} Referee;
+
+Prediction *analytic_prepare(Arena *arena, const Model *model, Error *reason)
+{
+    bool is_discrete = model->integrator == &integrator_semi_implicit_euler;
+    if (is_discrete || model->integrator->is_continuous)
+        return prediction_create(arena, model, is_discrete, reason);
+    error_set(reason, ERROR_INPUT, "the integrator \"%s\" has no closed form",
+              model->integrator->about.name);
+    return NULL;
+}
+
+static bool take_row(void *context, const Row *row, Error *error)
+{
+    (void)error;
+    Referee *referee = context;
+    const Prediction *prediction = referee->prediction;
+    int64_t number = prediction->first_bodies[row->body.group] + row->body.index;
+    PredictedBody *body = &prediction->bodies[number];
+    Kinematics state = prediction_state(prediction, body, row->step);
+    /* On a row that falls on an impact, the velocities before and after are both right. */
+    if (!prediction->is_discrete) {
+        Vec3 actual = vec3_read(row->values + 3);
+        Vec3 across = motion_velocity_across(&body->motion, body->record[FIELD_TIME]);
+        if (vec3_length(vec3_sub(actual, across)) < vec3_length(vec3_sub(actual, state.velocity)))
+            state.velocity = across;
+    }
+    /* Each step of a plain integrator may add a rounding error. */
+    double share = prediction->is_discrete ? greater(1e-11, (double)row->step * DBL_EPSILON) : 1e-6;
+    double expected[STATE_SIZE], *peaks = referee->peaks + number * STATE_SIZE;
+    vec3_write(expected, state.position);
+    vec3_write(expected + 3, state.velocity);
+    for (int column = 0; column < STATE_SIZE; column++) {
+        /* A value that comes back through zero keeps the error that it gathered on the way. */
+        peaks[column] = greater(fabs(expected[column]), peaks[column]);
+        faults_compare(&referee->faults, prediction->model, row, referee->columns[column].label,
+                       (Tolerance){.absolute = share * greater(1, peaks[column])}, expected[column],
+                       row->values[column]);
+    }
+    referee->rows++;
+    return true;
+}
+
+static void take_warning(void *context, const char *text)
+{
+    error_set(&((Referee *)context)->verdict->warning, ERROR_NONE, "%s", text);
+}
+
+bool analytic_check(Prediction *prediction, int thread_count, Verdict *verdict, Error *error)
+{
+    const Model *model = prediction->model;
+    int64_t count = prediction->plan.listed_count, rows = 0;
+    Referee referee = {.prediction = prediction,
+                       .verdict = verdict,
+                       .peaks = memory_allocate(count, STATE_SIZE * sizeof(double))};
+    SimulationOptions options = {
+        .columns = state_columns(model, referee.columns), .every = 1, .thread_count = thread_count};
+    Sink sink = {.context = &referee, .row = take_row, .warning = take_warning};
+    bool succeeded = simulation_run(model, &options, &sink, error);
+    free(referee.peaks);
+    if (!succeeded)
+        return FAIL_AT(error, "%s", model->name);
+    verdict_add_faults(verdict, "analytic", &referee.faults);
+    for (int64_t index = 0; index < count; index++)
+        rows += prediction->bodies[index].last_step + 1;
+    if (rows != referee.rows)
+        verdict_add(verdict, "analytic: expected %" PRId64 " rows, got %" PRId64, rows,
+                    referee.rows);
+    return true;
+}
