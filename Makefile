@@ -25,7 +25,7 @@ UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(sort $(wildcard tests/unit/*/test_*.c)
 FUZZERS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/fuzz/*.c))
 SUPPORT_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
 
-.PHONY: all clean fuzz packages test test-unit test-cli
+.PHONY: all clean fuzz packages test test-unit test-cli test-examples
 .SECONDARY:
 
 all: $(BUILD)/trajsim
@@ -57,13 +57,17 @@ $(FUZZERS): %: %.o $(SUPPORT_OBJECTS) $(ARCHIVE)
 fuzz:
 	scripts/fuzz.sh
 
-test: test-unit test-cli
+test: test-unit test-cli test-examples
 
 test-unit: $(UNIT_TESTS)
 	@for test in $^; do $$test || exit 1; done
 
 test-cli: $(BUILD)/trajsim
 	TRAJSIM=$(abspath $<) $(PYTHON) -m pytest -q -p no:cacheprovider tests/cli
+
+test-examples: $(BUILD)/trajsim
+	TRAJSIM=$< scripts/check-golden.sh
+	TRAJSIM=$< scripts/check-analytic.sh
 
 clean:
 	rm -rf $(BUILD)

@@ -51,7 +51,7 @@ static void write_plain_order(const Convergence *convergence, Buffer *report)
                   integrator->order);
     if (order < integrator->order - 0.3)
         buffer_format(report, "the order is low, so these estimates are rough: dt is too coarse, "
-                              "or an impact, a stop or a jump in a force limits it\n");
+                              "or an impact, a stop, a birth or a jump in a force limits it\n");
 }
 
 static void write_adaptive_finding(const Convergence *convergence, Buffer *report)
@@ -65,11 +65,13 @@ static void write_adaptive_finding(const Convergence *convergence, Buffer *repor
         buffer_format(report, "the error is at the level of its tolerance, %.3g\n",
                       convergence->tolerance);
     else
-        buffer_format(report,
-                      "the error is far above its tolerance, %.3g\n"
-                      "either dt steps over a narrow pulse in a formula, or errors add up, as in "
-                      "a long orbit or chaotic motion\n",
-                      convergence->tolerance);
+        buffer_format(
+            report, "the error is far above its tolerance, %.3g\n%s\n", convergence->tolerance,
+            error_at(convergence, convergence->level_count - 1) < error_at(convergence, 0) / 100
+                ? "a finer dt removes it: dt steps over a narrow pulse in a formula, or errors add "
+                  "up over long steps"
+                : "a finer dt does not remove it: errors add up, as in a long orbit or chaotic "
+                  "motion");
 }
 
 /* To two significant digits. */

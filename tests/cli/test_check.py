@@ -1,0 +1,166 @@
+"""`check`: expectations, folders, golden files and the JUnit report."""
+
+import json
+import os
+from xml.etree import ElementTree
+
+import pytest
+from program import trajsim
+
+# `low` lands at t = 1, 2, 2.5, ... and `high` at t = 2.
+BALLS = {
+    "dt": 0.2, "duration": 2.6, "gravity": 10, "ground": {"restitution": 0.5},
+    "output": {"every": 100, "columns": ["t", "body", "z"]},
+    "bodies": [{"name": "low", "position": [0, 0, 5]}, {"name": "high", "position": [0, 0, 20]}],
+}
+PASSING = {**BALLS, "expect": [{"holds": "z >= 0"}]}
+FAILING = {**BALLS, "expect": [{"holds": "z > 1"}]}
+EXPLODING = {**PASSING, "forces": [{"type": "force", "value": ["sqrt(1 - t)", 0, 0]}]}
+
+
+def save(folder, name, scenario):
+    path = folder / name
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(json.dumps(scenario))
+    return path
+
+
+def check(folder, *arguments, status=0):
+    return trajsim("check", *arguments, cwd=folder, status=status)
+
+
+@pytest.mark.parametrize("expectation", [
+    {"values": {"x": 0, "mass": 1}},
+    {"at": 0.6, "body": "low", "values": {"z": "5 - 5 * t^2", "az": -10, "step": 3}},
+    {"at": "end", "values": {"t": 2.6}},
+    {"at": 0, "body": "low", "values": {"z": 5.5}, "abs": 0.25, "rel": 0.05},
+    {"event": "impact", "count": 4},
+    {"event": "impact", "body": "high", "count": 1},
+    {"event": "lift_off", "count": 0},
+    {"event": "impact", "nth": 2, "values": {"t": 2, "speed": 5}},
+    {"event": "impact", "detail": "ground", "holds": "abs(vz + 10 * t) < 1e-6"},
+])
+def test_true_expectation_passes(expectation):
+    report = trajsim("check", "-", stdin={**BALLS, "expect": [expectation]}).stdout
+    assert report == "ok   standard input (expect)\n1 passed, 0 failed\n"
+
+
+@pytest.mark.parametrize("expectation, fault", [
+    ({"at": 0, "values": {"z": 5}},
+     'body "high" at t = 0 (step 0): column z: expected 5, got 20 (off by 15, allowed 5e-09)'),
+    ({"holds": "step != 3 || vx > 0"},
+     'body "low" at t = 0.6 (step 3): expected "step != 3 || vx > 0" to hold, but it is false, '
+     "with vx = 0; the first of 2 failures"),
+    ({"at": "end", "values": {"x": "sqrt(-t)"}, "abs": 1e300}, "expected nan, got 0"),
+    ({"at": "end", "holds": "sqrt(-t) > 0"}, "it has no value"),
+    ({"at": 0.3, "values": {"x": 0}}, "no chosen body has one at t = 0.3"),
+    ({"event": "impact", "count": 3}, "expected 3, got 4"),
+    ({"event": "impact", "values": {"t": 1}}, 'body "high"'),
+    ({"event": "impact", "nth": 4, "values": {"z": 0}}, "no chosen body has more than 3"),
+])
+def test_false_expectation_says_why(expectation, fault):
+    report = trajsim("check", "-", stdin={**BALLS, "expect": [expectation]}, status=1).stdout
+    assert report.startswith("FAIL standard input\n  expect[0]: ") and fault in report
+    assert report.endswith("\n0 passed, 1 failed\n")
+
+
+def test_options_reach_the_scenario():
+    scenario = {**BALLS, "parameters": {"end": 1}, "expect": [{"at": "end", "holds": "t == end"}]}
+    trajsim("check", "-", stdin=scenario, status=1)
+    trajsim("check", "-", "--duration", 2, "--set", "end=2", stdin=scenario)
+
+
+def test_event_counts_outlive_a_last_row():
+    scenario = {"dt": 0.5, "duration": 100, "gravity": 10, "ground": {"restitution": 1},
+                "emitters": [{"rate": 300, "lifetime": 2.1, "velocity": [0, 0, 5]}],
+                "expect": [{"event": "impact", "values": {"age": 1}},
+                           {"event": "impact", "nth": 2, "values": {"age": 2}}]}
+    trajsim("check", "-", stdin=scenario)
+
+
+def test_nothing_to_check_fails():
+    assert "nothing to check" in trajsim("check", "-", stdin=BALLS, status=1).stdout
+    assert "(analytic)" in trajsim("check", "-", "--analytic", stdin=BALLS).stdout
+    report = trajsim("check", "-", "--analytic", "--integrator", "rk4", stdin=BALLS, status=1)
+    assert 'nothing to check: the integrator "rk4" has no closed form' in report.stdout
+
+
+def test_analytic_catches_an_inexact_run():
+    scenario = {"dt": 1, "duration": 9, "tolerance": 0.01, "bodies": [{"name": "bob"}],
+                "forces": [{"type": "spring", "stiffness": 4}]}
+    report = trajsim("check", "-", "--analytic", stdin=scenario, status=1).stdout
+    assert 'analytic: body "bob" at t = 1 (step 1): column z: expected -3.47' in report
+
+
+def test_folders_are_walked_in_order(tmp_path):
+    for name in ("b.json", "a/z.JSON", "c/d/e.json", ".hidden/x.json", "notes.txt"):
+        save(tmp_path / "s", name, PASSING)
+    (tmp_path / "s/c/loop").symlink_to("..")
+    assert check(tmp_path, "s/").stdout.splitlines() == [
+        "ok   s/a/z.JSON (expect)", "ok   s/b.json (expect)", "ok   s/c/d/e.json (expect)",
+        "3 passed, 0 failed"]
+
+
+@pytest.mark.parametrize("scenarios, status", [
+    ([FAILING], 1), ([EXPLODING, FAILING], 3), ([{}, EXPLODING], 2), ([EXPLODING, {}], 2),
+])
+def test_the_others_are_still_checked(tmp_path, scenarios, status):
+    for number, scenario in enumerate([*scenarios, PASSING]):
+        save(tmp_path, f"{number}.json", scenario)
+    done = check(tmp_path, ".", status=status)
+    assert done.stdout.endswith(f"1 passed, {len(scenarios)} failed\n")
+    assert ("0.json: " in done.stderr) == (status > 1)
+
+
+@pytest.mark.parametrize("arguments, cause", [
+    (["empty"], "no .json file"),
+    (["absent.json"], "cannot open"),
+    (["a", "--update"], "--update needs --golden"),
+    (["a", "--golden", "", "--update"], "--golden"),
+    (["-", "--golden", "g"], "standard input has no name"),
+    (["a", "b", "--golden", "g", "--update"], "would share the golden file g/x.csv"),
+    (["a", "--junit", "a/x.json"], "also an input"),
+])
+def test_bad_usage(tmp_path, arguments, cause):
+    (tmp_path / "empty").mkdir()
+    saved = [save(tmp_path, name, PASSING) for name in ("a/x.json", "b/x.json")]
+    assert cause in check(tmp_path, *arguments, status=2).stderr
+    assert [json.loads(path.read_text()) for path in saved] == [PASSING] * 2
+
+
+def test_golden_file_is_what_run_writes(tmp_path):
+    path = save(tmp_path, "scenarios/deep/ball.json", BALLS)
+    golden = ["--golden", "golden"]
+    assert "golden/deep/ball.csv is missing" in check(tmp_path, path, *golden, status=1).stdout
+    check(tmp_path, "scenarios", *golden, "--update")
+    assert (tmp_path / "golden/deep/ball.csv").read_text() == trajsim("run", path).stdout
+    check(tmp_path, "scenarios", *golden)
+    check(tmp_path, path, *golden)
+    check(tmp_path / "golden", path, "--golden", "deep")
+    save(tmp_path, path, {**BALLS, "gravity": 10.001})
+    report = check(tmp_path, "scenarios", *golden, status=1).stdout
+    assert 'first: column z at t = 2.6, body "low"' in report and "--abs" not in report
+
+
+@pytest.mark.parametrize("scenario, status", [(FAILING, 1), (EXPLODING, 3)])
+def test_update_keeps_the_file_of_a_failing_scenario(tmp_path, scenario, status):
+    save(tmp_path, "s/bad.json", scenario)
+    save(tmp_path, "s/good.json", PASSING)
+    old = save(tmp_path, "g/bad.csv", "old")
+    check(tmp_path, "s", "--golden", "g", "--update", status=status)
+    assert old.read_text() == '"old"'
+    assert sorted(os.listdir(tmp_path / "g")) == ["bad.csv", "good.csv"]
+
+
+def test_junit_is_well_formed_whatever_the_names(tmp_path):
+    body = {"name": "<a & \"b\"]]>\uffff é"}
+    name = os.fsdecode(b"s/1 <&\"\x01\xff\xed\xa0\x80\n.json")
+    save(tmp_path, name, {**FAILING, "bodies": [body]})
+    save(tmp_path, "s/2.json", PASSING)
+    save(tmp_path, "s/3.json", {"x" + "é" * 900: 1})
+    trajsim("check", "s", "--junit", "r.xml", cwd=tmp_path, status=2, errors="replace")
+    suite = ElementTree.parse(tmp_path / "r.xml").find("testsuite")
+    assert [suite.get(key) for key in ("tests", "failures", "errors")] == ["3", "1", "1"]
+    assert [[child.tag for child in case] for case in suite] == [["failure"], [], ["error"]]
+    assert suite[0].get("name").startswith('s/1 <&"\ufffd')
+    assert '<a & "b"]]>' in suite[0][0].text and "é" in suite[0][0].get("message")
