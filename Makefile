@@ -3,6 +3,7 @@
 VERSION := 0.1.0
 BUILD ?= build
 CFLAGS ?= -O3 -g
+PREFIX ?= /usr/local
 # Debian's packages of pytest and the like belong to Debian's Python.
 PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
 
@@ -25,8 +26,9 @@ UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(sort $(wildcard tests/unit/*/test_*.c)
 FUZZERS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/fuzz/*.c))
 SUPPORT_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
 
-.PHONY: all clean fuzz packages test test-unit test-cli test-examples
+.PHONY: all clean dist docs fuzz install uninstall packages test test-unit test-cli test-examples
 .SECONDARY:
+.DELETE_ON_ERROR:
 
 all: $(BUILD)/trajsim
 
@@ -68,6 +70,42 @@ test-cli: $(BUILD)/trajsim
 test-examples: $(BUILD)/trajsim
 	TRAJSIM=$< scripts/check-golden.sh
 	TRAJSIM=$< scripts/check-analytic.sh
+
+ROOT = $(DESTDIR)$(PREFIX)
+DATA = $(ROOT)/share/trajsim
+MANUAL = $(ROOT)/share/doc/trajsim
+MAN_PAGE = $(ROOT)/share/man/man1/trajsim.1
+COMPLETION = $(ROOT)/share/bash-completion/completions/trajsim
+
+$(BUILD)/trajsim.1: $(BUILD)/trajsim
+	$< help --format man >$@
+
+$(BUILD)/scenario.schema.json: $(BUILD)/trajsim
+	$< schema >$@
+
+install: $(BUILD)/trajsim $(BUILD)/trajsim.1 $(BUILD)/scenario.schema.json
+	install -D -t "$(ROOT)/bin" $(BUILD)/trajsim
+	install -D -m 644 $(BUILD)/trajsim.1 "$(MAN_PAGE)"
+	install -D -m 644 scripts/completion.bash "$(COMPLETION)"
+	install -D -m 644 -t "$(DATA)" $(BUILD)/scenario.schema.json
+	install -D -m 644 -t "$(DATA)/scenarios" scenarios/*
+	install -D -m 644 -t "$(DATA)/golden" golden/*
+	$(foreach page,$(wildcard *.md),install -D -m 644 -t "$(MANUAL)" $(page);)
+	install -D -m 644 -t "$(MANUAL)/docs" $(wildcard docs/*.*)
+
+uninstall:
+	rm -f "$(ROOT)/bin/trajsim" "$(MAN_PAGE)" "$(COMPLETION)"
+	rm -rf "$(DATA)" "$(MANUAL)"
+
+dist:
+	@mkdir -p $(BUILD)
+	tar -czf $(BUILD)/trajsim-$(VERSION).tar.gz --transform 's,^,trajsim-$(VERSION)/,S' \
+	    --sort=name --owner=0 --group=0 --exclude=__pycache__ \
+	    $(wildcard Makefile *.md setup.cfg .ci .clang-* bench docs golden scenarios scripts src tests)
+
+docs: $(BUILD)/trajsim
+	{ printf '# Scenario keys\n\n<!-- Written by `make docs`, from the key tables. -->\n\n' && \
+	  $< help keys --format markdown; } >docs/keys.md
 
 clean:
 	rm -rf $(BUILD)

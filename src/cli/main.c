@@ -1,6 +1,7 @@
 #include "base/memory.h"
 #include "base/suggestion.h"
 #include "cli/arguments.h"
+#include "cli/help.h"
 #include "cli/message.h"
 #include "cli/temporary.h"
 
@@ -21,10 +22,23 @@ static Status refuse_command(const char *name)
     Suggestion suggestion = {.typed = name};
     for (const Command *const *command = commands; *command; command++)
         suggestion_offer(&suggestion, (*command)->name);
+    const char *fix = suggestion.best         ? suggestion_text(&suggestion)
+                      : strstr(name, ".json") ? "; to simulate it, put `run` before it"
+                      : *name == '-'          ? "; options come after the command"
+                                              : "; `trajsim help` lists them";
     Error error;
-    error_set(&error, ERROR_INPUT, "unknown command \"%s\"%s", name,
-              suggestion.best ? suggestion_text(&suggestion) : "; `trajsim help` lists them");
+    error_set(&error, ERROR_INPUT, "unknown command \"%s\"%s", name, fix);
     return message_error(&error);
+}
+
+/* Standard output carries only results, and this is a mistake. */
+static Status print_usage(void)
+{
+    fputs("usage: trajsim COMMAND [ARGUMENT...]\n\n", stderr);
+    for (const Command *const *command = commands; *command; command++)
+        fprintf(stderr, "  %-10s%s\n", (*command)->name, (*command)->summary);
+    fputs("\n`trajsim help` says more.\n", stderr);
+    return STATUS_BAD_INPUT;
 }
 
 static Status start_command(int count, char **words)
@@ -35,9 +49,13 @@ static Status start_command(int count, char **words)
     Arena arena = {0};
     Arguments arguments = {.arena = &arena};
     Error error;
-    Status status = arguments_parse(&arguments, command, count, words, &error)
-                        ? command->run(&arguments)
-                        : message_error(&error);
+    Status status = STATUS_SUCCESS;
+    if (!arguments_parse(&arguments, command, count, words, &error))
+        status = message_error(&error);
+    else if (arguments_text(&arguments, "help"))
+        help_print(command);
+    else
+        status = command->run(&arguments);
     arena_free(&arena);
     return status;
 }
@@ -45,7 +63,11 @@ static Status start_command(int count, char **words)
 static Status dispatch(int count, char **words)
 {
     if (count < 2)
-        return refuse_command("");
+        return print_usage();
+    if (strcmp(words[1], "--help") == 0 || strcmp(words[1], "-h") == 0) {
+        help_print(count > 2 ? command_find(words[2]) : NULL);
+        return STATUS_SUCCESS;
+    }
     if (strcmp(words[1], "--version") == 0) {
         puts("trajsim " TRAJSIM_VERSION);
         return STATUS_SUCCESS;

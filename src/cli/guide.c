@@ -1,0 +1,117 @@
+#include "cli/guide.h"
+
+#include "base/memory.h"
+#include "cli/key_help.h"
+#include "formula/functions.h"
+
+static void write_scenario(Page *page)
+{
+    page_prose(page, "A scenario is a JSON object. This one drops a ball:");
+    page_code(page, "{\"dt\": 0.1, \"duration\": 2, \"ground\": {}, "
+                    "\"bodies\": [{\"position\": [0, 0, 5]}]}");
+    key_help_top(page);
+    page_prose(page, "`trajsim help KEY` says more about each.");
+}
+
+static void write_keys(Page *page)
+{
+    page_prose(page,
+               "Any number may be a formula in double quotes. A vector is three numbers. Keys "
+               "and keywords match in any letter case, and every object with fixed keys may "
+               "have a `description`.");
+    key_help_all(page);
+}
+
+static void write_forces(Page *page)
+{
+    key_help_find(page, "forces");
+    page_prose(page, "`trajsim help TYPE` lists the keys of each.");
+}
+
+static void write_events(Page *page)
+{
+    page_prose(page, "`trajsim run --events FILE` logs the built-in events and the scenario's own, "
+                     "with the state just before each.");
+    key_help_find(page, "events");
+}
+
+static void write_integrators(Page *page)
+{
+    key_help_find(page, "integrator");
+    page_prose(page, "All but `accurate` take exactly one plain step of dt, to reproduce a game "
+                     "engine or a textbook. `trajsim converge` measures the error.");
+}
+
+static const char *function_list(Arena *arena, bool wants_constants)
+{
+    static const char *const operands[] = {"", "(a", "(a, b", "(a, b, c"};
+    const char *list = "";
+    for (const Function *function = functions; function->name; function++)
+        if (wants_constants == !function->operand_count)
+            list = arena_format(arena, "%s%s%s%s%s%s", list, *list ? ", " : "", function->name,
+                                operands[function->operand_count],
+                                function->takes_more ? ", ..." : "", wants_constants ? "" : ")");
+    return list;
+}
+
+static void write_formulas(Page *page)
+{
+    page_prose(page, "Wherever a number is expected, a text holds a formula:");
+    page_code(page, "\"speed0 * cos(35 * deg)\"");
+    page_entry(page, "operators",
+               "From the loosest: a ? b : c, then ||, &&, == !=, < <= > >=, + -, * / %, a leading "
+               "- or !, and ^ (or **). So -2^2 is -4. % takes the sign of its divisor. Comparisons "
+               "do not chain.");
+    page_entry(page, "functions", function_list(page->arena, false));
+    page_entry(page, "constants", function_list(page->arena, true));
+    page_entry(page, "your names", "The scenario's parameters and tables.");
+    page_entry(page, "the body",
+               "t, dt, x, y, z, vx, vy, vz, speed, mass, radius, area, age, i and its properties: "
+               "in forces, gravity, the ground's coefficients, events, columns and expectations.");
+    page_prose(page, "Angles are in radians, and log is the natural logarithm. clamp(x, lo, hi) "
+                     "keeps x within its bounds. uniform(lo, hi) and normal(mean, sd) draw once a "
+                     "run in `parameters`, and once a body in its starting values.");
+}
+
+static void write_columns(Page *page)
+{
+    static const char *const columns[][2] = {
+        {"step, t, body", "The row's step, its time (s) and the body's name."},
+        {"x, y, z", "Position (m)."},
+        {"vx, vy, vz", "Velocity (m/s)."},
+        {"ax, ay, az", "Acceleration (m/s^2), contact forces included."},
+        {"speed", "The size of the velocity (m/s)."},
+        {"age", "The time since the body's birth (s)."},
+        {"mass, radius, area, volume", "The body's, as they are now."},
+        {"kinetic_energy", "Half the mass times the speed squared (J)."},
+        {"normal_force, friction_force", "The sizes of the contact forces (N)."},
+        {"NAME_fx, NAME_fy, NAME_fz", "The force called NAME (N)."},
+        {"NAME", "A parameter or a property."},
+        {"LABEL=FORMULA", "Any formula of these."},
+    };
+    page_prose(page, "--columns, or `columns` in a scenario's `output`, chooses what to write. The "
+                     "default is the first nine.");
+    page_code(page, "trajsim run ball.json --columns 't,z,energy=kinetic_energy+mass*9.81*z'");
+    for (int index = 0; index < COUNT_OF(columns); index++)
+        page_entry(page, columns[index][0], columns[index][1]);
+}
+
+static void write_statuses(Page *page)
+{
+    page_entry(page, "0", "Success.");
+    page_entry(page, "1", "A comparison, an expectation or a goal failed.");
+    page_entry(page, "2", "Bad usage, bad input, or an error in reading or writing.");
+    page_entry(page, "3", "The simulation failed. The message names the body and the time.");
+}
+
+const Guide guides[] = {
+    {"scenario", "The keys at the top of a scenario.", write_scenario, false},
+    {"forces", "The types of force.", write_forces, false},
+    {"events", "Impacts, crossings and a scenario's own events.", write_events, false},
+    {"integrators", "The ways to take a step.", write_integrators, false},
+    {"keys", "Every key of a scenario.", write_keys, true},
+    {"formulas", "Operators, functions and variables.", write_formulas, true},
+    {"columns", "What can be written for each row.", write_columns, true},
+    {"status", "Exit statuses.", write_statuses, true},
+    {0},
+};

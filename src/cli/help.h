@@ -1,0 +1,7 @@
+/* The help that main() gives for --help. */
+#pragma once
+
+#include "cli/command.h"
+
+/* One command's page or, for NULL, the overview. */
+void help_print(const Command *command);

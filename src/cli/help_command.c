@@ -1,0 +1,170 @@
+#include "base/suggestion.h"
+#include "cli/arguments.h"
+#include "cli/guide.h"
+#include "cli/help.h"
+#include "cli/key_help.h"
+#include "cli/message.h"
+#include "formula/functions.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+static const Option options[] = {
+    {.name = "format",
+     .value = "FORMAT",
+     .help = "text, markdown or man. Without a topic, man is the whole manual page."},
+    {.name = "list", .help = "Print the name of every topic, one a line."},
+    {0},
+};
+
+static const char PURPOSE[] =
+    "trajsim reads a JSON scenario, steps point masses through time, and writes one CSV row for "
+    "each body and step. `-` in place of a file is standard input.";
+
+static void write_option(Page *page, const Option *option)
+{
+    Arena *arena = page->arena;
+    page_entry(page,
+               arena_format(arena, "%s--%s%s%s",
+                            option->letter ? arena_format(arena, "-%c, ", option->letter) : "",
+                            option->name, option->value ? " " : "",
+                            option->value ? option->value : ""),
+               arena_format(arena, "%s%s", option->help, option->repeats ? " Repeatable." : ""));
+}
+
+static void write_command(Page *page, const Command *command)
+{
+    page_heading(page, arena_format(page->arena, "trajsim %s%s%s%s", command->name,
+                                    *command->operands ? " " : "", command->operands,
+                                    command->options[0] ? " [OPTION...]" : ""));
+    page_prose(page, command->summary);
+    page_prose(page, command->details);
+    for (int table = 0; table < OPTION_TABLES && command->options[table]; table++)
+        for (const Option *option = command->options[table]; option->name; option++)
+            write_option(page, option);
+    page_prose(page, "For example:");
+    page_code(page, command->example);
+}
+
+static void write_overview(Page *page)
+{
+    page_prose(page, "usage: trajsim COMMAND [ARGUMENT...], or trajsim --version");
+    page_prose(page, PURPOSE);
+    page_heading(page, "Commands");
+    for (const Command *const *command = commands; *command; command++)
+        page_entry(page, (*command)->name, (*command)->summary);
+    page_heading(page, "Topics");
+    for (const Guide *guide = guides; guide->name; guide++)
+        page_entry(page, guide->name, guide->summary);
+    page_prose(page, "`trajsim help NAME` explains a command, a topic, a force or a key.");
+}
+
+static void write_manual(Page *page)
+{
+    puts(".TH TRAJSIM 1 \"\" \"trajsim " TRAJSIM_VERSION "\" \"User Commands\"\n.nh\n.ad l\n"
+         ".SH NAME\ntrajsim \\- simulate the trajectories of point masses");
+    page_section(page, "Synopsis");
+    page_prose(page, "trajsim COMMAND [ARGUMENT...]\n\ntrajsim --version");
+    page_section(page, "Description");
+    page_prose(page, PURPOSE);
+    page_section(page, "Commands");
+    for (const Command *const *command = commands; *command; command++)
+        write_command(page, *command);
+    for (const Guide *guide = guides; guide->name; guide++) {
+        if (guide->is_in_manual) {
+            page_section(page, guide->name);
+            guide->write(page);
+        }
+    }
+    page_section(page, "Files");
+    page_entry(page, "PREFIX/share/trajsim", "The examples, the JSON Schema and the scripts.");
+    page_entry(page, "PREFIX/share/doc/trajsim", "The full manual.");
+}
+
+static Names all_topics(Arena *arena)
+{
+    Names topics = {.arena = arena};
+    for (const Command *const *command = commands; *command; command++)
+        names_index(&topics, (*command)->name);
+    for (const Guide *guide = guides; guide->name; guide++)
+        names_index(&topics, guide->name);
+    key_help_topics(&topics);
+    return topics;
+}
+
+static bool write_topic(Page *page, const char *topic, Error *error)
+{
+    if (command_find(topic)) {
+        write_command(page, command_find(topic));
+        return true;
+    }
+    for (const Guide *guide = guides; guide->name; guide++) {
+        if (strcasecmp(guide->name, function_find(topic) ? "formulas" : topic) == 0) {
+            guide->write(page);
+            return true;
+        }
+    }
+    if (key_help_find(page, topic))
+        return true;
+    Suggestion suggestion = {.typed = topic};
+    Names topics = all_topics(page->arena);
+    FOR_EACH (known, topics.texts)
+        suggestion_offer(&suggestion, *known);
+    return FAIL_INPUT(error, "there is no help on \"%.80s\"%s", topic,
+                      suggestion.best ? suggestion_text(&suggestion)
+                                      : "; `trajsim help --list` names the topics");
+}
+
+static bool choose_format(Page *page, const char *name, Error *error)
+{
+    static const char *const names[PAGE_FORMAT_COUNT] = {
+        [PAGE_TEXT] = "text", [PAGE_MAN] = "man", [PAGE_MARKDOWN] = "markdown"};
+    for (page->format = PAGE_TEXT; page->format < PAGE_FORMAT_COUNT; page->format++)
+        if (!name || strcmp(names[page->format], name) == 0)
+            return true;
+    return FAIL_INPUT(error, "--format needs text, markdown or man, not \"%s\"", name);
+}
+
+static Status run(const Arguments *arguments)
+{
+    Page page = {.arena = arguments->arena};
+    Error error;
+    if (!choose_format(&page, arguments_text(arguments, "format"), &error))
+        return message_error(&error);
+    if (arguments_text(arguments, "list")) {
+        Names topics = all_topics(page.arena);
+        FOR_EACH (topic, topics.texts)
+            puts(*topic);
+    } else if (arguments->operand_count) {
+        if (!write_topic(&page, arguments->operands[0], &error))
+            return message_error(&error);
+    } else if (page.format == PAGE_MAN) {
+        write_manual(&page);
+    } else {
+        write_overview(&page);
+    }
+    return STATUS_SUCCESS;
+}
+
+void help_print(const Command *command)
+{
+    Arena arena = {0};
+    Page page = {.arena = &arena};
+    if (command)
+        write_command(&page, command);
+    else
+        write_overview(&page);
+    arena_free(&arena);
+}
+
+const Command help_command = {
+    .name = "help",
+    .operands = "[TOPIC]",
+    .most_operands = 1,
+    .summary = "Explain a command, a topic, a force or a key.",
+    .details = "A key that several objects have can be qualified, as in ground.restitution.",
+    .example = "trajsim help fluid",
+    .options = {options},
+    .run = run,
+};
