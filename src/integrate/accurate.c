@@ -120,6 +120,13 @@ static void commit_substep(Solo *solo, Walk *walk)
     if (near_active || near_passive)
         solo_survey(solo, (Margins){solo->world->active.first, solo->world->passive.end});
     bool crosses = near_active && crossing_find(solo, solo->world->active, substep);
+    if (crosses && !(substep->error <= 1)) {
+        /* The force is rough at the crossing itself, as friction is at a stop. Get closer first. */
+        walk->next_h = 0.9 * substep->h;
+        substep->end.elapsed = substep->start.elapsed;
+        solo_evaluate(solo, &substep->start, 1);
+        return;
+    }
     if (near_passive)
         watch_substep(solo, walk, crosses);
     if (solo->has_ended)

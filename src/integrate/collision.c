@@ -26,8 +26,9 @@ static void measure_surfaces(Solo *solo)
     Trio supports = supports_of(solo);
     for (int surface = 0; surface < surface_count(solo); surface++) {
         solo->surface_normals[surface] = vec3_load(tile_normals(solo->tile, surface), 0);
-        solo->surface_values[surface] =
-            trio_has(supports, surface) ? 0 : tile_gap(solo->tile, 0, surface, position);
+        double gap = tile_gap(solo->tile, 0, surface, position);
+        bool rests = trio_has(supports, surface) && fabs(gap) <= 1e3 * contact_slack(position);
+        solo->surface_values[surface] = rests ? 0 : gap;
     }
     if (!solo->world->scene->has_ground)
         solo->surface_values[GROUND] = INFINITY;
@@ -55,9 +56,14 @@ static bool measure_approaches(Solo *solo)
 
 void collision_place(Solo *solo)
 {
-    measure_surfaces(solo);
-    solo_set_vector(solo, FIELD_POSITION,
-                    vec3_add(solo->here.position, find_reaction(solo, 0).push));
+    /* A push from far behind leaves rounding errors of its own size, which the next removes. */
+    for (int round = 0; round < 30; round++) {
+        measure_surfaces(solo);
+        Vec3 push = find_reaction(solo, 0).push, placed = vec3_add(solo->here.position, push);
+        solo_set_vector(solo, FIELD_POSITION, placed);
+        if (vec3_largest(push) <= vec3_largest(placed))
+            return;
+    }
 }
 
 /* A hop lower than this cannot be told from rounding. */
@@ -99,7 +105,7 @@ static double plain_restitution(Solo *solo, Vec3 normal, double approach, double
 static bool read_coefficient(Solo *solo, int surface, int root, const char *name, double *value)
 {
     *value = tile_root(solo->tile, root)[0];
-    if (!(*value >= 0 && isfinite(*value)))
+    if (!(*value >= -ROUNDING_BELOW_ZERO && isfinite(*value)))
         SOLO_FAIL(solo, "the %s of \"%s\" must be a finite number, 0 or more, but it is %s", name,
                   solo->world->scene->surfaces.items[surface].name, number_text(*value).text);
     return !solo->has_ended;
@@ -223,7 +229,7 @@ bool collision_choose_supports(Solo *solo)
 {
     double mode = solo->record[FIELD_MODE], walls = solo->record[FIELD_WALLS];
     Trio old = supports_of(solo);
-    if (!measure_approaches(solo))
+    if (!measure_approaches(solo) && !old.count)
         return false;
     Corner corner = find_supports(solo);
     bool is_same = are_same(old, corner.surfaces);

@@ -98,6 +98,16 @@ void pieces_remember(Solo *solo)
         solo->earlier_pieces[guard] = solo->record[solo->world->guards.all.items[guard].input];
 }
 
+void pieces_unpin(Solo *solo)
+{
+    Trio pins = trio_unpack(solo->record[FIELD_PINS]);
+    for (int index = 0; index < pins.count; index++) {
+        solo_set(solo, solo->world->guards.all.items[pins.items[index]].input, NAN);
+        solo->earlier_pieces[pins.items[index]] = NAN;
+    }
+    solo_set(solo, FIELD_PINS, 0);
+}
+
 typedef struct {
     Vec3 acceleration;
     double distance, rate, driven;
@@ -109,7 +119,8 @@ static Side try_side(Solo *solo, int margin, double boundary, bool is_above)
 {
     const Guard *guard = guard_of(solo, margin);
     solo_set(solo, guard->input, pin_side(guard, boundary, is_above));
-    Vec3 acceleration = solo_look(solo).acceleration;
+    solo_look(solo);
+    Vec3 acceleration = pin_acceleration(solo->tile, 0);
     const double *drift =
         pin_drifts(solo->tile, 0, acceleration) + DRIFT_COUNT * guard_number(solo, margin);
     return (Side){acceleration, drift[DRIFT_DISTANCE], drift[DRIFT_RATE], drift[DRIFT_DRIVEN]};

@@ -12,5 +12,8 @@ bool pieces_anticipate(Solo *solo, Margins margins);
 /* Notes the pieces, so that pieces_pin() can tell which have flipped. */
 void pieces_remember(Solo *solo);
 
+/* After a jump in velocity: lets go of every pin. pieces_pin() restores those that still hold. */
+void pieces_unpin(Solo *solo);
+
 /* Lets go of pins that no longer hold, and pins a guard that has flipped and would only chatter. */
 bool pieces_pin(Solo *solo);

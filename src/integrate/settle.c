@@ -18,6 +18,13 @@ typedef struct {
     bool has_jumped; /* An impact or an event has set the velocity. */
 } Settling;
 
+/* Always true. */
+static bool note_jump(Settling *settling)
+{
+    pieces_unpin(settling->solo);
+    return settling->has_jumped = true;
+}
+
 static bool is_news(const Settling *settling, EventKind kind)
 {
     if (kind == EVENT_NONE || settling->is_silent)
@@ -48,7 +55,7 @@ static bool update_watch(Settling *settling, const Watch *watch, double value)
     solo_set(solo, watch->field, value);
     EventKind kind = value != 0 ? watch->rise : watch->fall;
     if (is_news(settling, kind) && solo_raise(solo, kind, watch->detail, NULL))
-        settling->has_jumped = true;
+        note_jump(settling);
     return true;
 }
 
@@ -77,9 +84,7 @@ static bool announce_mode(Settling *settling)
     EventKind kind = now == MODE_STUCK     ? EVENT_STICK
                      : now == MODE_SLIDING ? EVENT_SLIP
                                            : EVENT_LIFT_OFF;
-    bool changed = solo_raise(settling->solo, kind, GROUND, NULL);
-    settling->has_jumped |= changed;
-    return changed;
+    return solo_raise(settling->solo, kind, GROUND, NULL) && note_jump(settling);
 }
 
 /* A path is moved onto the ground while it is behind it. */
@@ -99,7 +104,7 @@ static bool clamp_path(Settling *settling)
     solo_look(solo);
     if (settling->occasion != SETTLE_BIRTH)
         solo_raise(solo, lands ? EVENT_IMPACT : EVENT_LIFT_OFF, GROUND, solo->before);
-    return settling->has_jumped = true;
+    return note_jump(settling);
 }
 
 static bool has_surfaces(const Solo *solo)
@@ -115,7 +120,7 @@ static bool meet_surfaces(Settling *settling)
     if (path_is_followed(solo->world->scene, solo->record))
         return clamp_path(settling);
     if (settling->occasion != SETTLE_BIRTH && collision_rebound(solo))
-        return settling->has_jumped = true;
+        return note_jump(settling);
     return collision_choose_supports(solo);
 }
 

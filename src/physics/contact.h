@@ -32,3 +32,9 @@ LANE_INLINE double contact_slack(Vec3 vector)
 {
     return 16 * DBL_EPSILON * vec3_largest(vector) + 1e-300;
 }
+
+/* -1 for a velocity that has turned back against the direction of its slide, and otherwise 1. */
+LANE_INLINE double contact_sense(Vec3 velocity, Vec3 direction)
+{
+    return vec3_dot(velocity, direction) < 0 ? -1 : 1;
+}

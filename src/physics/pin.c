@@ -1,8 +1,8 @@
 #include "physics/pin.h"
 
 #include "base/linear.h"
+#include "physics/contact.h"
 #include "physics/dynamics.h"
-#include "physics/trio.h"
 
 /* Pass 0 has every pin on its lower side, and pass k has pin k - 1 on its upper side. Each pass
  * keeps these quantities, and then the margins of the surfaces. */
@@ -45,6 +45,21 @@ const double *pin_drifts(Tile *tile, int lane, Vec3 acceleration)
     return drifts;
 }
 
+/* At rest friction is left out: it comes after the blend, and holds what the blend leaves. */
+static Vec3 with_friction(const Tile *tile, int lane, Vec3 load, double grip)
+{
+    Vec3 velocity = vec3_load(tile_vectors(tile, FIELD_VELOCITY), lane);
+    double sense = contact_sense(velocity, vec3_load(tile->direction, lane));
+    return vec3_add_scaled(load, vec3_unit(velocity), -sense * grip);
+}
+
+Vec3 pin_acceleration(const Tile *tile, int lane)
+{
+    if (!tile_is_constrained(tile))
+        return vec3_load(tile->acceleration, lane);
+    return with_friction(tile, lane, vec3_load(tile->load, lane), tile->grip[lane]);
+}
+
 /* Moves the pieces from their boundaries to the sides of a pass, or with `sign` -1, back. */
 static void shift_pieces(Tile *tile, int pass, double sign)
 {
@@ -60,11 +75,10 @@ static void shift_pieces(Tile *tile, int pass, double sign)
 /* Finds the share of each pin's upper side that stops all drift. False when none does. */
 static bool find_shares(Tile *tile, int lane, Trio pins, double *shares)
 {
-    Vec3 heading = vec3_unit(vec3_load(tile_vectors(tile, FIELD_VELOCITY), lane));
     LinearSystem system = {.size = pins.count};
     for (int pass = 0; pass <= pins.count; pass++) {
         const double *loads = kept(tile, lane, pass);
-        Vec3 acceleration = vec3_add_scaled(vec3_read(loads), heading, -loads[KEPT_GRIP]);
+        Vec3 acceleration = with_friction(tile, lane, vec3_read(loads), loads[KEPT_GRIP]);
         const double *drifts = pin_drifts(tile, lane, acceleration);
         for (int row = 0; row < pins.count; row++) {
             double drift = drifts[DRIFT_COUNT * pins.items[row] + DRIFT_DRIVEN];

@@ -16,6 +16,9 @@ static inline double pin_side(const Guard *guard, double boundary, bool is_above
 /* In place of dynamics_apply_loads(), for a tile with pinned lanes. */
 void pin_blend_loads(Tile *tile);
 
+/* An evaluated lane's acceleration, as a blend would count it. */
+Vec3 pin_acceleration(const Tile *tile, int lane);
+
 /* DRIFT_COUNT values for each active guard, were the lane to have this acceleration. They last
  * until the next call. */
 const double *pin_drifts(Tile *tile, int lane, Vec3 acceleration);

@@ -88,15 +88,20 @@ Reaction reaction_find(const Vec3 *normals, const double *values, int count, dou
         if (worst < 0)
             break;
         Trio old = best.corner.surfaces;
-        double largest = -1;
+        /* A violation that is only rounding cannot make the push grow, so allow for that. */
+        double largest = vec3_length(best.push) * (1 - 1e-12);
+        bool has_grown = false;
         for (unsigned mask = 0; mask < 1U << old.count; mask++) {
             Reaction trial;
             if (try_planes(normals, values, old, mask, worst, &trial) &&
                 vec3_length(trial.push) >= largest) {
                 best = trial;
                 largest = vec3_length(trial.push);
+                has_grown = true;
             }
         }
+        if (!has_grown)
+            break;
     }
     return best;
 }

@@ -55,6 +55,9 @@ typedef struct {
     const char *place;
 } Watch;
 
+/* A formula that only touches zero, as a table does at a knot, can round to this far below it. */
+#define ROUNDING_BELOW_ZERO 1e-12
+
 /* A condition that must hold: at birth if it cannot change, and otherwise all the time. */
 typedef struct {
     Node holds;

@@ -49,7 +49,10 @@ static void require_range(const Setting *setting, const Value *value, Node v)
     if ((range == RANGE_ANY || range == RANGE_NOT_ZERO) &&
         (is_finite || graph_reads(graph, v, TRAITS_OF_MOTION)))
         return;
-    require_where_it_applies(setting, value, FORMULA(graph, ranges[range].holds, v), v,
+    Node quoted = v;
+    if (range == RANGE_NOT_NEGATIVE && graph_reads(graph, v, TRAITS_OF_MOTION))
+        v = node_add(graph, v, graph_constant(graph, ROUNDING_BELOW_ZERO));
+    require_where_it_applies(setting, value, FORMULA(graph, ranges[range].holds, v), quoted,
                              ranges[range].demand);
 }
 

@@ -14,7 +14,8 @@ class Builder:
         self.passive = passive
         self.energy = f"kinetic_energy / mass + {GRAVITY} * z"
         self.surfaces = []
-        self.scenario = {"dt": 1, "duration": 3, "gravity": GRAVITY, "parameters": {"nudge": 0}}
+        self.scenario = {"dt": 1, "duration": 3, "parameters": {"nudge": 0},
+                         "gravity": f"{GRAVITY} * (1 + nudge)"}
         self.add_surfaces()
         self.scenario["regions"] = {f"zone{k}": self.region() for k in range(self.pick(0, 1, 2))}
         self.scenario["forces"] = [self.force() for _ in range(self.pick(0, 1, 2, 2, 3, 4))]
