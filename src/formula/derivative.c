@@ -58,7 +58,7 @@ void derivative_take(Graph *graph, const Node *roots, int count, const Node *rat
     for (Node node = 0; node < size; node++) {
         int input = graph->nodes[node].input;
         if (graph->nodes[node].operation == OP_INPUT)
-            known[node] = input < rate_count ? rates[input] : NODE_ZERO;
+            known[node] = input >= 0 && input < rate_count ? rates[input] : NODE_ZERO;
         else if (needed[node])
             known[node] = differentiate(graph, node, known);
     }
