@@ -28,22 +28,26 @@ static Node share_of_sphere(Graph *graph, const Region *region, NodeVector posit
 {
     if (region->shape == SHAPE_SPHERE)
         return share_in_sphere(graph, region, position, radius);
-    if (region->shape == SHAPE_HALF_SPACE)
+    if (region->face_count == 1)
         return share_behind(graph, region->faces, position, radius);
     Node share = NODE_ONE;
-    FOR_AXES (axis) {
-        Node low = share_behind(graph, &region->faces[2 * axis], position, radius);
-        Node high = share_behind(graph, &region->faces[2 * axis + 1], position, radius);
+    for (int index = 0; index < region->face_count; index += 2) {
+        Node low = share_behind(graph, &region->faces[index], position, radius);
+        Node high = share_behind(graph, &region->faces[index + 1], position, radius);
         share = FORMULA(graph, "share * (low - (1 - high))", share, low, high);
     }
     return share;
 }
 
+/* With no volume the radius is NaN, which keeps the guards above from ever flipping. */
+static Node radius_of(Graph *graph, Node volume)
+{
+    return FORMULA(graph, "volume > 0 ? (0.75 / pi * volume)^(1/3) : 0/0", volume);
+}
+
 Node immersion_share(Graph *graph, const Region *region, NodeVector position, Node volume)
 {
-    /* With no volume the radius is NaN, which keeps the guards above from ever flipping. */
-    Node radius = FORMULA(graph, "volume > 0 ? (0.75 / pi * volume)^(1/3) : 0/0", volume);
-    Node share = share_of_sphere(graph, region, position, radius);
+    Node share = share_of_sphere(graph, region, position, radius_of(graph, volume));
     Node weight = region_weight(graph, region, position);
     return FORMULA(graph, "volume > 0 ? (falloff ? weight * share : share) : weight", volume,
                    region->falloff, weight, share);
@@ -78,7 +82,7 @@ static Node has_face_that_parts(Graph *graph, const Region *region, const Region
     return parts;
 }
 
-Node immersion_are_apart(Graph *graph, const Region *a, const Region *b)
+static Node are_apart(Graph *graph, const Region *a, const Region *b)
 {
     if (a->shape == SHAPE_SPHERE && b->shape == SHAPE_SPHERE) {
         Node distance = nodes_length(graph, nodes_subtract(graph, a->center, b->center));
@@ -86,4 +90,38 @@ Node immersion_are_apart(Graph *graph, const Region *a, const Region *b)
     }
     Node parted_by_a = has_face_that_parts(graph, a, b);
     return node_or(graph, parted_by_a, has_face_that_parts(graph, b, a));
+}
+
+/* `region`, with each face moved in to any face of `other` that looks the same way and is nearer.
+ * A half-space is first made a slab, open at the back. */
+static Region clip(Graph *graph, Region region, const Region *other)
+{
+    if (region.face_count == 1) {
+        NodeVector back = nodes_scale(graph, region.faces->plane.normal, graph_constant(graph, -1));
+        region.faces[region.face_count++] = (Face){{back, NODE_ZERO}, .is_open = NODE_ONE};
+    }
+    for (Face *face = region.faces; face < region.faces + region.face_count; face++) {
+        for (const Face *cut = other->faces; cut < other->faces + other->face_count; cut++) {
+            Node cosine = nodes_dot(graph, face->plane.normal, cut->plane.normal);
+            Node level = cut->plane.offset, cuts = node_not(graph, cut->is_open);
+            Node moves = FORMULA(graph, "cuts && cosine > 1 - 1e-14 && (is_open || level < offset)",
+                                 cuts, cosine, face->is_open, level, face->plane.offset);
+            face->plane.offset = node_select(graph, moves, level, face->plane.offset);
+            face->is_open = node_select(graph, moves, NODE_ZERO, face->is_open);
+        }
+    }
+    return region;
+}
+
+Node immersion_overlap(Graph *graph, const Region *a, const Region *b, Node share_of_b,
+                       NodeVector position, Node volume)
+{
+    Node overlap = share_of_b;
+    if (a->shape != SHAPE_SPHERE && b->shape != SHAPE_SPHERE) {
+        Region both = b->shape == SHAPE_BOX ? clip(graph, *b, a) : clip(graph, *a, b);
+        Node common = share_of_sphere(graph, &both, position, radius_of(graph, volume));
+        overlap =
+            FORMULA(graph, "volume > 0 ? min(overlap, common) : overlap", volume, overlap, common);
+    }
+    return node_select(graph, are_apart(graph, a, b), NODE_ZERO, overlap);
 }

@@ -113,10 +113,11 @@ static Node submerged_share(Scene *scene, const Force *force)
     share = node_when(graph, force->applies, share);
     for (const Force *later = force + 1; later < scene->forces.items + scene->forces.count;
          later++) {
-        Node apart = NODE_ZERO;
-        if (force->region && later->region && later->displaces != NODE_ZERO)
-            apart = immersion_are_apart(graph, force->region, later->region);
-        taken = node_add(graph, taken, node_select(graph, apart, NODE_ZERO, later->displaces));
+        Node overlap = later->displaces;
+        if (force->region && later->region && overlap != NODE_ZERO)
+            overlap = immersion_overlap(graph, force->region, later->region, overlap,
+                                        scene->body.position, scene->body.volume);
+        taken = node_add(graph, taken, overlap);
     }
     Node rest = node_subtract(graph, share, taken);
     return taken == NODE_ZERO || share == NODE_ONE ? rest : node_max(graph, NODE_ZERO, rest);
