@@ -11,15 +11,15 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.integrate import solve_ivp  # type: ignore[import-untyped]
-from scipy.optimize import brentq  # type: ignore[import-untyped]
+from scipy.integrate import solve_ivp  # type: ignore
+from scipy.optimize import brentq  # type: ignore
 
 Vector = NDArray[np.float64]
 Acceleration = Callable[[float, Vector, Vector], Vector]
 Figures = dict[str, float]
 
 G = 9.80665
-GRAVITY = np.array([0, 0, -G])
+GRAVITY: Vector = np.array([0, 0, -G])
 AIR_DENSITY, AIR_VISCOSITY, WATER_DENSITY = 1.225, 1.7894e-5, 998.2
 Z, VZ = 2, 5
 
@@ -36,7 +36,7 @@ def fly(acceleration: Acceleration, state: Sequence[float] | Vector, span: tuple
         until_zero: int | None = None) -> tuple[float, Vector]:
     """The time and state at the end of `span`, or when a component falls through zero."""
     def slope(t: float, y: Vector) -> Vector:
-        return np.concatenate([y[3:], acceleration(t, y[:3], y[3:])])
+        return np.append(y[3:], acceleration(t, y[:3], y[3:]))
 
     event: Any = None
     if until_zero is not None:
@@ -57,7 +57,7 @@ def projectile() -> Figures:
 
 def movers_in_liquid() -> Figures:
     """The frame loop of a game, up to frame 120, when no mover has reached the floor."""
-    figures = {}
+    figures: Figures = {}
     for index in (0, 4):
         y = speed = 0.0
         for _ in range(120):
@@ -108,7 +108,7 @@ def ball_in_air(mass: float, radius: float, force: Acceleration) -> Acceleration
 def baseball_in_wind() -> Figures:
     def landing(wind: list[float]) -> Vector:
         def drag(_t: float, _p: Vector, v: Vector) -> Vector:
-            u = v - np.array(wind)
+            u: Vector = v - np.array(wind)
             return -AIR_DENSITY / 2 * 0.35 * pi * 0.0366**2 * length(u) * u
         return fly(ball_in_air(0.145, 0.0366, drag), launch(1, 45, 30), (0, 20), Z)[1]
 
@@ -123,7 +123,7 @@ def golf_drive() -> Figures:
         def force(t: float, _p: Vector, v: Vector) -> Vector:
             ratio = radius * spin * exp(-t / 25) / length(v)
             drag, lift = 0.21 + 0.25 * ratio, 1.8 * ratio / (1 + 2.5 * ratio)
-            upward = np.array([-v[2], 0, v[0]])
+            upward: Vector = np.array([-v[2], 0, v[0]])
             return AIR_DENSITY / 2 * pi * radius**2 * length(v) * (lift * upward - drag * v)
         return ball_in_air(0.04593, radius, force)
 
@@ -141,9 +141,9 @@ def rocket_with_parachute() -> Figures:
             geopotential = 6356766 * p[Z] / (6356766 + p[Z])
             temperature = 288.15 - 0.0065 * geopotential
             pressure = 101325 * (temperature / 288.15)**(G * 28.9644 / 8314.32 / 0.0065)
-            density = pressure * 28.9644 / 8314.32 / temperature
-            thrust = np.array([0, 0, np.interp(t, knots, thrusts)])
-            u = v - np.array([3, 0, 0]) * (area > 0.01)
+            density: float = pressure * 28.9644 / 8314.32 / temperature
+            thrust: Vector = np.array([0, 0, np.interp(t, knots, thrusts)])
+            u: Vector = v - np.array([3, 0, 0]) * (area > 0.01)
             mass = 0.5 + 0.06 * max(0, 1 - t / 1.7)
             return GRAVITY + (thrust - density / 2 * drag * area * length(u) * u) / mass
         return acceleration
