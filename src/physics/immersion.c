@@ -120,8 +120,9 @@ Node immersion_overlap(Graph *graph, const Region *a, const Region *b, Node shar
     if (a->shape != SHAPE_SPHERE && b->shape != SHAPE_SPHERE) {
         Region both = b->shape == SHAPE_BOX ? clip(graph, *b, a) : clip(graph, *a, b);
         Node common = share_of_sphere(graph, &both, position, radius_of(graph, volume));
-        overlap =
-            FORMULA(graph, "volume > 0 ? min(overlap, common) : overlap", volume, overlap, common);
+        /* The two are often equal but for rounding, so the switch is set a little off that. */
+        overlap = FORMULA(graph, "volume > 0 && common < overlap - 1e-13 ? common : overlap",
+                          volume, common, overlap);
     }
     return node_select(graph, are_apart(graph, a, b), NODE_ZERO, overlap);
 }

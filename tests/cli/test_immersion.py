@@ -104,6 +104,15 @@ def test_layers_that_overlap_act_like_layers_that_touch(dt):
     assert plunge([SEA, layer(-0.1, 2)]) == approx(touching, abs=1e-7)
 
 
+@pytest.mark.parametrize("regions", [[SEA, layer(-9, 0)], [layer(-9, 0), SEA]])
+def test_a_ball_floats_where_two_fluids_have_one_surface(regions):
+    def bob(fluids):
+        ball = {"radius": 0.02, "density": 300, "position": [0, 0, 0.1]}
+        return run(scenario(fluids, [ball], dt=1, steps=10), "--final", "--columns", "z,vz")[0]
+
+    assert bob(regions) == approx(bob([SEA]), abs=1e-7)
+
+
 def test_a_fluid_displaces_only_while_and_where_it_acts():
     case = scenario([None, None], [{"name": name, "radius": 1, "mass": 1e4} for name in "ab"],
                     dt=1, steps=2)

@@ -120,7 +120,11 @@ static Node submerged_share(Scene *scene, const Force *force)
         taken = node_add(graph, taken, overlap);
     }
     Node rest = node_subtract(graph, share, taken);
-    return taken == NODE_ZERO || share == NODE_ONE ? rest : node_max(graph, NODE_ZERO, rest);
+    if (taken == NODE_ZERO || share == NODE_ONE)
+        return rest;
+    /* Where two fluids have one surface, the rest is rounding noise. A switch at zero would keep
+     * flipping there. */
+    return FORMULA(graph, "rest > 1e-12 ? rest : 0", rest);
 }
 
 /* The drag coefficient times the airspeed, which is finite at rest. */
