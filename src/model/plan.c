@@ -1,6 +1,7 @@
 #include "model/plan.h"
 
 #include "base/number.h"
+#include "model/crowd.h"
 
 #include <float.h>
 #include <stdlib.h>
@@ -75,48 +76,21 @@ static PlannedEmitter plan_emitter(Arena *arena, const Scene *scene, const Emitt
     return planned;
 }
 
-/* A number of the emitter's bodies that will surely be alive, or born in one step, together. */
-static double least_peak(const Model *model, const Plan *plan, const PlannedEmitter *emitter)
-{
-    const Group *group = &model->groups.items[emitter->group];
-    double lifetime = group->least_lifetime, end = plan_time(plan, plan->steps);
-    FOR_EACH (trigger, model->triggers)
-        lifetime = trigger->stops ? 0 : lifetime;
-    double span = lesser(lesser(emitter->until, end) - emitter->from, greater(lifetime, plan->dt));
-    double peak = emitter->rate * greater(0, span), lasting = 0;
-    FOR_EACH (burst, emitter->bursts) {
-        if (burst->time > end)
-            break;
-        lasting += burst->time + lifetime > end ? (double)burst->count : 0;
-        peak = greater(peak, greater(lasting, (double)burst->count));
-    }
-    return peak;
-}
-
 static bool count_bodies(Arena *arena, const Model *model, const double *record, Plan *plan,
                          Error *error)
 {
     plan->counts = ARENA_NEW(arena, int64_t, model->groups.count);
     for (int index = 0; index < model->groups.count; index++) {
         const Group *group = &model->groups.items[index];
-        double alive;
         if (group->emitter) {
             PlannedEmitter emitter = plan_emitter(arena, &model->scene, group->emitter, record);
             emitter.group = index;
             LIST_PUSH(arena, plan->emitters, emitter);
-            alive = least_peak(model, plan, &emitter);
         } else {
             plan->counts[index] = (int64_t)scene_evaluate(&model->scene, group->count, record);
-            plan->listed_count += plan->counts[index];
-            alive = (double)plan->listed_count;
+            if (plan->listed_count <= MOST_BODIES_ALIVE) /* The sum could overflow. */
+                plan->listed_count += plan->counts[index];
         }
-        if (alive > MOST_BODIES_ALIVE)
-            return FAIL_INPUT(error,
-                              "\"%s\" would bring the bodies alive at once to %s, more than the "
-                              "limit of 20 million; %s",
-                              group->name, number_text(floor(alive)).text,
-                              group->emitter ? "lower its rate, bursts or lifetime"
-                                             : "lower its count");
     }
     return plan->listed_count || plan->emitters.count ||
            FAIL_INPUT(error, "bodies: every count is 0, and a scenario needs at least one body");
@@ -138,7 +112,8 @@ bool plan_make(Arena *arena, const Model *model, Run run, Plan *plan, Error *err
                    .every = (int64_t)scene_evaluate(scene, model->every, record)};
     find_fraction(plan);
     return count_steps(model, record, plan, error) &&
-           count_bodies(arena, model, record, plan, error);
+           count_bodies(arena, model, record, plan, error) &&
+           crowd_check(arena, model, plan, error);
 }
 
 double plan_snap(const Plan *plan, double time)
