@@ -15,6 +15,11 @@ static int *bucket_of(const Names *names, const char *text)
     }
 }
 
+int names_find(const Names *names, const char *text)
+{
+    return names->bucket_count ? *bucket_of(names, text) - 1 : -1;
+}
+
 int names_index(Names *names, const char *text)
 {
     if (names->texts.count >= names->bucket_count / 2) {

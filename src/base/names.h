@@ -11,5 +11,8 @@ typedef struct {
     int bucket_count;
 } Names;
 
+/* The index of `text` in `texts`, or -1. */
+int names_find(const Names *names, const char *text);
+
 /* The index of `text` in `texts`, to which a copy is added if it is new. */
 int names_index(Names *names, const char *text);

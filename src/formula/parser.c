@@ -145,8 +145,16 @@ static Node fail_unknown(Parser *parser, Token place, const char *text)
     scope_suggest(parser->context->scope, &suggestion);
     for (const Function *function = functions; function->name; function++)
         suggestion_offer(&suggestion, function->name);
-    return fail(parser, place, "unknown name \"%s\"%s", text,
-                strcmp(text, "ln") == 0 ? "; write log" : suggestion_text(&suggestion));
+    const char *advice = parser->context->advice;
+    if (strcmp(text, "ln") == 0)
+        advice = "; write log";
+    else if (strcmp(text, "not") == 0)
+        advice = "; write !";
+    else if (place.start[place.length] == '.')
+        advice = "; functions and constants take no prefix";
+    else if (suggestion.best || !advice)
+        advice = suggestion_text(&suggestion);
+    return fail(parser, place, "unknown name \"%s\"%s", text, advice);
 }
 
 /* Not inlined, to keep its text off the stack of the recursion. */

@@ -17,6 +17,7 @@ typedef struct {
     /* Builds `a == b` from the sign of a - b. NULL for plain equality. */
     Node (*equality)(void *context, Node sign);
     void *equality_context;
+    const char *advice; /* May end the message about an unknown name that is like no other. */
 } FormulaContext;
 
 /* An error's message gives the cause and its position; the caller adds whose formula it is. */

@@ -2,18 +2,36 @@
 
 #include <string.h>
 
+void scope_define(Arena *arena, Scope *scope, Name name)
+{
+    scope->index.arena = arena;
+    if (names_index(&scope->index, name.text) == scope->names.count)
+        LIST_PUSH(arena, scope->names, name);
+}
+
 void scope_add(Arena *arena, Scope *scope, const char *text, Node node)
 {
-    LIST_PUSH(arena, scope->names, (Name){.text = text, .node = node});
+    scope_define(arena, scope, (Name){.text = text, .node = node});
+}
+
+static const Name *find_own(const Scope *scope, const char *text)
+{
+    if (scope->index.texts.count) {
+        int number = names_find(&scope->index, text);
+        return number < 0 ? NULL : &scope->names.items[number];
+    }
+    FOR_EACH (name, scope->names)
+        if (strcmp(name->text, text) == 0)
+            return name;
+    return NULL;
 }
 
 const Name *scope_find(const Scope *scope, const char *text)
 {
-    for (; scope; scope = scope->outer)
-        FOR_EACH (name, scope->names)
-            if (strcmp(name->text, text) == 0)
-                return name;
-    return NULL;
+    const Name *name = NULL;
+    for (; scope && !name; scope = scope->outer)
+        name = find_own(scope, text);
+    return name;
 }
 
 void scope_suggest(const Scope *scope, Suggestion *suggestion)

@@ -1,6 +1,7 @@
 /* The names that a formula may use. They hide the built-in functions and constants. */
 #pragma once
 
+#include "base/names.h"
 #include "base/suggestion.h"
 #include "formula/curve.h"
 
@@ -15,8 +16,11 @@ typedef struct {
 typedef struct Scope {
     const struct Scope *outer;
     LIST(Name) names;
+    Names index; /* Of `names`, unless they were given in an initialiser. */
 } Scope;
 
+/* A name that the scope has already keeps its meaning. */
+void scope_define(Arena *arena, Scope *scope, Name name);
 void scope_add(Arena *arena, Scope *scope, const char *text, Node node);
 
 /* NULL when no scope has the name. */

@@ -41,7 +41,8 @@ static void start_open(Start *start, Reader *reader, const Value *entry, const G
     start->names[1] = (Name){
         "t", .node = is_mass ? body->t : graph_input(reader->graph, FIELD_BIRTH, TRAIT_BODY)};
     start->names[2] = (Name){"age", .node = body->age};
-    start->scope = (Scope){&reader->constants, {start->names, is_mass ? 3 : 1 + is_emitter(entry)}};
+    start->scope =
+        (Scope){&reader->constants, .names = {start->names, is_mass ? 3 : 1 + is_emitter(entry)}};
     start->draws = (Draws){random_mix_text(random_mix(reader->seed, 1), group->name), reader->draw,
                            body->index};
     if (!group->is_numbered)
@@ -49,6 +50,7 @@ static void start_open(Start *start, Reader *reader, const Value *entry, const G
     start->setting = setting_of(reader, &start->scope);
     start->setting.draws = &start->draws;
     start->setting.owner = entry;
+    start->setting.advice = "; a starting value sees only i and the \"parameters\"";
 }
 
 /* The mass's formula, with no check of its range. */
@@ -95,9 +97,9 @@ static void outline_mass(Reader *reader, const Value *entry, const Group *group)
 static int property_field(Reader *reader, const Value *entry)
 {
     Model *model = reader->model;
-    for (int index = 0; index < model->properties.count; index++)
-        if (strcmp(model->properties.items[index], entry->name) == 0)
-            return model->first_property_field + index;
+    int index = names_index(&reader->properties, entry->name);
+    if (index < model->properties.count)
+        return model->first_property_field + index;
     const Name *other = scope_find(&reader->constants, entry->name);
     if (other && other->curve)
         value_fail(entry, "a table and a property cannot share a name");
@@ -218,7 +220,7 @@ static int read_path(Reader *reader, const Value *entry, int number)
                       {"vy", .refusal = reason},
                       {"vz", .refusal = reason},
                       {"speed", .refusal = reason}};
-    Scope scope = {&reader->motion, {refused, 4}};
+    Scope scope = {&reader->motion, .names = {refused, 4}};
     Setting setting = setting_of(reader, &scope);
     setting.applies = NODE_ZERO; /* A value that is not finite shows up in the motion. */
     Value path = value_key(entry, "path");

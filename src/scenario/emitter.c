@@ -7,6 +7,8 @@ const Emitter *read_emitter(Reader *reader, const Value *entry)
     emitter->rate = read_plan_key(reader, entry, "rate");
     emitter->from = read_plan_key(reader, entry, "from");
     emitter->until = read_plan_key(reader, entry, "until");
+    if (FORMULA(reader->graph, "until < from", emitter->until, emitter->from) == NODE_ONE)
+        value_fail(entry, "\"until\" is before \"from\", so its rate would emit nothing");
     Value bursts = value_key(entry, "bursts");
     FOR_ITEMS (item, &bursts) {
         value_open(&item);

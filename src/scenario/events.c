@@ -31,6 +31,8 @@ static Node watch_condition(Reader *reader, const Value *when, const Trigger *tr
     Setting setting = setting_of(reader, &reader->motion);
     setting.equality = crosses;
     setting.applies = selects;
+    if (cJSON_IsString(when->json) && event_find(when->json->valuestring))
+        setting.advice = "; a built-in event goes under \"on\", not \"when\"";
     int first = scene->watches.count;
     Node condition = read_scalar(&setting, when);
     Node value = FORMULA(reader->graph, "selects && condition", selects, condition);
@@ -70,6 +72,9 @@ static void read_changes(Reader *reader, const Value *entry, Trigger *trigger, N
     Value changes = value_key(entry, "set");
     FOR_ITEMS (change, &changes) {
         int field = settable_field(reader, &change);
+        FOR_EACH (earlier, trigger->changes)
+            if (earlier->field == field)
+                value_fail(&change, "it is set twice");
         Key key = *change.key;
         key.range = field == FIELD_MASS                           ? RANGE_POSITIVE
                     : field > FIELD_MASS && field <= FIELD_VOLUME ? RANGE_NOT_NEGATIVE

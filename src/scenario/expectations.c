@@ -26,6 +26,7 @@ static void read_moment(Reader *reader, const Value *entry, Expectation *expecta
         expectation->at = AT_END;
     } else if (at.json) {
         expectation->at = AT_TIME;
+        setting.advice = "; write a time, or \"end\"";
         expectation->time = read_scalar(&setting, &at);
     }
 }

@@ -26,9 +26,9 @@ static const char *read_name(Reader *reader, const Value *entry)
     if (!value.json)
         return NULL;
     const char *name = value_name(&value, value_text(&value, ""));
-    FOR_EACH (other, reader->scene->forces)
-        if (other->name && strcmp(other->name, name) == 0)
-            value_fail(&value, "another force is called \"%s\"", name);
+    if (names_find(&reader->forces, name) >= 0)
+        value_fail(&value, "another force is called \"%s\"", name);
+    names_index(&reader->forces, name);
     return name;
 }
 

@@ -1,5 +1,6 @@
 /* Numbers, formulas and vectors, with their keys' defaults and ranges. */
 #include "base/random.h"
+#include "formula/token.h"
 #include "scenario/reader.h"
 
 #include <string.h>
@@ -69,7 +70,8 @@ Node read_formula(const Setting *setting, const Value *place, const char *text)
 {
     Reader *reader = setting->reader;
     Draws draws;
-    FormulaContext context = {reader->graph, setting->scope, NULL, setting->equality, reader};
+    FormulaContext context = {reader->graph,     setting->scope, NULL,
+                              setting->equality, reader,         setting->advice};
     if (setting->draws) {
         draws = *setting->draws;
         draws.stream = stream_of(setting, place);
@@ -79,6 +81,17 @@ Node read_formula(const Setting *setting, const Value *place, const char *text)
     if (!reader->document.failed && !formula_parse(&context, text, &node, reader->document.error))
         document_fail(&reader->document, place);
     return node;
+}
+
+/* "30 * deg" is how sin() wants an angle, and here it would be taken for half a degree. */
+static void check_degrees(const Setting *setting, const Value *value)
+{
+    const char *star = strrchr(value->json->valuestring, '*'), *unit = value->key->unit;
+    if (!star || !unit || strcmp(unit, "degrees") != 0 || scope_find(setting->scope, "deg"))
+        return;
+    Token factor = token_scan(star + 1);
+    if (token_is(factor, "deg") && token_scan(factor.start + factor.length).kind == TOKEN_END)
+        value_fail(value, "this angle is in degrees already; leave out \"* deg\"");
 }
 
 Node read_scalar(const Setting *setting, const Value *value)
@@ -98,6 +111,8 @@ Node read_scalar(const Setting *setting, const Value *value)
         node = read_formula(setting, value, value->json->valuestring);
     else
         value_expect(value, "a number or a formula");
+    if (cJSON_IsString(value->json))
+        check_degrees(setting, value);
     require_range(setting, value, node);
     return node;
 }

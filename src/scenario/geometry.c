@@ -132,18 +132,21 @@ void read_regions(Reader *reader)
         for (int surface = !scene->has_ground; surface < scene->surfaces.count; surface++)
             region_meet_surface(reader->graph, &region, scene->surfaces.items[surface].plane);
         LIST_PUSH(reader->arena, scene->regions, region);
+        names_index(&reader->regions, region.name);
     }
 }
 
 int find_region(Reader *reader, const Value *name)
 {
+    if (cJSON_IsObject(name->json))
+        value_expect(name, "the name of one of the scenario's \"regions\"");
     Suggestion suggestion = {.typed = value_text(name, "")};
-    FOR_EACH (region, reader->scene->regions) {
-        if (strcmp(region->name, suggestion.typed) == 0)
-            return (int)(region - reader->scene->regions.items);
-        suggestion_offer(&suggestion, region->name);
-    }
+    int number = names_find(&reader->regions, suggestion.typed);
+    if (number >= 0)
+        return number;
+    FOR_EACH (known, reader->regions.texts)
+        suggestion_offer(&suggestion, *known);
     value_fail(name, "there is no region \"%.80s\"%s", suggestion.typed,
-               suggestion_text(&suggestion));
+               suggestion.best ? suggestion_text(&suggestion) : "; define it in \"regions\"");
     return -1;
 }

@@ -9,11 +9,12 @@ static const char *const body_names[] = {"t",     "x",    "y",      "z",    "vx"
 
 static void refuse(Reader *reader, const char *name, const char *reason)
 {
-    LIST_PUSH(reader->arena, reader->refusals.names, (Name){name, .refusal = reason});
+    scope_define(reader->arena, &reader->refusals, (Name){name, .refusal = reason});
 }
 
 void names_start(Reader *reader)
 {
+    reader->properties = reader->regions = reader->forces = (Names){.arena = reader->arena};
     reader->constants.outer = &reader->refusals;
     reader->motion.outer = &reader->constants;
     reader->outcomes.outer = &reader->motion;

@@ -68,7 +68,9 @@ Column find_column(Reader *reader, const Value *place, const char *name)
     scope_suggest(&reader->outcomes, &suggestion);
     value_fail(place, "unknown column \"%.80s\"%s", name,
                suggestion.best ? suggestion_text(&suggestion)
-                               : "; for a formula, write LABEL=FORMULA");
+               : strchr(name, ',')
+                   ? "; give each column a text of its own"
+                   : "; see `trajsim help columns`, or for a formula write LABEL=FORMULA");
     return (Column){.label = ""};
 }
 
@@ -81,11 +83,13 @@ static const char *trimmed(Reader *reader, const char *start, const char *end)
     return arena_format(reader->arena, "%.*s", (int)(end - start), start);
 }
 
-static void add_column(Reader *reader, const Value *place, const char *text)
+static void add_column(Reader *reader, const Value *place, const char *text, Names *labels)
 {
     const char *end = text + strcspn(text, "="), *label = trimmed(reader, text, end);
     Column column = {.label = label};
-    if (*end) {
+    if (*end && (end[1] == '=' || (end > text && strchr("<>!", end[-1])))) {
+        value_fail(place, "the formula \"%.80s\" needs a label; write LABEL=FORMULA", text);
+    } else if (*end) {
         Setting setting = setting_of(reader, &reader->outcomes);
         column.label = value_name(place, label);
         column.node = read_formula(&setting, place, end + 1);
@@ -93,9 +97,8 @@ static void add_column(Reader *reader, const Value *place, const char *text)
     } else {
         column = find_column(reader, place, label);
     }
-    FOR_EACH (other, reader->model->columns)
-        if (strcmp(other->label, column.label) == 0)
-            value_fail(place, "the column \"%s\" is listed twice", column.label);
+    if (names_index(labels, column.label) < reader->model->columns.count)
+        value_fail(place, "the column \"%s\" is listed twice", column.label);
     LIST_PUSH(reader->arena, reader->model->columns, column);
 }
 
@@ -110,14 +113,15 @@ void read_output(Reader *reader)
 
     Value columns = value_key(&output, "columns"),
           option = {&reader->document, .name = "--columns"};
+    Names listed = {.arena = reader->arena}, chosen = listed;
     FOR_ITEMS (item, &columns)
-        add_column(reader, &item, value_text(&item, ""));
+        add_column(reader, &item, value_text(&item, ""), &listed);
     if (columns.json && !model->columns.count)
         value_fail(&columns, "the list is empty");
     if (options->columns.count)
         model->columns = (Columns){0};
     for (int index = 0; index < options->columns.count; index++)
-        add_column(reader, &option, options->columns.items[index]);
+        add_column(reader, &option, options->columns.items[index], &chosen);
     if (!model->columns.count)
         model->columns = (Columns){reader->known_columns.items, DEFAULT_COLUMN_COUNT};
 

@@ -47,6 +47,7 @@ static Node read_parameter(Reader *reader, const Value *entry)
     Setting setting = setting_of(reader, &reader->constants);
     setting.draws = &draws;
     setting.owner = entry;
+    setting.advice = "; a parameter is a number, and can use only the parameters above it";
     int set = find_named(reader, options->settings, entry->name);
     int varied = find_named(reader, options->varied, entry->name);
     if (set >= 0 && varied >= 0)
@@ -68,7 +69,7 @@ static void add_name(Reader *reader, const Value *entry, Name name)
 {
     if (scope_find(&reader->constants, name.text))
         value_fail(entry, "a table and a parameter cannot share a name");
-    LIST_PUSH(reader->arena, reader->constants.names, name);
+    scope_define(reader->arena, &reader->constants, name);
 }
 
 static bool has_formulas(const cJSON *table)

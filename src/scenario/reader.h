@@ -29,7 +29,9 @@ typedef struct {
 
     uint64_t seed;
     Node draw;
-    GroupName *group_names; /* Sorted. */
+    Names properties, regions; /* Numbered as in the model. */
+    Names forces;              /* Those that have a name. */
+    GroupName *group_names;    /* Sorted. */
     Columns known_columns;
     NodeList mass_laws; /* The masses that vary with time. */
 } Reader;
@@ -43,11 +45,15 @@ typedef struct {
     const Draws *draws;
     const Value *owner;
     Node (*equality)(void *reader, Node sign);
+    const char *advice; /* Ends the message about an unknown name that is like no other. */
 } Setting;
 
 static inline Setting setting_of(Reader *reader, const Scope *scope)
 {
-    return (Setting){.reader = reader, .scope = scope, .applies = NODE_ONE};
+    return (Setting){.reader = reader,
+                     .scope = scope,
+                     .applies = NODE_ONE,
+                     .advice = "; define it in \"parameters\", or see `trajsim help formulas`"};
 }
 
 /* formulas.c. A value that was left out gives its key's default, or NODE_ABSENT. */

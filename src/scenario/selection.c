@@ -70,15 +70,78 @@ static void refuse_name(Reader *reader, const Value *place, const char *name)
     Suggestion suggestion = {.typed = name};
     FOR_EACH (group, reader->model->groups)
         suggestion_offer(&suggestion, group->name);
-    value_fail(place, "there is no body \"%.80s\"%s", name, suggestion_text(&suggestion));
+    if (suggestion.best)
+        value_fail(place, "there is no body \"%.80s\"%s", name, suggestion_text(&suggestion));
+    else
+        value_fail(place, "there is no body \"%.80s\"; the first is called \"%.80s\"", name,
+                   reader->model->groups.items[0].name);
+}
+
+typedef struct {
+    double group, index;
+} Member;
+
+/* Whole groups come first, then the members of each group together. */
+static int compare_members(const void *left, const void *right)
+{
+    const Member *a = left, *b = right;
+    double order = (a->index != WHOLE_GROUP) - (b->index != WHOLE_GROUP);
+    order = order != 0 ? order : a->group != b->group ? a->group - b->group : a->index - b->index;
+    return (order > 0) - (order < 0);
+}
+
+/* 1 where `node` is one of the whole `numbers`, which rise. A long list is searched as a table,
+ * or each body would test each name. */
+static Node is_among(Reader *reader, Node node, const double *numbers, int count)
+{
+    enum { MOST_TESTS = 16 };
+    Graph *graph = reader->graph;
+    if (count <= MOST_TESTS) {
+        Node found = NODE_ZERO;
+        for (int index = 0; index < count; index++)
+            found = node_or(graph, found,
+                            node_equal(graph, node, graph_constant(graph, numbers[index])));
+        return found;
+    }
+    int corner_count = 4 * count;
+    double *x = ARENA_NEW(reader->arena, double, corner_count);
+    double *y = ARENA_NEW(reader->arena, double, corner_count);
+    for (int corner = 0; corner < corner_count; corner++) {
+        x[corner] = numbers[corner / 4] + (corner % 4 < 2 ? -0.25 : 0.25);
+        y[corner] = corner % 4 == 1 || corner % 4 == 2;
+    }
+    return curve_node(graph, curve_create(reader->arena, x, y, corner_count), node);
+}
+
+static Node selects_members(Reader *reader, Member *members, int count)
+{
+    Graph *graph = reader->graph;
+    const BodyNodes *body = &reader->scene->body;
+    qsort(members, count, sizeof *members, compare_members);
+    double *numbers = ARENA_NEW(&reader->scratch, double, count);
+    Node selects = NODE_ZERO;
+    for (int next = 0; next < count;) {
+        Member first = members[next];
+        bool is_whole = first.index == WHOLE_GROUP;
+        int length = 0;
+        for (; next < count &&
+               (is_whole ? members[next].index == WHOLE_GROUP : members[next].group == first.group);
+             next++) {
+            numbers[length] = is_whole ? members[next].group : members[next].index;
+            length += !length || numbers[length] != numbers[length - 1];
+        }
+        Node matches = is_among(reader, is_whole ? body->group : body->index, numbers, length);
+        if (!is_whole)
+            matches = node_when(graph, is_among(reader, body->group, &first.group, 1), matches);
+        selects = node_or(graph, selects, matches);
+    }
+    return selects;
 }
 
 Selection selection_of_texts(Reader *reader, const Value *place, Texts names)
 {
-    Graph *graph = reader->graph;
-    const BodyNodes *body = &reader->scene->body;
     int *groups = ARENA_NEW(reader->arena, int, names.count);
-    Selection selection = {.groups = groups, .group_count = names.count};
+    Member *members = ARENA_NEW(&reader->scratch, Member, names.count);
     for (int item = 0; item < names.count && !reader->document.failed; item++) {
         double index = WHOLE_GROUP;
         groups[item] = find_group(reader, names.items[item]);
@@ -86,13 +149,12 @@ Selection selection_of_texts(Reader *reader, const Value *place, Texts names)
             groups[item] = find_member(reader, names.items[item], &index);
         if (groups[item] < 0)
             refuse_name(reader, place, names.items[item]);
-        Node matches = node_equal(graph, body->group, graph_constant(graph, groups[item]));
-        if (index != WHOLE_GROUP)
-            matches = node_when(graph, matches,
-                                node_equal(graph, body->index, graph_constant(graph, index)));
-        selection.selects = node_or(graph, selection.selects, matches);
+        members[item] = (Member){groups[item], index};
     }
-    return names.count ? selection : SELECTION_OF_ALL;
+    if (!names.count || reader->document.failed)
+        return SELECTION_OF_ALL;
+    return (Selection){selects_members(reader, members, names.count), groups,
+                       .group_count = names.count};
 }
 
 Selection selection_read(Reader *reader, const Value *names)

@@ -17,7 +17,7 @@ static Points read_points(Reader *reader, const Value *list)
         {ARENA_NEW(reader->arena, double, size), ARENA_NEW(reader->arena, double, size)}, 0};
     Setting setting = setting_of(reader, &reader->constants);
     FOR_ITEMS (point, list) {
-        if (cJSON_GetArraySize(point.json) != 2)
+        if (!cJSON_IsArray(point.json) || cJSON_GetArraySize(point.json) != 2)
             value_fail(&point, "a point is two numbers, [x, y], with no decimal comma");
         FOR_ITEMS (part, &point) {
             Node node = read_scalar(&setting, &part);
@@ -49,10 +49,13 @@ static Points read_file(Reader *reader, const Value *table)
     names[0] = value_text(&x, NULL);
     names[1] = value_text(&y, NULL);
     Points points = {0};
+    if (strpbrk(value_text(&file, ""), "\\\b\f\n\r\t"))
+        value_fail(&file, "write a path with /, not with backslashes");
     if (!file.json || !names[0] || !names[1])
         value_fail(table, "a table needs \"points\", or a \"file\" with the names of its columns "
                           "\"x\" and \"y\"");
-    else if (!columns_read(reader->arena, path, names, 2, points.columns, &points.count,
+    else if (!reader->document.failed &&
+             !columns_read(reader->arena, path, names, 2, points.columns, &points.count,
                            reader->document.error))
         document_fail(&reader->document, table);
     LIST_PUSH(reader->arena, reader->model->files, path);

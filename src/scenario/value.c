@@ -1,9 +1,11 @@
 #include "scenario/value.h"
 
+#include "base/memory.h"
 #include "base/suggestion.h"
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -45,8 +47,17 @@ void value_expect(const Value *value, const char *wanted)
                         : cJSON_IsString(json) ? "a text"
                         : cJSON_IsNumber(json) ? "a number"
                         : cJSON_IsNull(json)   ? "null"
-                                               : "true or false";
-    value_fail(value, "expected %s, but found %s", wanted, found);
+                        : cJSON_IsTrue(json)   ? "true"
+                                               : "false";
+    bool is_optional = value->name && value->key && !value->key->required;
+    const char *fix = "";
+    if (is_optional && (cJSON_IsNull(json) || cJSON_IsFalse(json)))
+        fix = "; to do without it, leave the key out";
+    if (cJSON_IsBool(json) && value->key && value->key->kind == KEY_SCALAR_OR_VECTOR)
+        fix = "; 0 turns it off";
+    if (cJSON_IsTrue(json) && value->key && value->key->kind == KEY_OBJECT)
+        fix = "; {} takes the defaults";
+    value_fail(value, "expected %s, but found %s%s", wanted, found, fix);
 }
 
 /* Goes through the tables that an object's keys come from. Start with NULL. */
@@ -71,17 +82,52 @@ static const Key *find_key(const Value *object, const char *name)
     return NULL;
 }
 
+/* The key that other programs call `name`, or NULL. */
+static const char *synonym(const Value *object, const char *name)
+{
+    static const char *const synonyms[][2] = {
+        {"timestep", "dt"},          {"time_step", "dt"},       {"body", "bodies"},
+        {"bodies", "body"},          {"particles", "bodies"},   {"type", "shape"},
+        {"angle", "elevation"},      {"bounce", "restitution"}, {"comment", "description"},
+        {"_comment", "description"}, {"note", "description"},   {"title", "description"},
+    };
+    for (int index = 0; index < COUNT_OF(synonyms); index++) {
+        const char *meant = synonyms[index][1];
+        if (strcasecmp(synonyms[index][0], name) == 0 &&
+            (find_key(object, meant) || strcmp(meant, "description") == 0))
+            return meant;
+    }
+    return NULL;
+}
+
+/* Where else a key of that name can stand, as the end of a message. */
+static const char *homes_of(const Value *object, const char *name)
+{
+    const Value *top = object;
+    while (top->parent)
+        top = top->parent;
+    const char *homes = find_key(top, name) ? "; that is a key of the scenario itself" : "";
+    FOR_KEYS (key, top->table)
+        /* A stray x or file is hardly meant for a table. */
+        if (strcmp(key->name, "tables") != 0 && find_key(&(Value){.table = key->table}, name))
+            homes = arena_format(object->document->arena, "%s%s\"%s\"", homes,
+                                 *homes ? " or " : "; that is a key of ", key->name);
+    return homes;
+}
+
 static void refuse_key(const Value *object, const char *name)
 {
-    Suggestion suggestion = {.typed = name};
+    Suggestion suggestion = {.typed = name, .best = synonym(object, name)};
     const char *known = "";
     FOR_OBJECT_KEYS (key, object) {
         suggestion_offer(&suggestion, key->name);
         known = arena_format(object->document->arena, "%s%s%s", known,
                              *known ? ", " : "; the keys here are ", key->name);
     }
-    value_fail(object, "unknown key \"%.80s\"%s", name,
-               suggestion.best ? suggestion_text(&suggestion) : known);
+    if (suggestion.best)
+        value_fail(object, "unknown key \"%.80s\"%s", name, suggestion_text(&suggestion));
+    else
+        value_fail(object, "unknown key \"%.80s\"%s%s", name, homes_of(object, name), known);
 }
 
 static void check_members(const Value *object)
@@ -157,13 +203,26 @@ static Value item_of(const Value *collection, const cJSON *json, int index)
 {
     if (!json || collection->document->failed)
         return (Value){0};
-    Value item = {collection->document, json,  collection,
-                  json->string,         index, .key = collection->key};
-    if (item.name && cJSON_GetObjectItemCaseSensitive(collection->json, item.name) != json) {
-        value_fail(collection, "the name \"%.80s\" is repeated", item.name);
-        return (Value){0};
-    }
-    return item;
+    return (Value){collection->document, json,  collection,
+                   json->string,         index, .key = collection->key};
+}
+
+static int compare_texts(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+static void check_names_differ(const Value *map)
+{
+    const char **names = memory_allocate(cJSON_GetArraySize(map->json), sizeof *names);
+    int count = 0;
+    for (const cJSON *entry = map->json->child; entry; entry = entry->next)
+        names[count++] = entry->string;
+    qsort(names, count, sizeof *names, compare_texts);
+    for (int index = 1; index < count; index++)
+        if (strcmp(names[index - 1], names[index]) == 0)
+            value_fail(map, "the name \"%.80s\" is repeated", names[index]);
+    free(names);
 }
 
 Value value_first(const Value *collection)
@@ -173,12 +232,15 @@ Value value_first(const Value *collection)
     bool is_map = collection->key->kind == KEY_MAP;
     if (is_map ? !cJSON_IsObject(collection->json) : !cJSON_IsArray(collection->json))
         value_expect(collection, is_map ? "names and their values in { }" : "a list in [ ]");
+    else if (is_map)
+        check_names_differ(collection);
     return item_of(collection, collection->json->child, 0);
 }
 
 Value value_next(const Value *item)
 {
-    return item_of(item->parent, item->json->next, item->index + 1);
+    /* value_open() empties an item that is no object. */
+    return item_of(item->parent, item->json ? item->json->next : NULL, item->index + 1);
 }
 
 const char *value_text(const Value *value, const char *fallback)
@@ -238,12 +300,14 @@ int value_choice(const Value *value)
     if (!text)
         return -1;
     Suggestion suggestion = {.typed = text};
+    int part_count = 0;
     for (int index = 0; value->key->choice(index); index++) {
+        part_count += strstr(value->key->choice(index)->name, text) != NULL;
         if (strcasecmp(value->key->choice(index)->name, text) == 0)
             return index;
         suggestion_offer(&suggestion, value->key->choice(index)->name);
     }
-    if (suggestion.best)
+    if (suggestion.best && part_count < 2)
         value_fail(value, "unknown %s \"%.80s\"%s", value->key->name, text,
                    suggestion_text(&suggestion));
     else

@@ -47,8 +47,7 @@ static bool declare_sources(Reference *reference, Column *mapped, const char *fo
             return false;
         if (source == NO_COLUMN)
             continue;
-        LIST_PUSH(arena, scope->names,
-                  (Name){.text = word, .node = graph_input(graph, mapped->sources.count, 0)});
+        scope_add(arena, scope, word, graph_input(graph, mapped->sources.count, 0));
         LIST_PUSH(arena, mapped->sources, source);
         if (reference->columns.items[source].kind == REFERENCE_OWN)
             reference->columns.items[source].kind = REFERENCE_SOURCE;

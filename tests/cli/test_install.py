@@ -42,7 +42,8 @@ def test_a_tarball_installs_a_program_that_needs_no_checkout(tmp_path):
             } < files_in(prefix)
     assert all(path.stat().st_mode & 0o004 for path in prefix.rglob("*"))
     data = prefix / "share/trajsim"
-    report = call(prefix / "bin/trajsim", "check", data / "scenarios", "--golden", data / "golden")
+    report = call(prefix / "bin/trajsim", "check", data / "scenarios")
+    assert files_in(data / "golden") == files_in(ROOT / "golden")
     assert report.endswith(" passed, 0 failed\n")
 
     (prefix / "bin/other").touch()

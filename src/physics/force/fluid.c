@@ -98,8 +98,8 @@ static bool define(Scene *scene, Force *force, Scope *names, Error *error)
     if (fluid->sound_speed != NODE_ABSENT)
         mach = (Name){"mach", .node = node_divide(graph, airspeed, fluid->sound_speed)};
     scope_add(graph->arena, names, "airspeed", airspeed);
-    LIST_PUSH(graph->arena, names->names, re);
-    LIST_PUSH(graph->arena, names->names, mach);
+    scope_define(graph->arena, names, re);
+    scope_define(graph->arena, names, mach);
     return true;
 }
 
