@@ -1,8 +1,11 @@
 /* Loads a scenario and, if it is small, takes its first steps. */
 #include "scenario/scenario.h"
+#include "base/memory.h"
+#include "base/random.h"
 #include "fuzz/fuzz.h"
 #include "sim/simulation.h"
 
+#include <ctype.h>
 #include <math.h>
 
 enum { MOST_STEPS = 20, MOST_BODIES = 200 };
@@ -58,4 +61,58 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     model_free(model);
     source_free(&source);
     return 0;
+}
+
+/* NOLINTBEGIN: libFuzzer's names. */
+size_t LLVMFuzzerMutate(uint8_t *bytes, size_t size, size_t room);
+size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t room, unsigned seed);
+/* NOLINTEND */
+
+/* Most changes to bytes only break the JSON, so two in three replace a number instead. */
+size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t room, unsigned seed)
+{
+    static const char *const values[] = {
+        "0",
+        "1",
+        "-1",
+        "0.5",
+        "3",
+        "-7",
+        "100",
+        "1e6",
+        "1e-9",
+        "1e15",
+        "1e300",
+        "-1e300",
+        "1e-320",
+        "null",
+        "[]",
+        "{}",
+        "\"t\"",
+        "\"1-t\"",
+        "\"i\"",
+        "\"z\"",
+        "\"-vz\"",
+        "\"1/x\"",
+        "\"sqrt(vx)\"",
+        "\"sign(vz)\"",
+        "\"z<1?20:0\"",
+        "\"floor(x)\"",
+        "\"t==1\"",
+        "\"speed^2\"",
+        "\"normal(1,1)\"",
+    };
+    const char *value = values[random_mix(seed, 0) % COUNT_OF(values)];
+    size_t start = size ? random_mix(seed, 1) % size : 0, length = strlen(value);
+    while (start < size && !(start && strchr("[ ,:", bytes[start - 1]) && isdigit(bytes[start])))
+        start++;
+    size_t end = start;
+    while (end < size && strchr("0123456789.e-", bytes[end]))
+        end++;
+    if (seed % 3 == 0 || start == size || size + length > room)
+        return LLVMFuzzerMutate(bytes, size, room);
+    memmove(bytes + start + length, bytes + end, size - end);
+    for (size_t index = 0; index < length; index++)
+        bytes[start + index] = value[index];
+    return size - (end - start) + length;
 }
