@@ -70,6 +70,13 @@ static bool try_planes(const Vec3 *normals, const double *values, Trio old, unsi
     return pushes_only;
 }
 
+/* The length, without overflow: a plain step that has blown up can land very far behind a wall. */
+static double size_of(Vec3 push)
+{
+    double scale = vec3_largest(push);
+    return scale > 1 ? scale * vec3_length(vec3_scale(push, 1 / scale)) : vec3_length(push);
+}
+
 /* Each round takes in the plane that is most violated, and keeps whichever of the others give
  * the largest push with it. The push only grows, so no set of planes comes up twice. */
 Reaction reaction_find(const Vec3 *normals, const double *values, int count, double slack)
@@ -89,14 +96,14 @@ Reaction reaction_find(const Vec3 *normals, const double *values, int count, dou
             break;
         Trio old = best.corner.surfaces;
         /* A violation that is only rounding cannot make the push grow, so allow for that. */
-        double largest = vec3_length(best.push) * (1 - 1e-12);
+        double largest = size_of(best.push) * (1 - 1e-12);
         bool has_grown = false;
         for (unsigned mask = 0; mask < 1U << old.count; mask++) {
             Reaction trial;
             if (try_planes(normals, values, old, mask, worst, &trial) &&
-                vec3_length(trial.push) >= largest) {
+                size_of(trial.push) >= largest) {
                 best = trial;
-                largest = vec3_length(trial.push);
+                largest = size_of(trial.push);
                 has_grown = true;
             }
         }
