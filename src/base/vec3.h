@@ -10,6 +10,7 @@ typedef struct {
     double x, y, z;
 } Vec3;
 
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): it declares `axis`. */
 #define FOR_AXES(axis) for (int axis = 0; (axis) < 3; (axis)++)
 
 /* Unlike fmax() and fmin(), these are one instruction. They give `b` when either is NaN. */

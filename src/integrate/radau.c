@@ -158,7 +158,8 @@ static bool solve_stages(Solo *solo, Substep *substep, Point *stages)
         double left =
             correction < previous ? correction * correction / (previous - correction) : INFINITY;
         substep->converged_at_once = iteration <= 2;
-        if (lesser(correction, left) <= 0.03)
+        /* A small correction means little once the stages have moved from the Jacobian's point. */
+        if (left <= 0.03 || correction <= (iteration == 1 ? 0.03 : 1e-4))
             return true;
         if (isinf(correction))
             return false;
@@ -218,6 +219,19 @@ static double estimate_error(const Solo *solo, const Substep *substep, const Poi
                            error_share(of_velocity, speed, tolerance));
 }
 
+/* Where a force jumps, as a spring's does at its anchor, the Jacobian is huge and means nothing.
+ * It shrinks both Newton's corrections and the error estimate to nothing, but it cannot hide that
+ * the solution's slope is far from the acceleration. */
+static double gross_mismatch(const Solo *solo, const Substep *substep)
+{
+    const Point *end = &substep->end;
+    double speed = vec3_largest(end->velocity), rate = 1 / substep->h + substep->jacobian->damping;
+    if (speed > 0)
+        rate += grip_of(solo, 0) / speed;
+    Vec3 mismatch = vec3_scale(vec3_sub(end->acceleration, substep->end_slope), 1e-3 / rate);
+    return error_share(mismatch, greater(speed, substep->speed_scale), solo->stepper->tolerance);
+}
+
 void radau_take(Solo *solo, Substep *substep)
 {
     Point stages[STAGES], *end = &substep->end;
@@ -232,5 +246,7 @@ void radau_take(Solo *solo, Substep *substep)
     /* An acceleration magnifies the velocity's error by the damping, so it makes a poor slope. */
     substep->start_slope = slope(substep, stages, START_SLOPE, false);
     substep->end_slope = slope(substep, stages, END_SLOPE, false);
-    substep->error = converged ? estimate_error(solo, substep, stages) : INFINITY;
+    substep->error =
+        converged ? greater(gross_mismatch(solo, substep), estimate_error(solo, substep, stages))
+                  : INFINITY;
 }

@@ -93,40 +93,44 @@ static void evaluate_as_held(Tile *tile)
         path_overrule(tile);
 }
 
-/* Exchanges the lane's pieces with the tile's spare ones. */
-static void swap_pieces(Tile *tile, int lane)
+/* Sets aside the pieces and margins of the lane's guards, or with `restores`, puts them back. */
+static void set_aside(Tile *tile, int lane, bool restores)
 {
-    double *spare = tile->spare_pieces + lane * tile->world->guards.all.count;
-    FOR_EACH (guard, tile->world->guards.all) {
-        double piece = tile->columns[guard->input][lane];
-        tile->columns[guard->input][lane] = *spare;
-        *spare++ = piece;
+    const World *world = tile->world;
+    Trio pins = trio_unpack(tile->columns[FIELD_PINS][lane]);
+    for (int guard = 0; guard < world->guards.all.count; guard++) {
+        double *kept = tile->set_aside + 2 * (lane * world->guards.all.count + guard);
+        double *piece = &tile->columns[world->guards.all.items[guard].input][lane];
+        double *margin = &tile->margins[world->first_guard_margin + guard][lane];
+        if (trio_has(pins, guard))
+            continue;
+        if (restores) {
+            *piece = kept[0];
+            *margin = kept[1];
+        } else {
+            kept[0] = *piece;
+            kept[1] = *margin;
+            *piece = NAN;
+        }
     }
 }
 
 static void fall_back(Tile *tile)
 {
-    bool thawed[TILE_LANES], any = false;
-    int count = tile->count;
-    for (int lane = 0; lane < count; lane++)
-        any |= thawed[lane] = !vec3_is_finite(vec3_load(tile->acceleration, lane));
-    if (!any || tile->most_pins)
+    unsigned thawed = 0;
+    for (int lane = 0; lane < tile->count; lane++)
+        thawed |= (unsigned)!vec3_is_finite(vec3_load(tile->acceleration, lane)) << lane;
+    if (!thawed)
         return;
-    if (!tile->spare_pieces) {
-        int size = tile->capacity * tile->world->guards.all.count;
-        tile->spare_pieces = ARENA_NEW(tile->arena, double, size);
-        while (size)
-            tile->spare_pieces[--size] = NAN;
-    }
+    if (!tile->set_aside)
+        tile->set_aside =
+            ARENA_NEW(tile->arena, double, 2 * tile->capacity * tile->world->guards.all.count);
     for (int pass = 0; pass < 2; pass++) {
-        for (int lane = 0; lane < count; lane++)
-            if (thawed[lane])
-                swap_pieces(tile, lane);
-        /* The second pass restores the margins of the held pieces. */
-        if (pass == 0)
+        if (pass == 1)
             evaluate_as_held(tile);
-        else
-            machine_run(&tile->machine, tile->columns, count);
+        for (int lane = 0; lane < tile->count; lane++)
+            if (thawed >> lane & 1U)
+                set_aside(tile, lane, pass == 1);
     }
 }
 

@@ -17,6 +17,11 @@ const KeyTable *medium_choice(int index)
     return index < COUNT_OF(media) ? &media[index].about : NULL;
 }
 
+bool medium_varies(int choice)
+{
+    return media[choice].density == 0;
+}
+
 /* The standard's layers: geopotential height of the base (m), and lapse rate (K/m). */
 enum { LAYER_COUNT = 7 };
 static const double layer_bases[LAYER_COUNT] = {0, 11e3, 20e3, 32e3, 47e3, 51e3, 71e3};
@@ -73,7 +78,7 @@ static Air standard_air(Graph *graph, Node height)
 MediumState medium_at(Graph *graph, int choice, Node height)
 {
     MediumState state = {.is_in_range = NODE_ONE};
-    if (media[choice].density > 0) {
+    if (!medium_varies(choice)) {
         state.density = graph_constant(graph, media[choice].density);
         state.viscosity = graph_constant(graph, media[choice].viscosity);
         state.sound_speed = graph_constant(graph, media[choice].sound_speed);

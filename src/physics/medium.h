@@ -12,5 +12,8 @@ typedef struct {
 /* For KEY_CHOICE. */
 const KeyTable *medium_choice(int index);
 
+/* Whether it depends on height. */
+bool medium_varies(int choice);
+
 /* `height` is geometric, and above sea level. */
 MediumState medium_at(Graph *graph, int choice, Node height);

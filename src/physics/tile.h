@@ -21,7 +21,8 @@ typedef struct {
     int most_pins;
 
     /* A held piece can have no value past its boundary, as in `z > 0 ? sqrt(z) : 0`. With this
-     * set, such a lane is evaluated with its switches following the state instead. */
+     * set, such a lane is evaluated with its switches following the state instead. It is
+     * for tiles of at most 32 lanes. */
     bool falls_back;
 
     /* Friction opposes the velocity as long as that points this way. See contact.h. */
@@ -39,7 +40,7 @@ typedef struct {
     double *normal_force, *grip, *hold; /* And the limits of kinetic and of static friction. */
 
     double **force_values; /* Scratch for a ForcePass. */
-    double *path_results, *pin_results, *spare_pieces;
+    double *path_results, *pin_results, *set_aside;
     int64_t evaluations; /* Counts lanes. */
 } Tile;
 

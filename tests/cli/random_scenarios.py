@@ -118,7 +118,8 @@ class Builder:
         if not self.passive:
             laws += [
                 lambda: {"type": "force", "value": [self.formula() for _ in range(3)]},
-                lambda: {"type": "acceleration", "value": [*self.vector(5)[:2], self.number(0, 25)]},
+                lambda: {"type": "acceleration",
+                         "value": [*self.vector(5)[:2], self.number(0, 25)]},
                 lambda: {"type": "attractor", "center": self.vector(2), "min_distance": 0.5,
                          "strength": self.number(-5, 15)},
                 lambda: {"type": "vortex", "center": self.vector(2), "min_distance": 0.3,

@@ -88,6 +88,10 @@ static bool define(Scene *scene, Force *force, Scope *names, Error *error)
     FluidKeys *fluid = (FluidKeys *)force->values.items;
     if (fluid->medium != NODE_ABSENT && !take_from_medium(scene, force, fluid, error))
         return false;
+    if (fluid->altitude != NODE_ZERO &&
+        (fluid->medium == NODE_ABSENT || !medium_varies((int)graph_value(graph, fluid->medium))))
+        return FAIL_INPUT(error, "%s: only the medium \"us1976\" has an \"altitude\"",
+                          force->place);
     if (fluid->density == NODE_ABSENT)
         return FAIL_INPUT(error, "%s: a fluid needs a \"medium\" or a \"density\"", force->place);
     Node airspeed = airspeed_of(scene, fluid);
@@ -155,6 +159,10 @@ static Node lift_factor(Scene *scene, const FluidKeys *fluid)
     NodeVector relative = nodes_subtract(graph, scene->body.velocity, fluid->wind);
     Node across = nodes_length(graph, nodes_cross(graph, fluid->spin_axis, relative));
     Node airspeed = airspeed_of(scene, fluid);
+    /* Lift of full size would turn a flight along the axis infinitely fast. It fades over the last
+     * thousandth of a radian instead. */
+    Node axis = nodes_length(graph, fluid->spin_axis);
+    across = FORMULA(graph, "max(across, 1e-3 * axis * airspeed)", across, axis, airspeed);
     return FORMULA(graph,
                    "across ? 0.5 * density * area * lift_coefficient * airspeed^2 / across : 0",
                    across, fluid->density, scene->body.area, fluid->lift_coefficient, airspeed);
