@@ -13,8 +13,10 @@
 #include "integrate/radau.h"
 #include "integrate/settle.h"
 
-/* Evaluations that one body may spend on one step: a second or two. */
-enum { WORK_BUDGET = 20 * 1000 * 1000 };
+/* Evaluations that one body may spend on one step: a few seconds. Fuzzing sets far fewer. */
+#ifndef WORK_BUDGET
+#define WORK_BUDGET 20000000
+#endif
 
 typedef struct {
     Substep substep;

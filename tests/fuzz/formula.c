@@ -6,6 +6,7 @@
 #include "fuzz/fuzz.h"
 
 #include <math.h>
+#include <stdio.h>
 
 enum { LANES = 8 };
 
@@ -35,14 +36,16 @@ static void compare_evaluations(Graph *graph, const char *text, Node root)
     for (int lane = 0; lane < LANES; lane++) {
         double alone, together = machine_output(&machine, 0)[lane];
         program_evaluate(program, (double[]){xs[lane], ys[lane]}, &alone);
-        if (alone != together && !(isnan(alone) && isnan(together)))
-            abort();
         Node folded = NODE_ZERO;
         parse(graph, text, graph_constant(graph, xs[lane]), graph_constant(graph, ys[lane]),
               &folded);
         double constant = graph_value(graph, folded);
-        if (isfinite(alone) && isfinite(constant) && alone != constant)
+        if ((alone != together && !(isnan(alone) && isnan(together))) ||
+            (isfinite(alone) && isfinite(constant) && alone != constant)) {
+            fprintf(stderr, "at x = %g, y = %g: %.17g alone, %.17g in a lane, %.17g folded\n",
+                    xs[lane], ys[lane], alone, together, constant);
             abort();
+        }
     }
 }
 
