@@ -46,6 +46,12 @@ $(BUILD)/src/%.o: src/%.c | packages
 	@mkdir -p $(@D)
 	$(COMPILE) -c $< -o $@
 
+# These two files run only on a processor that has their instructions.
+ifneq ($(filter x86_64%,$(shell $(CC) -dumpmachine)),)
+$(BUILD)/src/base/elementary_avx.o: LANGUAGE += -mavx
+$(BUILD)/src/base/elementary_avx512.o: LANGUAGE += -mavx512f
+endif
+
 $(BUILD)/tests/%.o: tests/%.c | packages
 	@mkdir -p $(@D)
 	$(COMPILE) -Itests -c $< -o $@
