@@ -18,6 +18,7 @@ static void read_seed(Reader *reader)
     cJSON room;
     Value seed = key_or_option(reader, "seed", reader->options->seed, &room);
     Setting setting = setting_of(reader, &reader->constants);
+    setting.advice = "; a seed is a whole number, and sees no parameter";
     Node node = read_scalar(&setting, &seed);
     if (!reader->document.failed)
         reader->seed = (uint64_t)graph_value(reader->graph, node);

@@ -80,6 +80,7 @@ def test_syntax(text, line, column, cause):
     ({"dt": "0,1"}, "dt", "decimal comma"),
     ({"dt": "1/60 s"}, "dt", "takes no unit"),
     ({"dt": -1}, "dt", "must be a positive number, but it is -1"),
+    ({"seed": "a", "parameters": {"a": 1}}, "seed", "sees no parameter"),
     ({"duration": 1}, "", '"duration" or "steps", not both'),
     ({"DT": 1}, "", '"DT" is repeated'),
     ({"timestep": 1}, "", 'did you mean "dt"?'),
