@@ -72,7 +72,8 @@ typedef struct {
     const Program *birth_check_values;
 
     Columns columns;
-    Node selects; /* 1 for the bodies to write. */
+    Columns known_columns; /* All that could be written. */
+    Node selects;          /* 1 for the bodies to write. */
     LIST(Expectation) expectations;
 } Model;
 

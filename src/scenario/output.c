@@ -8,7 +8,7 @@
 /* A user's parameter or property of the same name hides it from formulas, but not as a column. */
 static void offer(Reader *reader, const char *label, ColumnKind kind, Node node)
 {
-    LIST_PUSH(reader->arena, reader->known_columns, (Column){label, kind, node});
+    LIST_PUSH(reader->arena, reader->model->known_columns, (Column){label, kind, node});
     const Name *other = scope_find(&reader->outcomes, label);
     if (kind != COLUMN_BODY && (!other || other->refusal))
         scope_add(reader->arena, &reader->outcomes, label, node);
@@ -53,14 +53,14 @@ static void offer_built_in_columns(Reader *reader)
 Column find_column(Reader *reader, const Value *place, const char *name)
 {
     /* The latest first, so that a label of the user's own wins. */
-    for (int index = reader->known_columns.count - 1; index >= 0; index--)
-        if (strcmp(reader->known_columns.items[index].label, name) == 0)
-            return reader->known_columns.items[index];
+    for (int index = reader->model->known_columns.count - 1; index >= 0; index--)
+        if (strcmp(reader->model->known_columns.items[index].label, name) == 0)
+            return reader->model->known_columns.items[index];
     const Name *variable = scope_find(&reader->outcomes, name);
     if (variable && !variable->curve)
         return (Column){variable->text, COLUMN_NUMBER, variable->node};
     Suggestion suggestion = {.typed = name};
-    FOR_EACH (column, reader->known_columns) {
+    FOR_EACH (column, reader->model->known_columns) {
         if (strcasecmp(column->label, name) == 0)
             return *column;
         suggestion_offer(&suggestion, column->label);
@@ -123,7 +123,7 @@ void read_output(Reader *reader)
     for (int index = 0; index < options->columns.count; index++)
         add_column(reader, &option, options->columns.items[index], &chosen);
     if (!model->columns.count)
-        model->columns = (Columns){reader->known_columns.items, DEFAULT_COLUMN_COUNT};
+        model->columns = (Columns){reader->model->known_columns.items, DEFAULT_COLUMN_COUNT};
 
     Selection selection =
         selection_of_texts(reader, &(Value){&reader->document, .name = "--body"}, options->bodies);

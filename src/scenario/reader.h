@@ -32,7 +32,6 @@ typedef struct {
     Names properties, regions; /* Numbered as in the model. */
     Names forces;              /* Those that have a name. */
     GroupName *group_names;    /* Sorted. */
-    Columns known_columns;
     NodeList mass_laws; /* The masses that vary with time. */
 } Reader;
 
