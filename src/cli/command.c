@@ -4,12 +4,13 @@
 
 extern const Command run_command, diff_command, plot_command;
 extern const Command check_command, predict_command, converge_command;
+extern const Command sweep_command, solve_command;
 extern const Command help_command, schema_command;
 
 const Command *const commands[] = {
-    &run_command,     &diff_command,     &check_command,
-    &predict_command, &converge_command, &plot_command,
-    &help_command,    &schema_command,   NULL,
+    &run_command,      &diff_command,   &check_command, &predict_command,
+    &converge_command, &plot_command,   &sweep_command, &solve_command,
+    &help_command,     &schema_command, NULL,
 };
 
 const Command *command_find(const char *name)

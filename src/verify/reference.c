@@ -7,7 +7,6 @@
 #include <assert.h>
 #include <ctype.h>
 #include <inttypes.h>
-#include <limits.h>
 #include <math.h>
 #include <string.h>
 
@@ -209,25 +208,4 @@ bool reference_number(const Reference *reference, int column, double *value, Err
 const char *reference_text(const Reference *reference, int column)
 {
     return reference->columns.items[column].program ? "" : reader_text(reference->reader, column);
-}
-
-bool reference_read_all(const Reference *reference, const int *columns, int column_count,
-                        double **values, int *row_count, Error *error)
-{
-    ReadResult result;
-    for (*row_count = 0; (result = reader_next(reference->reader, error)) == READ_ROW;
-         ++*row_count) {
-        if (*row_count == INT_MAX)
-            return FAIL_INPUT(error, "%s: too many rows", reader_name(reference->reader));
-        for (int k = 0; k < column_count; k++) {
-            values[k] = arena_grow(reference->arena, *row_count ? values[k] : NULL, *row_count,
-                                   sizeof(double));
-            double *value = &values[k][*row_count];
-            if (k > 0 && is_empty(reference, columns[k]))
-                *value = NAN;
-            else if (!reference_number(reference, columns[k], value, error))
-                return false;
-        }
-    }
-    return result == READ_END;
 }

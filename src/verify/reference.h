@@ -30,8 +30,3 @@ bool reference_require(const Reference *reference, const char *name, int *column
 bool reference_cell(const Reference *reference, int column, Cell *cell, Error *error);
 bool reference_number(const Reference *reference, int column, double *value, Error *error);
 const char *reference_text(const Reference *reference, int column); /* "" for a mapped column. */
-
-/* Reads all the remaining rows, as a fit needs them: `values[k]` becomes the `row_count` numbers
- * of `columns[k]`. The first column must be complete. In the others, an empty field is NaN. */
-bool reference_read_all(const Reference *reference, const int *columns, int column_count,
-                        double **values, int *row_count, Error *error);

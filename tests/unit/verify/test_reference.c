@@ -2,10 +2,9 @@
 
 #include "verify/reference.h"
 
-#include <math.h>
 #include <string.h>
 
-TEST(measurements_are_read_whole_through_their_maps)
+TEST(measurements_are_read_through_their_maps)
 {
     char text[] = "Time (ms);Height cm\n0;190\n250;\n500;67,5\n";
     const char *maps[] = {"t=time_ms/1000", "z=Height_cm/100"};
@@ -14,18 +13,23 @@ TEST(measurements_are_read_whole_through_their_maps)
     Error error;
     Reader *reader = reader_open_stream(stream, "drop.csv", &error);
     const Reference *reference = reference_create(&arena, reader, maps, 2, &error);
-    int columns[2], row_count;
+    int columns[2];
     assert_false(reference_require(reference, "x", &columns[0], &error));
     assert_contains(error.message, "--map 'x=FORMULA'");
     assert_true(reference_require(reference, "t", &columns[0], &error));
     assert_true(reference_require(reference, "z", &columns[1], &error));
 
-    double *values[2];
-    assert_true(reference_read_all(reference, columns, 2, values, &row_count, &error));
-    assert_int_equal(row_count, 3);
-    assert_exactly(values[0][1], 0.25);
-    assert_true(isnan(values[1][1]));
-    assert_exactly(values[1][2], 0.675);
+    const double times[] = {0, 0.25, 0.5};
+    Cell heights[3];
+    for (int row = 0; row < 3; row++) {
+        double time;
+        assert_int_equal(reader_next(reader, &error), READ_ROW);
+        assert_true(reference_number(reference, columns[0], &time, &error));
+        assert_exactly(time, times[row]);
+        assert_true(reference_cell(reference, columns[1], &heights[row], &error));
+    }
+    assert_string_equal(heights[1].text, "");
+    assert_exactly(heights[2].number, 0.675);
     reader_close(reader);
     fclose(stream);
     arena_free(&arena);
@@ -34,7 +38,7 @@ TEST(measurements_are_read_whole_through_their_maps)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(measurements_are_read_whole_through_their_maps),
+        cmocka_unit_test(measurements_are_read_through_their_maps),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

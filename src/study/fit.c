@@ -1,0 +1,146 @@
+#include "study/fit.h"
+
+#include <string.h>
+
+/* An event lies at its point only to about this share of the points' range. */
+static const double SLACK = 1e-9;
+
+Fit fit_start(Arena *arena, const Measurements *measurements, bool interpolates)
+{
+    int width = measurements->columns.count;
+    Fit fit = {.measurements = measurements,
+               .interpolates = interpolates,
+               .first_time = INFINITY,
+               .times = ARENA_NEW(arena, double, measurements->count),
+               .squares = ARENA_NEW(arena, double, measurements->count),
+               .first_row = ARENA_NEW(arena, double, width),
+               .scratch = ARENA_NEW(arena, double, width)};
+    for (int point = 0; point < measurements->count; point++)
+        fit.times[point] = INFINITY;
+    for (int row = 0; row < FIT_WINDOW; row++)
+        fit.window[row] = ARENA_NEW(arena, double, width);
+    return fit;
+}
+
+static void compare(Fit *fit, int point, double time, const double *values)
+{
+    size_t width = fit->measurements->columns.count;
+    const double *measured = fit->measurements->values + point * width;
+    fit->times[point] = time;
+    fit->squares[point] = 0;
+    for (size_t column = 1; column < width; column++)
+        if (!isnan(measured[column]))
+            fit->squares[point] +=
+                (values[column] - measured[column]) * (values[column] - measured[column]);
+}
+
+typedef struct {
+    int first, end;
+} Span;
+
+static Span points_between(const Measurements *measurements, double a, double b)
+{
+    const double *places = measurements->places;
+    double slack = SLACK * fmax(fabs(places[0]), fabs(places[measurements->count - 1]));
+    Span span = {0};
+    for (int high = measurements->count; span.first < high;) {
+        int middle = span.first + (high - span.first) / 2;
+        if (places[middle] < fmin(a, b) - slack)
+            span.first = middle + 1;
+        else
+            high = middle;
+    }
+    span.end = span.first;
+    while (span.end < measurements->count && places[span.end] <= fmax(a, b) + slack)
+        span.end++;
+    return span;
+}
+
+static double window_step(const Fit *fit, int row)
+{
+    return fit->window[row + 1][0] - fit->window[row][0];
+}
+
+/* Lagrange's form, on the rows around `row` and the next that go the same way as those two. */
+static void interpolate(Fit *fit, int row, double place)
+{
+    int first = row, last = row + 1, width = fit->measurements->columns.count;
+    while (first > 0 && window_step(fit, first - 1) * window_step(fit, row) > 0)
+        first--;
+    while (last + 1 < fit->row_count && window_step(fit, last) * window_step(fit, row) > 0)
+        last++;
+    memset(fit->scratch, 0, width * sizeof(double));
+    for (int own = first; own <= last; own++) {
+        double weight = 1;
+        for (int other = first; other <= last; other++)
+            if (other != own)
+                weight *=
+                    (place - fit->window[other][0]) / (fit->window[own][0] - fit->window[other][0]);
+        for (int column = 0; column < width; column++)
+            fit->scratch[column] += weight * fit->window[own][column];
+    }
+}
+
+/* The points between a row of the window and the next. These calls come in order of time. */
+static void sample_between(Fit *fit, int row)
+{
+    Span span = points_between(fit->measurements, fit->window[row][0], fit->window[row + 1][0]);
+    for (int point = span.first; point < span.end; point++) {
+        if (isfinite(fit->times[point]))
+            continue;
+        interpolate(fit, row, fit->measurements->places[point]);
+        compare(fit, point, 0, fit->scratch);
+    }
+}
+
+static void slide_window(Fit *fit, const double *values)
+{
+    if (fit->row_count && values[0] == fit->window[fit->row_count - 1][0])
+        return;
+    if (fit->row_count == FIT_WINDOW) {
+        double *oldest = fit->window[0];
+        memmove(fit->window, fit->window + 1, --fit->row_count * sizeof *fit->window);
+        fit->window[fit->row_count] = oldest;
+    }
+    memcpy(fit->window[fit->row_count++], values,
+           fit->measurements->columns.count * sizeof(double));
+    /* The first interval has no row before it, and so shares the window of the second. */
+    for (int row = 0; fit->row_count == FIT_WINDOW && row < FIT_WINDOW / 2; row++)
+        sample_between(fit, row);
+}
+
+void fit_observe(Fit *fit, const Row *row)
+{
+    bool is_first = row->time < fit->first_time;
+    if (is_first) {
+        fit->first_time = row->time;
+        memcpy(fit->first_row, row->values, fit->measurements->columns.count * sizeof(double));
+    }
+    if (fit->interpolates)
+        slide_window(fit, row->values);
+    if (fit->interpolates && !is_first)
+        return;
+    Span span = points_between(fit->measurements, row->values[0], row->values[0]);
+    for (int point = span.first; point < span.end; point++)
+        if (row->time < fit->times[point])
+            compare(fit, point, row->time, row->values);
+}
+
+double fit_finish(Fit *fit, const Row *last_row, int *unreached_count)
+{
+    const Measurements *measurements = fit->measurements;
+    for (int row = 0; row + 1 < fit->row_count; row++)
+        sample_between(fit, row);
+    double sum = 0;
+    *unreached_count = 0;
+    for (int point = 0; point < measurements->count; point++) {
+        double place = measurements->places[point];
+        if (!isfinite(fit->times[point])) {
+            bool is_before = fabs(place - fit->first_row[0]) < fabs(place - last_row->values[0]);
+            compare(fit, point, 0, is_before ? fit->first_row : last_row->values);
+            ++*unreached_count;
+        }
+        sum += fit->squares[point];
+    }
+    return sqrt(sum / (double)measurements->value_count);
+}

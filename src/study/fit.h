@@ -1,0 +1,30 @@
+/* Samples one simulated body at the measured points, where it first passes each.
+ *
+ * Under `accurate`, every point is an event (see Marks in scenario.h), so nothing is interpolated.
+ * The other integrators define the motion only at their rows. There the cubic through the nearest
+ * four serves, as in `diff --by`. */
+#pragma once
+
+#include "sim/simulation.h"
+#include "study/measurements.h"
+
+enum { FIT_WINDOW = 4 };
+
+typedef struct {
+    const Measurements *measurements;
+    bool interpolates;
+    double *times;   /* For each point, when it was sampled; infinite until then. */
+    double *squares; /* For each point, its sum of squared differences. */
+    double first_time, *first_row, *scratch;
+    double *window[FIT_WINDOW]; /* The latest rows, oldest first. */
+    int row_count;
+} Fit;
+
+Fit fit_start(Arena *arena, const Measurements *measurements, bool interpolates);
+
+/* The rows have the measurements' columns. Rows and events may be mixed, unless it interpolates. */
+void fit_observe(Fit *fit, const Row *row);
+
+/* The root mean square of the differences. A point that the body never passed is compared with
+ * the nearer end of its flight, so that the result does not jump as an impact moves past one. */
+double fit_finish(Fit *fit, const Row *last_row, int *unreached_count);

@@ -1,0 +1,27 @@
+/* The measured points that `solve --fit` compares a simulation with. */
+#pragma once
+
+#include "scenario/scenario.h"
+
+typedef struct {
+    const char *path;
+    const char *by;
+    Texts maps;
+    bool uses_chosen_columns; /* Compare the model's `columns`, not all that both sides have. */
+    const char *body;         /* Whose rows to take from a file of several bodies; or NULL. */
+} MeasurementOptions;
+
+typedef struct {
+    const char *name;    /* Of the file. */
+    Columns columns;     /* The model's: first the one to sample by, then the measured ones. */
+    int count;           /* Of points. */
+    double *places;      /* Each point's value of the first column, in rising order. */
+    double *values;      /* For each point, each column. NaN where nothing was measured. */
+    int64_t value_count; /* The numbers to compare. */
+} Measurements;
+
+bool measurements_read(Arena *arena, const Model *model, const MeasurementOptions *options,
+                       Measurements *measurements, Error *error);
+
+/* Points the columns at another model of the same scenario. */
+void measurements_rebind(Measurements *measurements, const Model *model);

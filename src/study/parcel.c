@@ -1,0 +1,129 @@
+#include "study/parcel.h"
+
+#include <stdlib.h>
+
+/* Enough to repay setting up a simulation. */
+enum { PARCEL_BODIES = 512 };
+
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
+static double count_births(const Plan *plan)
+{
+    double count = (double)plan->listed_count, end = plan_time(plan, plan->steps);
+    FOR_EACH (emitter, plan->emitters) {
+        count += emitter->rate * greater(0, lesser(emitter->until, end) - emitter->from);
+        FOR_EACH (burst, emitter->bursts)
+            count += (double)burst->count;
+    }
+    return count;
+}
+
+bool parcel_capacity(const Model *model, int *capacity, Error *error)
+{
+    *capacity = 1;
+    if (model->plan_varies)
+        return true;
+    Arena arena = {0};
+    Plan plan;
+    Run any_run = {.values = ARENA_NEW(&arena, double, model->varied_count)};
+    bool is_planned = plan_make(&arena, model, any_run, &plan, error);
+    if (is_planned)
+        *capacity = (int)greater(1, PARCEL_BODIES / greater(1, count_births(&plan)));
+    arena_free(&arena);
+    return is_planned || FAIL_AT(error, "%s", model->name);
+}
+
+static int compare_bodies(BodyId a, BodyId b)
+{
+    return a.run != b.run       ? COMPARE(a.run, b.run)
+           : a.group != b.group ? COMPARE(a.group, b.group)
+                                : COMPARE(a.index, b.index);
+}
+
+static int compare_rows(const void *a, const void *b)
+{
+    return compare_bodies(((const Row *)a)->body, ((const Row *)b)->body);
+}
+
+static bool take_row(void *context, const Row *row, Error *error)
+{
+    (void)error;
+    Parcel *parcel = context;
+    if (parcel->observe)
+        parcel->observe(parcel->context, row);
+    if (row->ended_by) {
+        Row copy = *row;
+        copy.values =
+            arena_copy(&parcel->arena, row->values, parcel->options.columns.count, sizeof(double));
+        LIST_PUSH(&parcel->arena, parcel->endings, copy);
+    }
+    return true;
+}
+
+static bool take_event(void *context, const Event *event, Error *error)
+{
+    Row row = event->row;
+    row.ended_by = NULL;
+    return take_row(context, &row, error);
+}
+
+typedef struct {
+    Error error; /* First, so that Parcel.failures can point at the whole. */
+    BodyId body;
+} Failure;
+
+/* Failures arrive in an order that depends on the other runs, so the body's place decides. */
+static void take_failure(void *context, BodyId body, const Error *error)
+{
+    Parcel *parcel = context;
+    Failure *failure = (Failure *)parcel->failures[body.run];
+    if (!failure)
+        failure = ARENA_NEW(&parcel->arena, Failure, 1);
+    else if (compare_bodies(failure->body, body) <= 0)
+        return;
+    *failure = (Failure){*error, body};
+    parcel->failures[body.run] = &failure->error;
+}
+
+static void take_warning(void *context, const char *text)
+{
+    Parcel *parcel = context;
+    parcel->warning = arena_text(&parcel->arena, text);
+}
+
+static void pass_on_progress(void *context, double share_done)
+{
+    Parcel *parcel = context;
+    parcel->progress(parcel->context, share_done);
+}
+
+void parcel_simulate(Parcel *parcel)
+{
+    Sink sink = {.context = parcel,
+                 .row = take_row,
+                 .event = parcel->observe && parcel->model->integrator->is_continuous ? take_event
+                                                                                      : NULL,
+                 .failure = take_failure,
+                 .warning = take_warning,
+                 .progress = parcel->progress ? pass_on_progress : NULL};
+    parcel->failures = ARENA_NEW(&parcel->arena, Error *, parcel->options.run_count);
+    Error error;
+    if (!simulation_run(parcel->model, &parcel->options, &sink, &error))
+        for (int run = 0; run < parcel->options.run_count; run++)
+            take_failure(parcel, (BodyId){.run = run, .group = -1}, &error);
+    int kept = 0;
+    FOR_EACH (row, parcel->endings)
+        if (!parcel->failures[row->body.run])
+            parcel->endings.items[kept++] = *row;
+    parcel->endings.count = kept;
+    if (kept)
+        qsort(parcel->endings.items, kept, sizeof(Row), compare_rows);
+}
+
+const char *parcel_sought_event(const Model *model)
+{
+    FOR_EACH (trigger, model->triggers)
+        if (trigger->is_sought)
+            return trigger->name;
+    return NULL;
+}

@@ -1,0 +1,173 @@
+#include "study/solve.h"
+
+#include "base/memory.h"
+#include "base/number.h"
+#include "study/parcel.h"
+#include "study/search.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    Arena *arena;
+    Problem problem;
+    double sign; /* The search minimises sign * measure. */
+    bool has_many_bodies;
+    int scanned_count, gap_count; /* Of the scan's trials: all, and those without a measure. */
+    Trial gap;                    /* One of those; for choice, one whose run was sound. */
+    Solution *solution;
+} Solver;
+
+static void note_gaps(Solver *solver, const Trial *list, int count)
+{
+    solver->scanned_count = count;
+    for (const Trial *trial = list; trial < list + count; trial++)
+        if (isnan(trial->measure) &&
+            (!solver->gap_count++ || (solver->gap.cause.kind && !trial->cause.kind)))
+            solver->gap = *trial;
+}
+
+static void evaluate(void *context, SearchPoint *points, int count)
+{
+    Solver *solver = context;
+    Trial *list = memory_allocate(count, sizeof *list);
+    for (int index = 0; index < count; index++)
+        list[index].parameter = points[index].x;
+    trials_run(&solver->problem.trials, list, count);
+    for (int index = 0; index < count; index++)
+        solver->has_many_bodies |= list[index].has_many_bodies;
+    for (int index = 0; index < count; index++)
+        points[index].y = solver->has_many_bodies ? NAN : solver->sign * list[index].measure;
+    if (!solver->scanned_count)
+        note_gaps(solver, list, count);
+    free(list);
+}
+
+static Trial try_one(const Solver *solver, double parameter)
+{
+    Trial trial = {.parameter = parameter};
+    trials_run(&solver->problem.trials, &trial, 1);
+    return trial;
+}
+
+/* "angle=45" */
+static const char *setting(const Solver *solver, double parameter)
+{
+    return arena_format(solver->arena, "%s=%.9g", solver->problem.interval.name, parameter);
+}
+
+static const char *describe_gaps(const Solver *solver)
+{
+    return arena_format(solver->arena, "%d of %d trial values give no result; at %s, %s",
+                        solver->gap_count, solver->scanned_count,
+                        setting(solver, solver->gap.parameter), solver->gap.cause.message);
+}
+
+static const char *explain(const Solver *solver, SearchResult result)
+{
+    Arena *arena = solver->arena;
+    const Problem *problem = &solver->problem;
+    const char *name = solver->solution->measure_name, *place = setting(solver, result.best.x);
+    const char *extreme = problem->goal == GOAL_MAXIMUM ? "greatest" : "least";
+    double best = solver->sign * result.best.y;
+    switch (result.outcome) {
+    case SEARCH_NOT_REACHED:
+        return arena_format(arena, "%s does not reach %s; the nearest is %.9g, at %s%s%s", name,
+                            number_text(problem->target).text, best, place,
+                            solver->gap_count ? "; " : "",
+                            solver->gap_count ? describe_gaps(solver) : "");
+    case SEARCH_JUMPS:
+        return arena_format(arena, "%s jumps over %s, from %.9g to %.9g, at %s%s", name,
+                            number_text(problem->target).text, best, result.other.y, place,
+                            problem->trials.model->integrator->is_continuous
+                                ? ""
+                                : "; --integrator accurate locates events within a step");
+    case SEARCH_FLAT:
+        return arena_format(arena, "%s is %.9g whatever %s is", name, best, problem->interval.name);
+    case SEARCH_AT_BOUND:
+        return arena_format(arena, "%s is %s (%.9g) at the bound %s; widen the interval", name,
+                            extreme, best, place);
+    case SEARCH_AT_EDGE:
+        return arena_format(arena, "%s is %s (%.9g) at %s, where the results end: beyond it, %s",
+                            name, extreme, best, place,
+                            try_one(solver, result.other.x).cause.message);
+    default:
+        return describe_gaps(solver);
+    }
+}
+
+static void warn(const Solver *solver, const char *text)
+{
+    LIST_PUSH(solver->arena, solver->solution->warnings, text);
+}
+
+static bool check_duration(const Solver *solver, const Trial *trial, Error *error)
+{
+    const Measurements *measurements = solver->problem.trials.measurements;
+    if (!trial->unreached_count || !trial->ran_out_of_time ||
+        measurements->columns.items[0].kind != COLUMN_TIME)
+        return true;
+    double last = measurements->places[measurements->count - 1];
+    return last <= trial->end_time ||
+           FAIL_INPUT(error, "%s goes on to t=%s, but the run ends at t=%s; raise --duration",
+                      measurements->name, number_text(last).text,
+                      number_text(trial->end_time).text);
+}
+
+static bool conclude(const Solver *solver, SearchResult result, Error *error)
+{
+    Solution *solution = solver->solution;
+    const Measurements *measurements = solver->problem.trials.measurements;
+    Trial trial = result.outcome == SEARCH_NO_VALUES ? solver->gap : try_one(solver, result.best.x);
+    if (trial.cause.kind != ERROR_NONE) {
+        *error = trial.cause;
+        return FAIL_AT(error, "every trial failed; at %s", setting(solver, trial.parameter));
+    }
+    if (!check_duration(solver, &trial, error))
+        return false;
+    if (result.outcome != SEARCH_FOUND) {
+        solution->refusal = explain(solver, result);
+        return true;
+    }
+    solution->parameter = trial.parameter;
+    solution->measure = trial.measure;
+    if (*trial.warning.message)
+        warn(solver, arena_text(solver->arena, trial.warning.message));
+    if (solver->gap_count)
+        warn(solver, describe_gaps(solver));
+    if (result.has_second_root)
+        warn(solver,
+             arena_format(solver->arena, "%s is a solution too; narrow the interval to choose it",
+                          setting(solver, result.other.x)));
+    if (trial.unreached_count)
+        warn(solver, arena_format(solver->arena,
+                                  "the body does not pass %d of the %d points of %s; they are "
+                                  "compared with its first or last row",
+                                  trial.unreached_count, measurements->count, measurements->name));
+    return true;
+}
+
+bool solve_problem(Arena *arena, Problem problem, Solution *solution, Error *error)
+{
+    const Model *model = problem.trials.model;
+    const Column *column = &model->columns.items[0];
+    *solution =
+        (Solution){.measure_name = problem.trials.measurements ? "residual" : column->label};
+    if (!problem.trials.measurements && column->kind == COLUMN_BODY)
+        return FAIL_INPUT(error, "the column \"body\" is not a number; choose another");
+    if (!parcel_capacity(model, &problem.trials.parcel_capacity, error))
+        return false;
+    Solver solver = {.arena = arena,
+                     .problem = problem,
+                     .sign = problem.goal == GOAL_MAXIMUM ? -1 : 1,
+                     .solution = solution};
+    Search search = {.context = &solver,
+                     .evaluate = evaluate,
+                     .low = problem.interval.low,
+                     .high = problem.interval.high};
+    SearchResult result = problem.goal == GOAL_TARGET ? search_root(&search, problem.target)
+                                                      : search_minimum(&search);
+    if (solver.has_many_bodies)
+        return FAIL_INPUT(error, "%s: there are several bodies; choose one with --body",
+                          model->name);
+    return conclude(&solver, result, error) || FAIL_AT(error, "%s", model->name);
+}

@@ -1,0 +1,196 @@
+/* The runs go in rounds. In a round the threads simulate parcels and format their lines, and then
+ * the caller's thread delivers them in order. Memory is that of one round. */
+#include "study/sweep.h"
+
+#include "base/number.h"
+#include "base/pool.h"
+#include "study/parcel.h"
+#include "study/sweep_table.h"
+
+#include <inttypes.h>
+#include <stdatomic.h>
+
+/* Parcels for each thread in a round: enough that few threads wait at its end. */
+enum { ROUND_LENGTH = 16 };
+
+typedef struct Sweep Sweep;
+
+typedef struct {
+    Sweep *sweep;
+    Parcel parcel;
+    int64_t first_run;
+    Buffer text;
+    int64_t progress_made; /* In thousandths of a run. */
+    bool shows_progress;
+} Job;
+
+struct Sweep {
+    const SweepOptions *options;
+    const SweepSink *sink;
+    SweepTable table;
+    int64_t first_run, end_run;
+    int parcel_capacity;
+    Job *jobs;
+    int job_count;
+    _Atomic int64_t progress_made;
+    bool has_warned;
+};
+
+Run sweep_run_at(Arena *arena, const Grid *grid, int64_t number)
+{
+    double *values = ARENA_NEW(arena, double, grid->axes.count);
+    grid_point(grid, number / grid->draw_count, values);
+    return (Run){.values = values, .draw = number % grid->draw_count};
+}
+
+static void note_progress(void *context, double share_done)
+{
+    Job *job = context;
+    Sweep *sweep = job->sweep;
+    int64_t made = (int64_t)(1000 * share_done * job->parcel.options.run_count);
+    int64_t total = sweep->progress_made += made - job->progress_made;
+    job->progress_made = made;
+    if (job->shows_progress)
+        sweep->sink->progress(sweep->sink->context,
+                              (double)total / 1000 / (double)(sweep->end_run - sweep->first_run));
+}
+
+/* How many of the parcel's endings, from `first` on, belong to the run. */
+static int count_endings(const Parcel *parcel, int first, int run)
+{
+    int end = first;
+    while (end < parcel->endings.count && parcel->endings.items[end].body.run == run)
+        end++;
+    return end - first;
+}
+
+static void do_job(void *context, int index, int worker)
+{
+    Sweep *sweep = context;
+    Job *job = &sweep->jobs[index];
+    Parcel *parcel = &job->parcel;
+    int run_count = (int)lesser(sweep->parcel_capacity, (double)(sweep->end_run - job->first_run));
+    *parcel = (Parcel){.model = sweep->table.model,
+                       .options = {.run_count = run_count,
+                                   .columns = sweep->table.columns,
+                                   .only_last_rows = true,
+                                   .thread_count = parcel_thread_count(sweep->options->thread_count,
+                                                                       sweep->job_count)},
+                       .context = job,
+                       .progress = note_progress};
+    Run *runs = ARENA_NEW(&parcel->arena, Run, run_count);
+    for (int run = 0; run < run_count; run++)
+        runs[run] = sweep_run_at(&parcel->arena, &sweep->options->grid, job->first_run + run);
+    parcel->options.runs = runs;
+    job->progress_made = 0;
+    job->shows_progress = worker == 0;
+    parcel_simulate(parcel);
+    note_progress(job, 1);
+    for (int row = 0, count; !sweep->table.is_summary && row < parcel->endings.count;
+         row += count) {
+        int run = parcel->endings.items[row].body.run;
+        count = count_endings(parcel, row, run);
+        sweep_table_write_run(&sweep->table, job->first_run + run, runs[run],
+                              parcel->endings.items + row, count, &job->text);
+    }
+}
+
+static void report_failure(const Sweep *sweep, int64_t number, Run run, Error error)
+{
+    Buffer name = {0};
+    const Grid *grid = &sweep->options->grid;
+    buffer_format(&name, "run %" PRId64, number);
+    for (int axis = 0; axis < grid->axes.count; axis++)
+        buffer_format(&name, "%s%s=%s%s", axis ? ", " : " (", grid->axes.items[axis].name,
+                      number_text(run.values[axis]).text, axis == grid->axes.count - 1 ? ")" : "");
+    error_prefix(&error, "%s: %s", sweep->table.model->name, name.bytes);
+    buffer_free(&name);
+    sweep->sink->failure(sweep->sink->context, &error);
+}
+
+static void summarise(Sweep *sweep, Job *job)
+{
+    const Parcel *parcel = &job->parcel;
+    for (int run = 0, row = 0; run < parcel->options.run_count; run++) {
+        for (int end = row + count_endings(parcel, row, run); row < end; row++)
+            sweep_table_gather(&sweep->table, &parcel->endings.items[row]);
+        sweep->table.failed_count += parcel->failures[run] != NULL;
+        if (parcel->options.runs[run].draw == sweep->options->grid.draw_count - 1)
+            sweep_table_write_summary(&sweep->table, parcel->options.runs[run], &job->text);
+    }
+}
+
+static bool send(const Sweep *sweep, Buffer *text, Error *error)
+{
+    size_t size = text->size;
+    text->size = 0;
+    return !size || sweep->sink->write(sweep->sink->context, text->bytes, size, error);
+}
+
+static bool deliver(Sweep *sweep, Job *job, Error *error)
+{
+    const Parcel *parcel = &job->parcel;
+    if (parcel->warning && !sweep->has_warned) {
+        sweep->has_warned = true;
+        sweep->sink->warning(sweep->sink->context, parcel->warning);
+    }
+    for (int run = 0; run < parcel->options.run_count; run++)
+        if (parcel->failures[run])
+            report_failure(sweep, job->first_run + run, parcel->options.runs[run],
+                           *parcel->failures[run]);
+    if (sweep->table.is_summary)
+        summarise(sweep, job);
+    return send(sweep, &job->text, error);
+}
+
+static bool run_rounds(Sweep *sweep, Arena *arena, Error *error)
+{
+    int most_jobs = ROUND_LENGTH * sweep->options->thread_count;
+    sweep->jobs = ARENA_NEW(arena, Job, most_jobs);
+    Pool *pool = pool_create(sweep->options->thread_count);
+    bool is_delivered = true;
+    for (int64_t next = sweep->first_run; is_delivered && next < sweep->end_run;) {
+        for (sweep->job_count = 0; sweep->job_count < most_jobs && next < sweep->end_run;
+             next += sweep->parcel_capacity) {
+            Job *job = &sweep->jobs[sweep->job_count++];
+            job->sweep = sweep;
+            job->first_run = next;
+        }
+        pool_run(pool, do_job, sweep, sweep->job_count);
+        for (Job *job = sweep->jobs; job < sweep->jobs + sweep->job_count; job++) {
+            is_delivered = is_delivered && deliver(sweep, job, error);
+            arena_free(&job->parcel.arena);
+        }
+    }
+    pool_free(pool);
+    for (int index = 0; index < most_jobs; index++)
+        buffer_free(&sweep->jobs[index].text);
+    return is_delivered;
+}
+
+static int64_t first_run_of_part(const SweepOptions *options, int64_t part)
+{
+    const Grid *grid = &options->grid;
+    int64_t unit = options->wants_summaries ? grid->draw_count : 1;
+    return unit *
+           grid_part_start(grid->point_count * grid->draw_count / unit, part, options->part_count);
+}
+
+bool sweep_run(const Model *model, const SweepOptions *options, const SweepSink *sink, Error *error)
+{
+    Sweep sweep = {
+        .options = options,
+        .sink = sink,
+        .table = {.model = model, .grid = &options->grid, .is_summary = options->wants_summaries},
+        .first_run = first_run_of_part(options, options->part),
+        .end_run = first_run_of_part(options, options->part + 1)};
+    Arena arena = {0};
+    Buffer header = {0};
+    bool succeeded = sweep_table_start(&sweep.table, &arena, options->digits, &header, error) &&
+                     parcel_capacity(model, &sweep.parcel_capacity, error) &&
+                     send(&sweep, &header, error) && run_rounds(&sweep, &arena, error);
+    buffer_free(&header);
+    sweep_table_free(&sweep.table);
+    arena_free(&arena);
+    return succeeded;
+}

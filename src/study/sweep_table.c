@@ -1,0 +1,143 @@
+#include "study/sweep_table.h"
+
+#include "base/memory.h"
+#include "base/names.h"
+#include "base/number.h"
+#include "study/parcel.h"
+#include "study/statistics.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool is_written_anyway(const Model *model, const Column *column)
+{
+    FOR_EACH (parameter, model->parameters)
+        if (parameter->node == column->node && strcmp(parameter->name, column->label) == 0)
+            return true;
+    return false;
+}
+
+typedef LIST(const char *) Labels;
+
+static void label_rows(const SweepTable *table, Arena *arena, Labels *labels)
+{
+    LIST_PUSH(arena, *labels, "run");
+    FOR_EACH (parameter, table->model->parameters)
+        LIST_PUSH(arena, *labels, parameter->name);
+    FOR_EACH (column, table->columns)
+        LIST_PUSH(arena, *labels, column->label);
+    LIST_PUSH(arena, *labels, "ended_by");
+}
+
+static void label_summaries(const SweepTable *table, Arena *arena, Labels *labels)
+{
+    FOR_EACH (axis, table->grid->axes)
+        LIST_PUSH(arena, *labels, axis->name);
+    LIST_PUSH(arena, *labels, "count");
+    LIST_PUSH(arena, *labels, "missed");
+    LIST_PUSH(arena, *labels, "failed");
+    FOR_EACH (column, table->columns)
+        for (int statistic = 0; statistic < STATISTIC_COUNT; statistic++)
+            LIST_PUSH(arena, *labels,
+                      arena_format(arena, "%s_%s", column->label, statistics_name(statistic)));
+}
+
+bool sweep_table_start(SweepTable *table, Arena *arena, int digits, Buffer *text, Error *error)
+{
+    const Model *model = table->model;
+    FOR_EACH (column, model->columns)
+        if (table->is_summary ? column->kind != COLUMN_BODY : !is_written_anyway(model, column))
+            LIST_PUSH(arena, table->columns, *column);
+    table->format = csv_format_create(arena, model, table->columns, digits);
+    table->sought_event = parcel_sought_event(model);
+    table->samples = ARENA_NEW(arena, Buffer, table->columns.count);
+
+    Labels labels = {0};
+    (table->is_summary ? label_summaries : label_rows)(table, arena, &labels);
+    Names seen = {.arena = arena};
+    for (int index = 0; index < labels.count; index++) {
+        if (names_index(&seen, labels.items[index]) != index)
+            return FAIL_INPUT(error,
+                              "%s: the sweep would have two columns called \"%s\"; give the "
+                              "parameter or the column another name",
+                              model->name, labels.items[index]);
+        csv_put_text(labels.items[index], text);
+    }
+    csv_end_line(text);
+    return true;
+}
+
+static void put_whole(int64_t value, Buffer *text)
+{
+    char *end = number_write_whole(buffer_reserve(text, NUMBER_ROOM + 1), value);
+    *end = ',';
+    text->size = end + 1 - text->bytes;
+}
+
+/* A number that does not exist is an empty field. */
+static void put_numbers(const SweepTable *table, const double *values, int count, Buffer *text)
+{
+    for (int index = 0; index < count; index++) {
+        if (isfinite(values[index]))
+            csv_put_number(table->format, values[index], text);
+        else
+            buffer_append(text, ",", 1);
+    }
+}
+
+void sweep_table_write_run(const SweepTable *table, int64_t number, Run run, const Row *rows,
+                           int row_count, Buffer *text)
+{
+    int parameter_count = table->model->parameters.count;
+    double *parameters = memory_allocate(parameter_count, sizeof *parameters);
+    model_parameter_values(table->model, run, parameters);
+    for (const Row *row = rows; row < rows + row_count; row++) {
+        put_whole(number, text);
+        put_numbers(table, parameters, parameter_count, text);
+        for (int column = 0; column < table->columns.count; column++) {
+            ColumnKind kind = table->columns.items[column].kind;
+            if (kind == COLUMN_BODY)
+                csv_put_body(table->format, row->body, text);
+            else if (kind == COLUMN_STEP)
+                put_whole(row->step, text);
+            else
+                csv_put_number(table->format, row->values[column], text);
+        }
+        csv_put_text(row->ended_by, text);
+        csv_end_line(text);
+    }
+    free(parameters);
+}
+
+void sweep_table_gather(SweepTable *table, const Row *row)
+{
+    if (table->sought_event && strcmp(row->ended_by, table->sought_event) != 0) {
+        table->missed_count++;
+        return;
+    }
+    table->count++;
+    for (int column = 0; column < table->columns.count; column++)
+        buffer_append(&table->samples[column], &row->values[column], sizeof(double));
+}
+
+void sweep_table_write_summary(SweepTable *table, Run run, Buffer *text)
+{
+    put_numbers(table, run.values, table->grid->axes.count, text);
+    put_whole(table->count, text);
+    put_whole(table->missed_count, text);
+    put_whole(table->failed_count, text);
+    for (int column = 0; column < table->columns.count; column++) {
+        double results[STATISTIC_COUNT];
+        statistics_compute((double *)table->samples[column].bytes, table->count, results);
+        put_numbers(table, results, STATISTIC_COUNT, text);
+        table->samples[column].size = 0;
+    }
+    csv_end_line(text);
+    table->count = table->missed_count = table->failed_count = 0;
+}
+
+void sweep_table_free(SweepTable *table)
+{
+    for (int column = 0; column < table->columns.count; column++)
+        buffer_free(&table->samples[column]);
+}
