@@ -1,0 +1,66 @@
+# shellcheck shell=bash
+# What the sweep-*.sh scripts share. A sweep's folder holds:
+#   sweep        the number of shards, and the sweep's fingerprint
+#   I.part       shard I's CSV, and then the line "end I/N FINGERPRINT STATUS"
+#   I.part.err   its messages
+# The last line is written where the shard ran. So a part that was cut short, or that came from
+# other files or another version, shows it.
+
+fail() {
+    echo "${0##*/}: $*" >&2
+    exit 2
+}
+
+# Status 3 is a finished shard: its failed runs would only fail again.
+is_finished() {
+    [[ -f $folder/$1.part && $(tail -n 1 "$folder/$1.part") == "end $1/$count $fingerprint "[03] ]]
+}
+
+find_unfinished() {
+    unfinished=()
+    local shard
+    for ((shard = 1; shard <= count; shard++)); do
+        is_finished "$shard" || unfinished+=("$shard")
+    done
+}
+
+# Takes FOLDER N [SCHEDULER OPTION]... -- SCENARIO [SWEEP OPTION]..., and claims the folder.
+# Sets `scheduler_options`, `unfinished`, and `job`: bash code for shard $1 on $2 threads.
+prepare() {
+    [[ $# -ge 4 && $2 =~ ^[1-9][0-9]{0,5}$ ]] ||
+        fail "usage: ${0##*/} FOLDER SHARDS [SCHEDULER OPTION]... -- SCENARIO [SWEEP OPTION]..."
+    folder=$1 count=$2 scheduler_options=()
+    shift 2
+    while [[ $# -gt 0 && $1 != -- ]]; do
+        scheduler_options+=("$1")
+        shift
+    done
+    [[ $# -ge 2 ]] || fail "give the scenario and the options of sweep after --"
+    shift
+
+    # shellcheck disable=SC2016 # The job expands it.
+    local word threads='--threads "$2"' command=("${TRAJSIM:-trajsim}" sweep "$@")
+    for word; do
+        case $word in
+        -o* | --o* | --sh*) fail "leave out $word: the script places the shards" ;;
+        --th*) threads= ;;
+        esac
+    done
+    fingerprint=$("${command[@]}" --fingerprint) || exit 2
+
+    mkdir -p -- "$folder"
+    [[ -f $folder/sweep ]] || echo "$count $fingerprint" >"$folder/sweep"
+    [[ $(<"$folder/sweep") == "$count $fingerprint" ]] ||
+        fail "$folder holds a different sweep, or number of shards; use another folder"
+
+    local quoted
+    printf -v quoted '%q ' "${command[@]}"
+    job="mark=\$($quoted --fingerprint); $quoted --shard \"\$1/$count\" $threads; status=\$?;"
+    job+=" echo \"end \$1/$count \$mark \$status\"; exit \$status"
+    find_unfinished
+}
+
+joined() {
+    local IFS=,
+    echo "$*"
+}
