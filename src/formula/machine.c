@@ -4,12 +4,19 @@
 
 Machine machine_create(Arena *arena, const Program *program, int capacity)
 {
-    Machine machine = {program, ARENA_NEW(arena, double *, program->register_count)};
+    Machine machine = {.program = program};
+    machine.registers = ARENA_NEW(arena, double *, program->register_count);
+    machine.outputs = ARENA_NEW(arena, double *, program->output_count);
     for (int index = program->input_count; index < program->register_count; index++)
         machine.registers[index] = ARENA_NEW(arena, double, capacity);
     for (int index = 0; index < program->constant_count; index++)
         for (int lane = 0; lane < capacity; lane++)
             machine.registers[program->input_count + index][lane] = program->constants[index];
+    for (int root = 0; root < program->output_count; root++) {
+        machine.outputs[root] = machine.registers[program->outputs[root]];
+        if (program->outputs[root] < program->input_count)
+            LIST_PUSH(arena, machine.bare_roots, root);
+    }
     return machine;
 }
 
@@ -49,6 +56,8 @@ static void run_part(Machine *machine, double *const *inputs, int count, int fir
     const Program *program = machine->program;
     for (int index = 0; index < program->input_count; index++)
         machine->registers[index] = inputs[program->inputs[index]];
+    FOR_EACH (root, machine->bare_roots)
+        machine->outputs[*root] = machine->registers[program->outputs[*root]];
     if (first < end)
         machine_execute(program->code + first, program->code + end, machine->registers, count);
 }
@@ -61,5 +70,6 @@ void machine_prepare(Machine *machine, double *const *inputs, int count)
 void machine_run(Machine *machine, double *const *inputs, int count)
 {
     const Program *program = machine->program;
-    run_part(machine, inputs, count, program->steady_count, program->instruction_count);
+    if (program->varies)
+        run_part(machine, inputs, count, program->steady_count, program->instruction_count);
 }

@@ -6,6 +6,8 @@
 typedef struct {
     const Program *program;
     double **registers;
+    double **outputs;     /* The column of each root, as of the last run. */
+    LIST(int) bare_roots; /* Those that are inputs themselves, whose columns may move. */
 } Machine;
 
 Machine machine_create(Arena *arena, const Program *program, int capacity);
@@ -15,9 +17,3 @@ Machine machine_create(Arena *arena, const Program *program, int capacity);
 void machine_prepare(Machine *machine, double *const *inputs, int count);
 
 void machine_run(Machine *machine, double *const *inputs, int count);
-
-/* The column of a root, as of the last run. */
-static inline double *machine_output(const Machine *machine, int root)
-{
-    return machine->registers[machine->program->outputs[root]];
-}

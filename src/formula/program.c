@@ -96,8 +96,10 @@ const Program *program_compile(Arena *arena, const Graph *graph, const Node *roo
         graph, program, scratch, scratch + size, scratch + 2 * size, scratch + 3 * size, 0};
     bool *needed = graph_needed(graph, roots, count);
     place_leaves(&compiler, arena, needed);
-    for (int index = 0; index < count; index++)
+    for (int index = 0; index < count; index++) {
         compiler.last_use[roots[index]] = KEPT;
+        program->varies |= graph_reads(graph, roots[index], varying);
+    }
     order_nodes(&compiler, needed, varying, false);
     program->steady_count = program->instruction_count;
     order_nodes(&compiler, needed, varying, true);
@@ -134,12 +136,4 @@ void program_evaluate(const Program *program, const double *inputs, double *outp
         outputs[index] = registers[program->outputs[index]];
     if (registers != few)
         free(registers);
-}
-
-bool program_reads(const Program *program, int input)
-{
-    for (int index = 0; index < program->input_count; index++)
-        if (program->inputs[index] == input)
-            return true;
-    return false;
 }

@@ -17,6 +17,7 @@ typedef struct {
     Instruction *code;
     int *outputs; /* The register of each root. */
     int input_count, constant_count, instruction_count, output_count, register_count;
+    bool varies;      /* Some root reads an input that varies. */
     int steady_count; /* This many instructions come first, and read nothing that varies. */
 } Program;
 
@@ -26,5 +27,3 @@ const Program *program_compile(Arena *arena, const Graph *graph, const Node *roo
 
 /* Writes each root's value to `outputs`. `inputs` is indexed as in graph_input(). */
 void program_evaluate(const Program *program, const double *inputs, double *outputs);
-
-bool program_reads(const Program *program, int input);

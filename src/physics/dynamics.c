@@ -34,23 +34,22 @@ void dynamics_prepare(Tile *tile)
     tile_fill(tile, tile->margins[MARGIN_FRICTION], 1);
 }
 
-static bool apply_force(Tile *tile, int index, Vec3s before, Vec3s after)
+/* Inlined, so that its vectors go from registers straight into the pass. */
+LANE_INLINE bool apply_force(Tile *tile, int index, Vec3s before, Vec3s after, bool is_isolated)
 {
     const Force *force = &tile->world->scene->forces.items[index];
-    int root = tile->world->force_roots[index];
-    for (int value = 0; value < force->values.count; value++)
-        tile->force_values[value] = tile_root(tile, root + 1 + value);
+    double *const *roots = tile->machine.outputs + tile->world->force_roots[index];
     return force->law->kernel(&(ForcePass){
         .count = tile->count,
-        .values = tile->force_values,
-        .weight = tile_root(tile, root),
+        .values = roots + 1,
+        .weight = force->weight == NODE_ONE && !is_isolated ? NULL : roots[0],
         .inverse_mass = tile_root(tile, ROOT_INVERSE_MASS),
         .position = tile_vectors(tile, FIELD_POSITION),
         .velocity = tile_vectors(tile, FIELD_VELOCITY),
         .before = before,
         .after = after,
         .damping = tile->damping,
-        .dt = tile->dt,
+        .damping_limit = tile->damping_limit,
     });
 }
 
@@ -67,7 +66,7 @@ void dynamics_apply_loads(Tile *tile)
     Vec3s sum = tile_root_vectors(tile, ROOT_GRAVITY);
     tile->overshoots = false;
     for (int force = 0; force < world->scene->forces.count; force++) {
-        tile->overshoots |= apply_force(tile, force, sum, tile->acceleration);
+        tile->overshoots |= apply_force(tile, force, sum, tile->acceleration, false);
         sum = tile->acceleration;
     }
     /* With no force, this is how gravity reaches the acceleration. */
@@ -146,5 +145,5 @@ void dynamics_isolate_force(Tile *tile, int force, Vec3s acceleration)
     tile_fill(tile, acceleration.x, 0);
     tile_fill(tile, acceleration.y, 0);
     tile_fill(tile, acceleration.z, 0);
-    apply_force(tile, force, acceleration, acceleration);
+    apply_force(tile, force, acceleration, acceleration, true);
 }

@@ -23,13 +23,14 @@ typedef struct {
 typedef struct {
     int count;
     double *const *values;
-    const double *weight, *inverse_mass;
+    const double *weight; /* NULL for 1 in every lane. `damping` is then left unset. */
+    const double *inverse_mass;
     Vec3s position, velocity, before, after;
     double *damping;
-    double dt;
+    double damping_limit;
 } ForcePass;
 
-/* Returns whether some lane's damping * dt has reached 1. */
+/* Returns whether some lane's damping has reached the limit. */
 typedef bool ForceKernel(const ForcePass *pass);
 
 typedef struct ForceLaw {
@@ -62,7 +63,7 @@ void force_set_vector(Graph *graph, Force *force, NodeVector vector);
  * Vec3s in the order of the force's values. Whether each is a constant, differs between bodies or
  * is a formula, it arrives as a column. Where the weight is 0 the law may give anything. */
 #define FORCE_KERNEL(name, Values, law)                                                            \
-    VECTORISED static bool name##_lanes(const ForcePass *shared)                                   \
+    LANE_INLINE bool name##_loop(const ForcePass *shared, bool is_weighted)                        \
     {                                                                                              \
         enum { VALUE_COUNT = sizeof(Values) / sizeof(double) };                                    \
         const ForcePass pass = *shared;                                                            \
@@ -76,9 +77,14 @@ void force_set_vector(Graph *graph, Force *force, NodeVector vector);
             } loaded;                                                                              \
             _Pragma("GCC unroll 16") for (int index = 0; index < VALUE_COUNT; index++)             \
                 loaded.numbers[index] = columns[index][lane];                                      \
-            overshoots |= force_add(&pass, lane, law(loaded.values, force_body(&pass, lane)));     \
+            Effect found = law(loaded.values, force_body(&pass, lane));                            \
+            overshoots |= force_add(&pass, lane, found, is_weighted);                              \
         }                                                                                          \
         return overshoots;                                                                         \
+    }                                                                                              \
+    VECTORISED static bool name##_lanes(const ForcePass *pass)                                     \
+    {                                                                                              \
+        return pass->weight ? name##_loop(pass, true) : name##_loop(pass, false);                  \
     }                                                                                              \
     static bool name(const ForcePass *pass)                                                        \
     {                                                                                              \
@@ -91,12 +97,13 @@ LANE_INLINE Body force_body(const ForcePass *pass, int64_t lane)
                   pass->inverse_mass[lane]};
 }
 
-LANE_INLINE LaneFlag force_add(const ForcePass *pass, int64_t lane, Effect effect)
+LANE_INLINE LaneFlag force_add(const ForcePass *pass, int64_t lane, Effect effect, bool is_weighted)
 {
-    double weight = pass->weight[lane], damping = effect.damping * weight;
+    double weight = is_weighted ? pass->weight[lane] : 1, damping = effect.damping * weight;
     Vec3 before = vec3_load(pass->before, lane);
     Vec3 after = vec3_add_scaled(before, effect.acceleration, weight);
     vec3_store(pass->after, lane, vec3_select(weight != 0, after, before));
-    pass->damping[lane] = damping;
-    return damping * pass->dt >= 1;
+    if (is_weighted)
+        pass->damping[lane] = damping;
+    return damping >= pass->damping_limit;
 }

@@ -27,7 +27,7 @@ static void create_margins(Tile *tile)
 Tile *tile_create(Arena *arena, const World *world, int capacity)
 {
     Tile *tile = ARENA_NEW(arena, Tile, 1);
-    *tile = (Tile){.world = world, .arena = arena, .capacity = capacity};
+    *tile = (Tile){.world = world, .arena = arena, .capacity = capacity, .damping_limit = INFINITY};
     int outcome_count = -outcome_of_force(world->scene->forces.count - 1);
     tile->columns = ARENA_NEW(arena, double *, outcome_count + world->field_count) + outcome_count;
     for (int field = 0; field < world->field_count; field++)
@@ -35,7 +35,6 @@ Tile *tile_create(Arena *arena, const World *world, int capacity)
     tile->record =
         ARENA_NEW(arena, double, world->field_count - OUTCOME_ACCELERATION) - OUTCOME_ACCELERATION;
     tile->machine = machine_create(arena, world->program, capacity);
-    tile->force_values = ARENA_NEW(arena, double *, world->program->output_count);
     create_margins(tile);
     tile->acceleration = tile_new_vectors(tile);
     tile->damping = tile_new_column(tile);

@@ -31,15 +31,14 @@ typedef struct {
     /* What dynamics_evaluate() gives. All forces are per unit of inertia. */
     Vec3s acceleration;
     double **margins;
-    double *damping; /* Of the last force applied. */
-    double dt;       /* For `overshoots`. */
+    double *damping;      /* Of the last force applied. */
+    double damping_limit; /* `overshoots` says whether some force has reached it. */
     bool overshoots;
     /* These are set only when tile_is_constrained(). */
     Vec3s load;                         /* The acceleration before friction. */
     Vec3s heading;                      /* The unit vector that friction opposes. */
     double *normal_force, *grip, *hold; /* And the limits of kinetic and of static friction. */
 
-    double **force_values; /* Scratch for a ForcePass. */
     double *path_results, *pin_results, *set_aside;
     int64_t evaluations; /* Counts lanes. */
 } Tile;
@@ -64,7 +63,7 @@ static inline Vec3s tile_vectors(const Tile *tile, int field)
 
 static inline double *tile_root(const Tile *tile, int root)
 {
-    return machine_output(&tile->machine, root);
+    return tile->machine.outputs[root];
 }
 
 static inline Vec3s tile_root_vectors(const Tile *tile, int root)

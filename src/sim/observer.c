@@ -7,7 +7,7 @@ Observer *observer_create(Arena *arena, const World *world, const Program *colum
     Observer *observer = ARENA_NEW(arena, Observer, 1);
     Tile *tile = observer->tile = tile_create(arena, world, capacity);
     observer->machine = machine_create(arena, columns, capacity);
-    observer->values = ARENA_NEW(arena, const double *, columns->output_count);
+    observer->values = (const double *const *)observer->machine.outputs;
     for (int index = 0; index < columns->input_count; index++)
         observer->needs_dynamics |= columns->inputs[index] < OUTCOME_STEP;
     int lowest =
@@ -94,7 +94,5 @@ bool observer_measure(Observer *observer, int64_t step)
         measure_dynamics(tile);
     /* The program was compiled with nothing marked as varying, so this runs all of it. */
     machine_prepare(&observer->machine, tile->columns, tile->count);
-    for (int column = 0; column < observer->machine.program->output_count; column++)
-        observer->values[column] = machine_output(&observer->machine, column);
     return observer_is_finite(observer);
 }

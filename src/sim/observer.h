@@ -7,7 +7,7 @@ typedef struct {
     Tile *tile;
     Machine machine;
     bool needs_dynamics;
-    const double **values; /* By column, then by lane. */
+    const double *const *values; /* By column, then by lane. */
 } Observer;
 
 Observer *observer_create(Arena *arena, const World *world, const Program *columns, int capacity);

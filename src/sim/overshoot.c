@@ -20,7 +20,7 @@ static Overshoot find_first(const Worker *worker)
         dynamics_isolate_force(tile, force, worker->stepper->stages[0]);
         for (int lane = 0; lane < tile->count; lane++) {
             double damping = tile->damping[lane] * tile_root(tile, ROOT_MASS_SHARE)[lane];
-            if (damping * tile->dt >= 1 && worker->member_of_lane[lane] < first.member &&
+            if (damping >= tile->damping_limit && worker->member_of_lane[lane] < first.member &&
                 tile->columns[FIELD_MODE][lane] != MODE_STUCK)
                 first =
                     (Overshoot){worker->member_of_lane[lane], &scene->forces.items[force], damping};

@@ -21,7 +21,7 @@ Worker *worker_create(Course *course, int capacity)
     worker->course = course;
     worker->stepper = stepper_create(arena, world, capacity, course->plan.tolerance);
     if (!model->integrator->is_continuous && course->sink->warning)
-        worker->stepper->tile->dt = course->plan.dt;
+        worker->stepper->tile->damping_limit = (1 - 1e-15) / course->plan.dt;
     worker->solo =
         solo_create(arena, world, course->plan.tolerance, (Listener){happenings_hear, worker});
     worker->row_observer = observer_create(arena, world, course->columns, capacity);
@@ -159,7 +159,7 @@ static void advance(Worker *worker, Interval step)
     }
     if (!stepper->is_stale && tile->is_at_rest && !has_expiry)
         return;
-    if (tile->dt > 0 && !worker->batch->warning.size)
+    if (tile->damping_limit < INFINITY && !worker->batch->warning.size)
         overshoot_check(worker, step.start);
     bool has_deferred = integrator->advance(integrator, stepper, step);
     for (int lane = 0; (has_deferred || has_expiry) && lane < tile->count; lane++)
