@@ -26,7 +26,7 @@ UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(sort $(wildcard tests/unit/*/test_*.c)
 FUZZERS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/fuzz/*.c))
 SUPPORT_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
 
-.PHONY: all clean dist docs fuzz install uninstall packages test test-unit test-cli test-examples
+.PHONY: all bench clean dist docs fuzz install uninstall packages test test-unit test-cli test-examples
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -76,6 +76,15 @@ test-cli: $(BUILD)/trajsim
 test-examples: $(BUILD)/trajsim
 	TRAJSIM=$< scripts/check-golden.sh
 	TRAJSIM=$< scripts/check-analytic.sh
+
+# The baseline keeps its own flags: it stands for what a user would build.
+$(BUILD)/bench/baseline: bench/baseline.c
+	@mkdir -p $(@D)
+	$(CC) -O2 -ffp-contract=off -fno-math-errno $< -lm -o $@
+
+# ONLY names sections or workloads; `bench/run.py --help` lists them.
+bench: $(BUILD)/trajsim $(BUILD)/bench/baseline
+	@$(PYTHON) bench/run.py --build $(BUILD) $(ONLY)
 
 ROOT = $(DESTDIR)$(PREFIX)
 DATA = $(ROOT)/share/trajsim

@@ -1,0 +1,90 @@
+"""Timing commands side by side, and checking that they compute the same thing."""
+
+import statistics
+import subprocess
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+WORKLOADS = Path(__file__).resolve().parent / "workloads"
+STATE = "x,y,z,vx,vy,vz"
+
+Command = list[str]
+Timer = Callable[[], float]
+
+
+class Failure(Exception):
+    """A workload did not run as it should, so its time would mean nothing."""
+
+
+def output_of(command: Command) -> str:
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    if done.returncode:
+        raise Failure(f"{' '.join(command)}: {done.stdout}{done.stderr}".strip())
+    return done.stdout
+
+
+def process(command: Command) -> Timer:
+    """Times a whole process, from start to exit, and throws its output away."""
+    def seconds() -> float:
+        start = time.perf_counter()
+        subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
+        return time.perf_counter() - start
+    return seconds
+
+
+@dataclass(frozen=True)
+class Bench:
+    """The programs under test, a folder to write in, and how often to time each command."""
+
+    program: Path
+    baseline: Path
+    scratch: Path
+    repeats: int
+
+    def trajsim(self, command: str, workload: str | Path, options: str = "",
+                threads: int = 1) -> Command:
+        return [str(self.program), command, str(WORKLOADS / workload), *options.split(),
+                "--threads", str(threads)]
+
+    def medians(self, *timers: Timer, times: int = 1) -> list[float]:
+        """Takes the timers in turn, so that a change in the machine's load touches all alike."""
+        rounds = [[timer() for timer in timers] for _ in range(self.repeats * times)]
+        return [statistics.median(column) for column in zip(*rounds)]
+
+    def save(self, name: str, command: Command) -> Path:
+        path = self.scratch / name
+        with path.open("wb") as file:
+            subprocess.run(command, stdout=file, check=True)
+        return path
+
+    def require_agreement(self, expected: Path, actual: Path, tolerance: float,
+                          columns: str = "") -> None:
+        """Compares all columns, or those named, within an absolute and relative tolerance."""
+        output_of([str(self.program), "diff", str(expected), str(actual), "--abs", str(tolerance),
+                   "--rel", str(tolerance), *(["--columns", columns] if columns else [])])
+
+    def require_same_result(self, first: Command, second: Command, tolerance: float) -> None:
+        self.require_agreement(self.save("first.csv", first), self.save("second.csv", second),
+                               tolerance)
+
+
+@dataclass(frozen=True)
+class Section:
+    """One table. Each workload gives the cells that follow its name."""
+
+    name: str
+    title: str
+    method: str
+    header: Sequence[str]
+    workloads: dict[str, Callable[[Bench], list[str]]]
+
+
+def figure(value: float) -> str:
+    """Three significant digits, without an exponent."""
+    return f"{float(f'{value:.3g}'):,.10g}"
+
+
+def milliseconds(seconds: float) -> str:
+    return figure(seconds * 1e3)

@@ -1,0 +1,72 @@
+"""The speed targets: against a hand-written loop, on two threads, and in a sweep."""
+
+from functools import partial
+
+from measure import STATE, Bench, Section, figure, milliseconds, process
+
+EULER = "--integrator semi_implicit_euler"
+TOLERANCE = 1e-9
+
+
+def against_baseline(workload: str, options: str, loop: str, target: float, bench: Bench,
+                     times: int = 1) -> list[str]:
+    ours = bench.trajsim("run", workload, options)
+    theirs = [str(bench.baseline), *loop.split()]
+    bench.require_same_result(theirs, ours, TOLERANCE)
+    our_time, their_time = bench.medians(process(ours), process(theirs), times=times)
+    return [milliseconds(our_time), milliseconds(their_time), figure(their_time / our_time),
+            figure(target)]
+
+
+def on_two_threads(workload: str, options: str, bench: Bench) -> list[str]:
+    one, two = (bench.trajsim("run", workload, options, threads) for threads in (1, 2))
+    bench.require_same_result(one, two, 0)
+    one_time, two_time = bench.medians(process(one), process(two))
+    return [milliseconds(one_time), milliseconds(two_time), figure(one_time / two_time), "1.7"]
+
+
+def as_a_sweep(options: str, bench: Bench) -> list[str]:
+    options += f" --columns {STATE}"
+    sweep = bench.trajsim("sweep", "sweep.json", f"--vary k=0:19999:1 {options}")
+    run = bench.trajsim("run", "ensemble.json", f"--final {options}")
+    bench.require_agreement(bench.save("run.csv", run), bench.save("sweep.csv", sweep), TOLERANCE,
+                            columns=STATE)
+    sweep_time, run_time = bench.medians(process(sweep), process(run))
+    return [milliseconds(sweep_time), milliseconds(run_time), figure(sweep_time / run_time), "3"]
+
+
+BASELINE = Section(
+    "baseline", "Against a hand-written loop",
+    "Whole processes on one thread. The baseline is bench/baseline.c at -O2, which uses RK4 "
+    f"against the default integrator. Every number of the two outputs agrees within {TOLERANCE}.",
+    ["trajsim (ms)", "Baseline (ms)", "Times as fast", "Target"],
+    {
+        "euler": partial(against_baseline, "ensemble.json", f"--final {EULER}",
+                         "euler 20000 5000 final", 2.5),
+        "rk4": partial(against_baseline, "ensemble.json", "--final --integrator rk4",
+                       "rk4 20000 5000 final", 4.5),
+        "default": partial(against_baseline, "ensemble.json", "--final",
+                           "rk4 20000 5000 final", 1.3),
+        "formula": partial(against_baseline, "formula.json", f"--final {EULER}",
+                           "euler 20000 5000 final", 1.3),
+        "csv": partial(against_baseline, "rows.json", EULER, "euler 1000 1000 all", 8),
+        "start-up": partial(against_baseline, "tiny.json", "", "rk4 1 600 all", 1, times=100),
+    },
+)
+
+THREADS = Section(
+    "threads", "Two threads", "Every number of the two outputs is equal.",
+    ["One thread (ms)", "Two threads (ms)", "Times as fast", "Target"],
+    {
+        "default-threads": partial(on_two_threads, "ensemble.json", "--final"),
+        "csv-threads": partial(on_two_threads, "rows.json", EULER),
+    },
+)
+
+SWEEP = Section(
+    "sweep", "Sweeps",
+    "20,000 runs of one body against one run of the same 20,000 bodies, on one thread. "
+    f"The final states agree within {TOLERANCE}.",
+    ["Sweep (ms)", "One run (ms)", "Times as long", "At most"],
+    {"default-sweep": partial(as_a_sweep, ""), "euler-sweep": partial(as_a_sweep, EULER)},
+)
