@@ -18,7 +18,7 @@ typedef struct ArenaBlock {
 static void add_block(Arena *arena, size_t least)
 {
     size_t room = least > BLOCK_SIZE ? least : BLOCK_SIZE;
-    ArenaBlock *block = memory_allocate(1, sizeof *block + room);
+    ArenaBlock *block = memory_resize(NULL, 1, sizeof *block + room);
     block->older = arena->newest;
     *arena = (Arena){block, block->bytes, room};
 }
@@ -35,7 +35,8 @@ void *arena_allocate(Arena *arena, size_t count, size_t size)
     char *start = arena->next + padding;
     arena->next = start + bytes;
     arena->room -= padding + bytes;
-    return start;
+    /* Zeroing only what is handed out leaves the rest of a block's pages untouched. */
+    return memset(start, 0, bytes);
 }
 
 void *arena_copy(Arena *arena, const void *items, size_t count, size_t size)

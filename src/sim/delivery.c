@@ -1,6 +1,7 @@
 #include "sim/delivery.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* The items of a buffer that holds an array. */
 #define FOR_BUFFERED(Type, item, buffer)                                                           \
@@ -26,13 +27,6 @@ static const Notice *earliest_notice(const Window *window, bool of_failures)
     return earliest;
 }
 
-static int compare_segments(const void *a, const void *b)
-{
-    const Segment *first = a, *second = b;
-    return first->step != second->step ? COMPARE(first->step, second->step)
-                                       : COMPARE(first->order, second->order);
-}
-
 static bool send_bytes(const Course *course, const char *bytes, size_t size, Error *error)
 {
     const Sink *sink = course->sink;
@@ -47,24 +41,39 @@ static bool send_bytes(const Course *course, const char *bytes, size_t size, Err
     return true;
 }
 
+/* Sends the batch's segments from `*next` that come before `end_step`, as one run of bytes. */
+static bool send_segments(const Course *course, const Batch *batch, size_t *next, int64_t end_step,
+                          Error *error)
+{
+    const Segment *segments = (const Segment *)batch->segments.bytes;
+    size_t first = *next;
+    while (*next < batch->segments.size / sizeof(Segment) && segments[*next].step < end_step)
+        ++*next;
+    if (*next == first)
+        return true;
+    size_t start = first ? segments[first - 1].end : 0;
+    return send_bytes(course, batch->rows.bytes + start, segments[*next - 1].end - start, error);
+}
+
 static bool send_rows(Delivery *delivery, const Course *course, const Window *window,
                       int64_t end_step, Error *error)
 {
-    delivery->segments.size = 0;
-    for (int index = 0; index < window->batch_count; index++) {
-        const Batch *batch = &window->batches[index];
-        FOR_BUFFERED (Segment, segment, batch->segments) {
-            Segment placed = {segment->step, &batch->rows, segment->start, segment->size, index};
-            if (segment->step < end_step)
-                buffer_append(&delivery->segments, &placed, sizeof placed);
+    size_t size = window->batch_count * sizeof(size_t);
+    size_t *cursors = memset(buffer_reserve(&delivery->cursors, size), 0, size);
+    if (window->batch_count == 1)
+        return send_segments(course, window->batches, cursors, end_step, error);
+    for (int64_t step = window->first_step, next_step; step < end_step; step = next_step) {
+        next_step = INT64_MAX;
+        for (int index = 0; index < window->batch_count; index++) {
+            const Batch *batch = &window->batches[index];
+            if (!send_segments(course, batch, &cursors[index], step + 1, error))
+                return false;
+            const Segment *segments = (const Segment *)batch->segments.bytes;
+            if (cursors[index] < batch->segments.size / sizeof(Segment) &&
+                segments[cursors[index]].step < next_step)
+                next_step = segments[cursors[index]].step;
         }
     }
-    if (window->batch_count > 1 && delivery->segments.size)
-        qsort(delivery->segments.bytes, delivery->segments.size / sizeof(Segment), sizeof(Segment),
-              compare_segments);
-    FOR_BUFFERED (Segment, segment, delivery->segments)
-        if (!send_bytes(course, segment->buffer->bytes + segment->start, segment->size, error))
-            return false;
     return true;
 }
 
@@ -126,7 +135,7 @@ bool delivery_send(Delivery *delivery, const Course *course, const Window *windo
 
 void delivery_free(Delivery *delivery)
 {
-    buffer_free(&delivery->segments);
+    buffer_free(&delivery->cursors);
     buffer_free(&delivery->events);
     buffer_free(&delivery->order);
 }

@@ -5,7 +5,7 @@
 
 /* Zeroed, it is ready. */
 typedef struct {
-    Buffer segments, events, order;
+    Buffer cursors, events, order;
     bool has_warned;
 } Delivery;
 

@@ -73,11 +73,9 @@ void rows_write(Worker *worker, double time, bool is_due)
     }
     Rows rows = {worker->step,  chosen.count,    chosen.times,
                  chosen.bodies, chosen.ended_by, observer->values};
-    Segment segment = {worker->step, .start = batch->rows.size};
     if (course->sink->encode)
         course->sink->encode(course->sink->context, &rows, &batch->rows);
     else
         encode_records(course, &rows, &batch->rows);
-    segment.size = batch->rows.size - segment.start;
-    buffer_append(&batch->segments, &segment, sizeof segment);
+    buffer_append(&batch->segments, &(Segment){worker->step, batch->rows.size}, sizeof(Segment));
 }

@@ -17,12 +17,10 @@ typedef struct {
     _Atomic int64_t earliest_failure; /* The step. No batch need go past it. */
 } Course;
 
-/* A batch's rows for one step. */
+/* A batch's rows for one step. They start where the previous segment's end. */
 typedef struct {
     int64_t step;
-    const Buffer *buffer;
-    size_t start, size;
-    int order;
+    size_t end;
 } Segment;
 
 /* A failure, or the warning. */
