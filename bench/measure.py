@@ -9,6 +9,7 @@ from pathlib import Path
 
 WORKLOADS = Path(__file__).resolve().parent / "workloads"
 STATE = "x,y,z,vx,vy,vz"
+EULER = "--integrator semi_implicit_euler"
 
 Command = list[str]
 Timer = Callable[[], float]

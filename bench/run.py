@@ -12,10 +12,11 @@ from pathlib import Path
 
 from everyday import EVERYDAY, SUBNORMAL
 from measure import Bench, Failure, Section, output_of
+from rivals import PEERS
 from scaling import SCALING
 from targets import BASELINE, SWEEP, THREADS
 
-SECTIONS = [BASELINE, THREADS, SWEEP, EVERYDAY, SUBNORMAL, SCALING]
+SECTIONS = [BASELINE, THREADS, SWEEP, EVERYDAY, SUBNORMAL, SCALING, PEERS]
 
 
 def parse_arguments() -> argparse.Namespace:

@@ -2,9 +2,8 @@
 
 from functools import partial
 
-from measure import STATE, Bench, Section, figure, milliseconds, process
+from measure import EULER, STATE, Bench, Section, figure, milliseconds, process
 
-EULER = "--integrator semi_implicit_euler"
 TOLERANCE = 1e-9
 
 
