@@ -3,7 +3,7 @@
  * substeps as it needs. Its first try alone is that same step, so its bits never depend on its
  * neighbours.
  *
- * FIELD_MEMORY holds the substep to try next: 0 for all of dt, and negative while stiff. */
+ * FIELD_SUBSTEP holds the substep to try next: 0 for all of dt, and negative while stiff. */
 #include "integrate/accurate.h"
 
 #include "integrate/crossing.h"
@@ -150,31 +150,31 @@ static void commit_substep(Solo *solo, Walk *walk)
 
 void accurate_follow(Solo *solo)
 {
-    double memory = solo->record[FIELD_MEMORY], length = solo->interval.length;
-    Walk walk = {.next_h = memory == 0 ? length : fabs(memory),
+    double planned = solo->record[FIELD_SUBSTEP], length = solo->interval.length;
+    Walk walk = {.next_h = planned == 0 ? length : fabs(planned),
                  .last_evaluation = solo->tile->evaluations + WORK_BUDGET};
     start_from_record(solo, &walk, 0);
     walk.substep.speed_scale = vec3_largest(walk.substep.start.velocity);
-    if (memory < 0)
+    if (planned < 0)
         linearise(solo, &walk);
     while (!solo->has_ended && walk.substep.end.elapsed < length) {
         if (take_substep(solo, &walk))
             commit_substep(solo, &walk);
     }
     if (walk.substep.jacobian)
-        solo->record[FIELD_MEMORY] = -lesser(walk.next_h, length);
+        solo->record[FIELD_SUBSTEP] = -lesser(walk.next_h, length);
     else
-        solo->record[FIELD_MEMORY] = walk.next_h < length ? walk.next_h : 0;
+        solo->record[FIELD_SUBSTEP] = walk.next_h < length ? walk.next_h : 0;
 }
 
 VECTORISED static bool accurate_defer(const Stepper *stepper)
 {
-    const double *memories = stepper->tile->columns[FIELD_MEMORY], *errors = stepper->error;
+    const double *substeps = stepper->tile->columns[FIELD_SUBSTEP], *errors = stepper->error;
     const LaneFlag *near_active = stepper->near_active, *near_passive = stepper->near_passive;
     LaneFlag *deferred = stepper->deferred, any = 0;
     FOR_LANES (lane, stepper->tile->count)
         any |= deferred[lane] =
-            (memories[lane] != 0) | !(errors[lane] <= 1) | near_active[lane] | near_passive[lane];
+            (substeps[lane] != 0) | !(errors[lane] <= 1) | near_active[lane] | near_passive[lane];
     return any;
 }
 
@@ -183,7 +183,7 @@ static bool advance(const Integrator *self, Stepper *stepper, Interval step)
     (void)self;
     Tile *tile = stepper->tile;
     int lane = 0;
-    while (lane < tile->count && tile->columns[FIELD_MEMORY][lane] != 0)
+    while (lane < tile->count && tile->columns[FIELD_SUBSTEP][lane] != 0)
         lane++;
     if (lane == tile->count) {
         stepper_begin(stepper);

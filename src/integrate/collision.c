@@ -19,6 +19,12 @@ static Trio supports_of(const Solo *solo)
     return contact_supports(solo->record[FIELD_MODE], solo->record[FIELD_WALLS]);
 }
 
+/* A gap of no more than this is rounding. */
+static double widest_touch(Vec3 position)
+{
+    return 16 * DBL_EPSILON * greater(1, vec3_largest(position));
+}
+
 /* Fills the solo's surface normals, and its surface values with the gaps. */
 static void measure_surfaces(Solo *solo)
 {
@@ -27,7 +33,7 @@ static void measure_surfaces(Solo *solo)
     for (int surface = 0; surface < surface_count(solo); surface++) {
         solo->surface_normals[surface] = vec3_load(tile_normals(solo->tile, surface), 0);
         double gap = tile_gap(solo->tile, 0, surface, position);
-        bool rests = trio_has(supports, surface) && fabs(gap) <= 1e3 * contact_slack(position);
+        bool rests = trio_has(supports, surface) && fabs(gap) <= 1e3 * widest_touch(position);
         solo->surface_values[surface] = rests ? 0 : gap;
     }
     if (!solo->world->scene->has_ground)
@@ -47,7 +53,7 @@ static bool measure_approaches(Solo *solo)
     bool touches_any = false;
     for (int surface = 0; surface < surface_count(solo); surface++) {
         double *value = &solo->surface_values[surface];
-        bool touches = *value <= contact_slack(solo->here.position);
+        bool touches = *value <= widest_touch(solo->here.position);
         *value = touches ? vec3_dot(solo->here.velocity, solo->surface_normals[surface]) : INFINITY;
         touches_any |= touches;
     }
@@ -56,12 +62,16 @@ static bool measure_approaches(Solo *solo)
 
 void collision_place(Solo *solo)
 {
-    /* A push from far behind leaves rounding errors of its own size, which the next removes. */
     for (int round = 0; round < 30; round++) {
         measure_surfaces(solo);
-        Vec3 push = find_reaction(solo, 0).push, placed = vec3_add(solo->here.position, push);
+        Reaction reaction = find_reaction(solo, 0);
+        Vec3 placed = vec3_add(solo->here.position, reaction.push);
+        if (!reaction.corner.surfaces.count)
+            return;
+        /* A push from far behind leaves rounding errors of its own size. */
+        placed = contact_place(solo->tile, 0, &reaction.corner, placed);
         solo_set_vector(solo, FIELD_POSITION, placed);
-        if (vec3_largest(push) <= vec3_largest(placed))
+        if (vec3_largest(reaction.push) <= greater(1, vec3_largest(placed)))
             return;
     }
 }
@@ -86,11 +96,12 @@ static bool is_last_bounce(Solo *solo, Vec3 normal, double approach, double rest
     return rebound * rebound < 2 * pressing * lowest;
 }
 
-/* FIELD_MEMORY holds the speed of the previous rebound. */
-static double plain_restitution(Solo *solo, Vec3 normal, double approach, double restitution)
+static double plain_restitution(Solo *solo, int surface, double approach, double restitution)
 {
-    double gain = fabs(vec3_dot(solo->step_acceleration, normal)) * solo->interval.length;
-    double previous = solo->record[FIELD_MEMORY];
+    double *rebound = &solo->record[solo->world->first_rebound_field + surface];
+    double gain = fabs(vec3_dot(solo->step_acceleration, solo->surface_normals[surface])) *
+                  solo->interval.length;
+    double previous = *rebound;
     if (approach <= gain * (1 + 1e-9))
         restitution = 0;
     /* The speed gained while overshooting the surface can make up for all that an impact takes,
@@ -98,7 +109,7 @@ static double plain_restitution(Solo *solo, Vec3 normal, double approach, double
     if (restitution < 1 && restitution * approach >= previous && approach <= previous + 2 * gain &&
         previous > 0)
         restitution *= previous / approach;
-    solo->record[FIELD_MEMORY] = restitution * approach;
+    *rebound = restitution * approach;
     return restitution;
 }
 
@@ -121,7 +132,7 @@ static void strike(Solo *solo, int surface, bool is_news)
          !read_coefficient(solo, surface, ROOT_FRICTION, "friction", &friction)))
         return;
     if (!solo_is_continuous(solo)) {
-        restitution = plain_restitution(solo, normal, approach, restitution);
+        restitution = plain_restitution(solo, surface, approach, restitution);
     } else if (is_last_bounce(solo, normal, approach, restitution)) {
         restitution = 0;
         /* So slow a touch is a body easing onto a surface that it already lay against. */
@@ -170,6 +181,8 @@ static void finish_impacts(Solo *solo, double slack)
             vec3_dot(velocity, solo->surface_normals[surface]) <= slowest)
             corner_add(&corner, surface, solo->surface_normals[surface]);
     velocity = corner_free_part(&corner, velocity);
+    solo_set_vector(solo, FIELD_POSITION,
+                    contact_place(solo->tile, 0, &corner, solo->here.position));
     solo_set_vector(solo, FIELD_VELOCITY, vec3_largest(velocity) <= slack ? (Vec3){0} : velocity);
 }
 

@@ -19,9 +19,9 @@ typedef enum {
     FIELD_RUN,   /* Which run it belongs to, when several share a simulation. */
     FIELD_DRAW,  /* That run's draw number. */
     FIELD_MODE,
-    FIELD_WALLS,  /* A Trio: the walls that it rests against. */
-    FIELD_PINS,   /* A Trio: the guards whose boundaries it is pinned to. */
-    FIELD_MEMORY, /* The integrator's own. */
+    FIELD_WALLS,   /* A Trio: the walls that it rests against. */
+    FIELD_PINS,    /* A Trio: the guards whose boundaries it is pinned to. */
+    FIELD_SUBSTEP, /* The substep that `accurate` will try next. */
     FIXED_FIELD_COUNT,
 } Field;
 

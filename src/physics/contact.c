@@ -1,7 +1,5 @@
 #include "physics/contact.h"
 
-#include "physics/reaction.h"
-
 VECTORISED static void contact_gaps_to(const Tile *tile, int surface)
 {
     Vec3s positions = tile_vectors(tile, FIELD_POSITION), normals = tile_normals(tile, surface);
@@ -143,6 +141,14 @@ VECTORISED static void contact_project_on_ground(const Tile *tile)
     }
 }
 
+Vec3 contact_place(const Tile *tile, int lane, const Corner *corner, Vec3 position)
+{
+    double gaps[3];
+    for (int index = 0; index < corner->surfaces.count; index++)
+        gaps[index] = tile_gap(tile, lane, corner->surfaces.items[index], position);
+    return vec3_add(position, corner_cancel(corner, gaps));
+}
+
 static void project_on_walls(Tile *tile, int lane)
 {
     Vec3s positions = tile_vectors(tile, FIELD_POSITION);
@@ -151,10 +157,7 @@ static void project_on_walls(Tile *tile, int lane)
     if (vec3_largest(velocity) == 0)
         return;
     Corner corner = corner_of(tile, lane);
-    double gaps[3];
-    for (int index = 0; index < corner.surfaces.count; index++)
-        gaps[index] = tile_gap(tile, lane, corner.surfaces.items[index], position);
-    vec3_store(positions, lane, vec3_add(position, corner_cancel(&corner, gaps)));
+    vec3_store(positions, lane, contact_place(tile, lane, &corner, position));
     vec3_store(velocities, lane, corner_free_part(&corner, velocity));
 }
 

@@ -1,8 +1,8 @@
 /* The ground and the walls, for bodies whose mode and walls are already decided. */
 #pragma once
 
+#include "physics/reaction.h"
 #include "physics/tile.h"
-#include "physics/trio.h"
 
 #include <float.h>
 
@@ -22,6 +22,9 @@ void contact_apply_friction(Tile *tile);
 
 /* Removes what rounding has added across the surfaces that moving bodies rest on. */
 void contact_project(Tile *tile);
+
+/* The nearest point to `position` that is on all the corner's surfaces. */
+Vec3 contact_place(const Tile *tile, int lane, const Corner *corner, Vec3 position);
 
 /* The surfaces that a body rests on. */
 Trio contact_supports(double mode, double walls);

@@ -111,7 +111,9 @@ World world_compile(Scene *scene, bool is_guarded)
     if (is_guarded)
         world.guards =
             guards_hold(graph, roots, active_root_count, TRAITS_OF_MOTION, scene->field_count);
-    world.field_count = scene->field_count + world.guards.all.count;
+    world.first_rebound_field = scene->field_count;
+    world.field_count =
+        scene->field_count + (is_guarded ? world.guards.all.count : scene->surfaces.count);
     world.guard_roots = roots.count;
     FOR_EACH (guard, world.guards.all) {
         LIST_PUSH(graph->arena, roots, guard->piece);

@@ -39,6 +39,7 @@ enum {
 typedef struct {
     const Scene *scene;
     int field_count;
+    int first_rebound_field; /* Without guards: the speed of the last rebound from each surface. */
     const Program *program;
     int *force_roots; /* Each force's weight; its values follow. */
     int *watch_roots;

@@ -1,0 +1,145 @@
+"""Events, and the guards that locate them."""
+
+import math
+
+import pytest
+from pytest import approx
+
+from program import events, refusal, run
+
+G = 9.80665
+
+
+def coasting(*own, **more):
+    return {"dt": 1, "duration": 4, "gravity": 0, "bodies": [{"velocity": [1, 0, 0]}],
+            "events": list(own), **more}
+
+
+def story(scenario, *options):
+    return [(row["event"], approx(row["t"], abs=1e-9)) for row in events(scenario, *options)]
+
+
+def test_the_life_of_a_block():
+    scenario = {"dt": 1, "duration": 9, "gravity": 10, "ground": {"friction": 0.5},
+                "forces": [{"type": "force", "value": ["t - 1", 0, 0], "from": 1},
+                           {"type": "force", "value": [0, 0, 11], "from": 7.25}],
+                "bodies": [{"position": [0, 0, 1.25]}]}
+    assert story(scenario) == [("impact", 0.5), ("stick", 0.5), ("slip", 6), ("lift_off", 7.25)]
+
+
+def test_the_starting_state_is_no_event():
+    scenario = {"dt": 0.1, "steps": 2, "regions": {"low": {"shape": "half_space"}}, "bodies": [{}],
+                "events": [{"name": "level", "when": "z == 0"}, {"name": "old", "when": "t >= 0"}]}
+    assert story(scenario) == []
+
+
+@pytest.mark.parametrize("condition", ["t >= 2", "t > 2", "t == 2", "x >= 2 && vx > 0"])
+def test_a_stop_on_a_row_belongs_to_that_row(condition):
+    last = run(coasting({"name": "halt", "when": condition, "stop": True}), "--dt", 0.5)[-1]
+    assert (last["step"], last["t"]) == (4, approx(2, abs=1e-15))
+
+
+def test_an_event_fires_once_unless_it_repeats():
+    tick = {"name": "tick", "when": "sin(10 * x) > 0.999"}
+    first = math.asin(0.999) / 10
+    assert story(coasting(tick)) == [("tick", first)]
+    assert story(coasting({**tick, "repeat": True})) == [
+        ("tick", first + k * math.pi / 5) for k in range(7)]
+
+
+def test_set_reads_the_state_before_the_event():
+    scenario = coasting({"name": "turn", "when": "x > 1.5", "set": {"vx": "-vy", "vy": "vx"}})
+    last = run(scenario)[-1]
+    assert (last["x"], last["y"]) == approx((1.5, 2.5))
+
+
+def test_set_on_an_impact_overrules_the_rebound():
+    scenario = {"dt": 1, "steps": 1, "gravity": 8, "ground": {}, "bodies": [{"position": [0, 0, 1]}],
+                "events": [{"name": "kick", "on": "impact", "set": {"vz": "-2 * vz"}}]}
+    assert run(scenario)[-1]["vz"] == approx(4)
+
+
+def test_a_detail_picks_one_wall():
+    walls = [{"name": "east", "point": [1, 0, 0], "normal": [-1, 0, 0]},
+             {"name": "west", "point": [-1, 0, 0], "normal": [1, 0, 0]}]
+    scenario = coasting({"name": "home", "on": "impact", "detail": "west", "stop": True}, walls=walls)
+    assert story(scenario) == [("impact", 1), ("impact", 3), ("home", 3)]
+    assert run(scenario)[-1]["vx"] == -1
+
+
+def test_a_plain_integrator_tests_events_after_each_step():
+    scenario = coasting({"name": "mark", "when": "x == 1.5"}, integrator="rk4")
+    assert story(scenario) == [("mark", 2)]
+
+
+def test_two_crossings_in_one_step_come_in_order():
+    scenario = coasting({"name": "late", "when": "t >= 1", "set": {"mass": 2}},
+                        {"name": "early", "when": "x >= 0.999", "set": {"mass": 3}})
+    assert story(scenario) == [("early", 0.999), ("late", 1)]
+
+
+def test_a_path_has_events_too():
+    scenario = {"dt": 1, "steps": 4, "gravity": 0, "ground": {},
+                "bodies": [{"path": [0, 0, "0.5 + sin(2 * t)"]}]}
+    assert story(scenario) == [("impact", 7 * math.pi / 12), ("lift_off", 11 * math.pi / 12)]
+
+
+@pytest.mark.parametrize("pulse, impulse", [
+    ("abs(x - 2.3) < 0.005", 0.01), ("t % 1 < 0.001", 0.004), ("floor(t * 1000) == 2500", 0.001),
+    ("max(0, 0.01 - abs(t - 1.5))", 1e-4), ("x > 3 ? 1.5 * sqrt(x - 3) : 0", 1)])
+def test_no_jump_or_kink_in_a_formula_is_stepped_over(pulse, impulse):
+    scenario = coasting(forces=[{"type": "force", "value": [0, pulse, 0]}])
+    assert run(scenario)[-1]["vy"] == approx(impulse, rel=1e-7)
+
+
+def test_a_body_at_the_top_of_an_updraft_stays_there_until_it_fails():
+    scenario = {"dt": 0.1, "duration": 21, "regions": {"low": {"shape": "half_space"}},
+                "forces": [{"type": "acceleration", "value": [0, 0, "t < 20 ? 25 : 0"], "region": "low"},
+                           {"type": "linear_drag", "coefficient": 2}],
+                "bodies": [{"position": [0, 0, 1], "velocity": [4, 0, 0]}]}
+    rows = run(scenario)
+    assert (rows[199]["x"], rows[199]["z"], rows[199]["vz"]) == approx((2, 0, 0), abs=1e-9)
+    assert rows[-1]["vz"] == approx(-G / 2 * (1 - math.exp(-2)), abs=1e-8)
+
+
+def test_friction_written_as_a_formula_stops_on_each_axis():
+    scenario = {"dt": 1, "steps": 5, "gravity": 0, "bodies": [{"velocity": [2, -3, 0]}],
+                "forces": [{"type": "force", "value": ["1 - 2 * sign(vx)", "-sign(vy)", 0]}]}
+    last = run(scenario)[-1]
+    assert [last[name] for name in ("x", "y", "vx", "vy")] == approx([2, -4.5, 0, 0], abs=1e-12)
+
+
+def test_chatter_while_sliding_is_resolved():
+    # Pushed towards x = 0 from both sides, the block slides along that line as if it were free.
+    scenario = {"dt": 0.5, "steps": 2, "gravity": 10, "ground": {"friction": 0.2},
+                "forces": [{"type": "force", "value": ["x > 0 ? -5 : 7", 0, 0]}],
+                "bodies": [{"velocity": [1e-4, 3, 0]}]}
+    last = run(scenario)[-1]
+    assert (last["x"], last["y"], last["vy"]) == approx((0, 2, 1), abs=1e-7)
+
+
+def test_events_that_set_one_another_off_end_with_a_message():
+    scenario = coasting(
+        {"name": "back", "when": "t > 1 && vx > 0", "set": {"vx": -1}, "repeat": True},
+        {"name": "forth", "when": "vx < 0", "set": {"vx": 1}, "repeat": True})
+    assert 'body "body1" at t=1: it chatters' in refusal(scenario, "--final", status=3)
+
+
+def test_a_fall_into_a_singularity_is_not_guessed_at():
+    scenario = {"dt": 0.1, "duration": 2, "gravity": 0, "bodies": [{"position": [1, 0, 0]}],
+                "forces": [{"type": "attractor", "strength": 1}]}
+    message = refusal(scenario, "--final", status=3)
+    assert "t=1.1107207" in message and "forces[0] (attractor)" in message
+
+
+def test_a_damped_body_settles_on_an_attractor():
+    scenario = {"dt": 0.1, "duration": 8, "gravity": 0, "bodies": [{"position": [1, 0, 0]}],
+                "forces": [{"type": "attractor", "strength": 5, "min_distance": 0.5},
+                           {"type": "linear_drag", "coefficient": 8}]}
+    assert run(scenario)[-1]["x"] == approx(0, abs=1e-9)
+
+
+def test_a_stiff_spring_that_starts_on_its_anchor():
+    scenario = {"dt": 1, "steps": 1, "gravity": 0, "bodies": [{"velocity": [3, 4, 0]}],
+                "forces": [{"type": "spring", "stiffness": 6, "damping": 7}]}
+    assert run(scenario)[-1]["y"] == approx(0.8 * (math.exp(-1) - math.exp(-6)), rel=1e-8)
