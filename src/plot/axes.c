@@ -1,12 +1,13 @@
 #include "plot/axes.h"
 
 #include "base/memory.h"
+#include "base/number.h"
 
 #include <math.h>
 #include <string.h>
 
 /* `--vary NAME=A,B,C` need not be in order. */
-enum { LONGEST_UNORDERED_LIST = 6 };
+enum { LONGEST_UNORDERED_LIST = 6, LONGEST_TYPED_NUMBER = 12 };
 
 static const char *const positions[] = {"x", "y", "z"};
 
@@ -62,6 +63,15 @@ static double spread(const Sheet *sheet, const SheetColumn *column)
     return most - least > 1e-9 * fmax(1, fabs(most)) ? most - least : 0;
 }
 
+/* Whether its values are short enough for someone to have typed them, as random draws are not. */
+static bool looks_typed(const Sheet *sheet, const SheetColumn *parameter)
+{
+    for (int row = 0; row < sheet->row_count; row++)
+        if (strlen(number_text(parameter->values[row]).text) > LONGEST_TYPED_NUMBER)
+            return false;
+    return true;
+}
+
 /* How many values a parameter takes on a grid, or 0 for a random draw. A grid brings up each new
  * value in order. */
 static int grid_size(const Sheet *sheet, const SheetColumn *parameter)
@@ -76,9 +86,15 @@ static int grid_size(const Sheet *sheet, const SheetColumn *parameter)
         newest = parameter->values[row];
         seen++;
     }
-    bool is_grid = rises == 0 || rises == seen - 1 || seen <= LONGEST_UNORDERED_LIST ||
+    bool is_grid = rises == 0 || rises == seen - 1 ||
+                   (seen <= LONGEST_UNORDERED_LIST && looks_typed(sheet, parameter)) ||
                    sheet->kind == SHEET_STATISTICS;
     return is_grid ? seen : 0;
+}
+
+bool axes_is_varied(const Sheet *sheet, const SheetColumn *column)
+{
+    return column->is_parameter && (grid_size(sheet, column) || looks_typed(sheet, column));
 }
 
 static const char *finest_grid(const Sheet *sheet)

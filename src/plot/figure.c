@@ -48,7 +48,7 @@ void figure_label(Figure *figure, const Sheet *sheet, PlotAxes axes)
  * before it. If rows still share a place on it, they are random draws, and are not joined. */
 static Grouping group_rows(const Sheet *sheet, const SheetColumn *x)
 {
-    Grouping grouping = {.groups = sheet_body_groups(sheet), .is_curve = x->is_parameter};
+    Grouping grouping = {.groups = sheet_body_groups(sheet), .is_curve = axes_is_varied(sheet, x)};
     if (!grouping.is_curve) {
         grouping.is_joined =
             sheet->kind == SHEET_TRAJECTORY && grouping.groups.count < sheet->row_count;

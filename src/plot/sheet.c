@@ -36,13 +36,13 @@ bool sheet_open(Sheet *sheet, Arena *arena, const Reference *file, Error *error)
     if (run != NO_COLUMN && ended_by != NO_COLUMN) {
         sheet->kind = SHEET_SWEEP;
         first = run + 1;
-        end = ended_by;
+        end = ended_by - 1;
     } else if (count != NO_COLUMN && missed != NO_COLUMN) {
         sheet->kind = SHEET_STATISTICS;
         end = count;
     }
-    /* The parameters come before the results. With --columns, only a name tells where those start.
-     */
+    /* The parameters come before the results, of which there is at least one. With --columns, only
+     * a name tells where those start. */
     for (int source = first; source < end && source != body; source++) {
         if (body == NO_COLUMN && *units_of(reference_column_name(file, source)))
             break;

@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 import pytest
 
 from program import trajsim
+from test_sweep import GUSTS
 
 SVG = "{http://www.w3.org/2000/svg}"
 SWEEP = "run,g,angle,power,body,t,x,y,z,vx,vy,vz,ended_by\n"
@@ -102,6 +103,17 @@ def test_statistics_show_their_percentiles(draw):
     text = "angle,body,count,missed,t_mean,x_mean,x_p5,x_p95\n"
     text += "30,a,9,0,1,8,7,9\n45,a,9,0,2,10,9,11\n"
     assert {"angle", "x_mean (m)", "a, bars from 5% to 95%"} <= words(draw(text))
+
+
+@pytest.mark.parametrize("options, labels", [
+    ("--vary angle=20:60:10 --columns range=hypot(x,y)", {"angle", "range"}),
+    ("--vary angle=20:60:10 --runs 9 --stats", {"angle", "x_mean (m)", "bars from 5% to 95%"}),
+    ("--runs 5", {"x (m)", "y (m)"}),
+    ("--runs 30 --columns y", {"wind", "y (m)"}),
+])
+def test_the_axes_suit_a_real_sweep(draw, options, labels):
+    done = trajsim("sweep", "-", "--at", "impact", "--body", "a,b", *options.split(), stdin=GUSTS)
+    assert labels <= words(draw(done.stdout))
 
 
 @pytest.mark.parametrize("text, options, message", [
