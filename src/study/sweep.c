@@ -48,7 +48,8 @@ static void note_progress(void *context, double share_done)
     Job *job = context;
     Sweep *sweep = job->sweep;
     int64_t made = (int64_t)(1000 * share_done * job->parcel.options.run_count);
-    int64_t total = sweep->progress_made += made - job->progress_made;
+    atomic_fetch_add(&sweep->progress_made, made - job->progress_made);
+    int64_t total = atomic_load(&sweep->progress_made);
     job->progress_made = made;
     if (job->shows_progress)
         sweep->sink->progress(sweep->sink->context,
