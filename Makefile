@@ -67,7 +67,8 @@ fuzz:
 
 test: test-unit test-cli test-examples
 
-test-unit: $(UNIT_TESTS)
+# The fuzz targets are compiled too, so that they keep up with the interfaces.
+test-unit: $(UNIT_TESTS) | $(FUZZERS:=.o)
 	@for test in $^; do $$test || exit 1; done
 
 test-cli: $(BUILD)/trajsim
@@ -105,6 +106,7 @@ install: $(BUILD)/trajsim $(BUILD)/trajsim.1 $(BUILD)/scenario.schema.json
 	install -D -m 644 -t "$(DATA)" $(BUILD)/scenario.schema.json
 	install -D -m 644 -t "$(DATA)/scenarios" scenarios/*
 	install -D -m 644 -t "$(DATA)/golden" golden/*
+	install -D -t "$(DATA)/scripts" scripts/sweep-*.sh
 	$(foreach page,$(wildcard *.md),install -D -m 644 -t "$(MANUAL)" $(page);)
 	install -D -m 644 -t "$(MANUAL)/docs" $(wildcard docs/*.*)
 

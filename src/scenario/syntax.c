@@ -208,9 +208,10 @@ static bool walk_items(Walk *walk, int depth)
         if ((closing == '}' && !walk_key(walk)) || !walk_value(walk, depth + 1))
             return false;
         const char *item_end = walk->next;
-        comma = next_mark(walk) == ',' ? walk->next++ : NULL;
-        if (!comma && *walk->next != closing)
+        char mark = next_mark(walk);
+        if (mark != ',' && mark != closing)
             return fail_after_item(walk, opening, item_end);
+        comma = mark == ',' ? walk->next++ : NULL;
     }
     walk->next++;
     return !comma || fail_at(walk, comma,

@@ -49,13 +49,13 @@ void value_expect(const Value *value, const char *wanted)
                         : cJSON_IsNull(json)   ? "null"
                         : cJSON_IsTrue(json)   ? "true"
                                                : "false";
-    bool is_optional = value->name && value->key && !value->key->required;
+    bool is_optional = value->name && !value->key->required;
     const char *fix = "";
     if (is_optional && (cJSON_IsNull(json) || cJSON_IsFalse(json)))
         fix = "; to do without it, leave the key out";
-    if (cJSON_IsBool(json) && value->key && value->key->kind == KEY_SCALAR_OR_VECTOR)
+    if (cJSON_IsBool(json) && value->key->kind == KEY_SCALAR_OR_VECTOR)
         fix = "; 0 turns it off";
-    if (cJSON_IsTrue(json) && value->key && value->key->kind == KEY_OBJECT)
+    if (cJSON_IsTrue(json) && value->key->kind == KEY_OBJECT)
         fix = "; {} takes the defaults";
     value_fail(value, "expected %s, but found %s%s", wanted, found, fix);
 }
@@ -161,7 +161,8 @@ static void choose_variant(Value *object)
     const Key *first = object->table->keys;
     if (first->kind != KEY_CHOICE || !first->required)
         return;
-    Value choice = value_key(object, first->name);
+    Value choice = {object->document, cJSON_GetObjectItem(object->json, first->name), object,
+                    first->name, .key = first};
     if (!choice.json)
         value_fail(object, "the key \"%s\" is missing; it is one of %s", first->name,
                    choice_names(&choice));
@@ -247,7 +248,7 @@ const char *value_text(const Value *value, const char *fallback)
 {
     if (value->json && !cJSON_IsString(value->json))
         value_expect(value, "a text in double quotes");
-    return cJSON_IsString(value->json) ? value->json->valuestring : fallback;
+    return value->json && cJSON_IsString(value->json) ? value->json->valuestring : fallback;
 }
 
 /* What is wrong with the characters of a name, or NULL. */

@@ -45,6 +45,8 @@ def test_a_tarball_installs_a_program_that_needs_no_checkout(tmp_path):
     report = call(prefix / "bin/trajsim", "check", data / "scenarios")
     assert files_in(data / "golden") == files_in(ROOT / "golden")
     assert report.endswith(" passed, 0 failed\n")
+    merge = subprocess.run([data / "scripts/sweep-merge.sh"], capture_output=True, check=False)
+    assert merge.returncode == 2 and b"usage" in merge.stderr
 
     (prefix / "bin/other").touch()
     call("make", "uninstall", *where, cwd=ROOT)

@@ -25,6 +25,21 @@ static bool parse(Graph *graph, const char *text, Node x, Node y, Node *root)
     return false;
 }
 
+/* A constant zero has no sign, so folding may differ where the sign of one shows, as in atan2(). */
+static bool meets_negative_zero(Graph *graph, const double *inputs)
+{
+    int node_count = graph->count;
+    Node *nodes = ARENA_NEW(graph->arena, Node, node_count);
+    double *values = ARENA_NEW(graph->arena, double, node_count);
+    for (Node node = 0; node < node_count; node++)
+        nodes[node] = node;
+    program_evaluate(program_compile(graph->arena, graph, nodes, node_count, 0), inputs, values);
+    for (Node node = 0; node < node_count; node++)
+        if (values[node] == 0 && signbit(values[node]))
+            return true;
+    return false;
+}
+
 static void compare_evaluations(Graph *graph, const char *text, Node root)
 {
     double xs[LANES] = {0, 1, -1, 0.3, 1e300, -2.5, 1e-310, 7};
@@ -34,14 +49,15 @@ static void compare_evaluations(Graph *graph, const char *text, Node root)
     machine_prepare(&machine, (double *[]){xs, ys}, LANES);
     machine_run(&machine, (double *[]){xs, ys}, LANES);
     for (int lane = 0; lane < LANES; lane++) {
-        double alone, together = machine_output(&machine, 0)[lane];
+        double alone, together = machine.outputs[0][lane];
         program_evaluate(program, (double[]){xs[lane], ys[lane]}, &alone);
         Node folded = NODE_ZERO;
         parse(graph, text, graph_constant(graph, xs[lane]), graph_constant(graph, ys[lane]),
               &folded);
         double constant = graph_value(graph, folded);
         if ((alone != together && !(isnan(alone) && isnan(together))) ||
-            (isfinite(alone) && isfinite(constant) && alone != constant)) {
+            (isfinite(alone) && isfinite(constant) && alone != constant &&
+             !meets_negative_zero(graph, (double[]){xs[lane], ys[lane]}))) {
             fprintf(stderr, "at x = %g, y = %g: %.17g alone, %.17g in a lane, %.17g folded\n",
                     xs[lane], ys[lane], alone, together, constant);
             abort();
