@@ -1,6 +1,7 @@
 #include "integrate/collision.h"
 
 #include "base/number.h"
+#include "integrate/pieces.h"
 #include "physics/contact.h"
 #include "physics/reaction.h"
 
@@ -19,10 +20,11 @@ static Trio supports_of(const Solo *solo)
     return contact_supports(solo->record[FIELD_MODE], solo->record[FIELD_WALLS]);
 }
 
-/* A gap of no more than this is rounding. */
-static double widest_touch(Vec3 position)
+/* A gap, or a speed along a normal, of no more than this is rounding. It does not shrink with the
+ * position or the velocity, as those may be what rounding has left of larger ones. */
+static double rounding_in(Vec3 vector)
 {
-    return 16 * DBL_EPSILON * greater(1, vec3_largest(position));
+    return 16 * DBL_EPSILON * greater(1, vec3_largest(vector));
 }
 
 /* Fills the solo's surface normals, and its surface values with the gaps. */
@@ -33,7 +35,7 @@ static void measure_surfaces(Solo *solo)
     for (int surface = 0; surface < surface_count(solo); surface++) {
         solo->surface_normals[surface] = vec3_load(tile_normals(solo->tile, surface), 0);
         double gap = tile_gap(solo->tile, 0, surface, position);
-        bool rests = trio_has(supports, surface) && fabs(gap) <= 1e3 * widest_touch(position);
+        bool rests = trio_has(supports, surface) && fabs(gap) <= 1e3 * rounding_in(position);
         solo->surface_values[surface] = rests ? 0 : gap;
     }
     if (!solo->world->scene->has_ground)
@@ -53,7 +55,7 @@ static bool measure_approaches(Solo *solo)
     bool touches_any = false;
     for (int surface = 0; surface < surface_count(solo); surface++) {
         double *value = &solo->surface_values[surface];
-        bool touches = *value <= widest_touch(solo->here.position);
+        bool touches = *value <= rounding_in(solo->here.position);
         *value = touches ? vec3_dot(solo->here.velocity, solo->surface_normals[surface]) : INFINITY;
         touches_any |= touches;
     }
@@ -188,8 +190,8 @@ static void finish_impacts(Solo *solo, double slack)
 
 bool collision_rebound(Solo *solo)
 {
-    double slack = contact_slack(solo_look(solo).velocity);
-    bool *was_struck = solo->flags;
+    double slack = rounding_in(solo_look(solo).velocity);
+    bool *was_struck = solo->was_struck;
     memset(was_struck, 0, surface_count(solo) * sizeof *was_struck);
     int count = 0;
     for (int surface; (surface = next_struck(solo, slack)) >= 0 && count < MOST_IMPACTS_AT_ONCE;
@@ -198,6 +200,10 @@ bool collision_rebound(Solo *solo)
         was_struck[surface] = true;
         if (solo->has_ended)
             return true;
+        /* The next impact's coefficients may depend on the new velocity. */
+        while (pieces_follow(solo,
+                             (Margins){solo->world->first_guard_margin, solo->world->active.end}))
+            ;
     }
     if (count)
         finish_impacts(solo, slack);
@@ -207,7 +213,7 @@ bool collision_rebound(Solo *solo)
 /* The surfaces that push, among those that the body touches and is not leaving or striking. */
 static Corner find_supports(Solo *solo)
 {
-    double speed_slack = contact_slack(solo->here.velocity), *values = solo->surface_values;
+    double speed_slack = rounding_in(solo->here.velocity), *values = solo->surface_values;
     solo_set(solo, FIELD_MODE, MODE_FREE);
     solo_set(solo, FIELD_WALLS, 0);
     bool any = false;

@@ -131,8 +131,10 @@ static void release(Solo *solo, int margin)
     Trio pins = trio_without(trio_unpack(solo->record[FIELD_PINS]), guard_number(solo, margin));
     double boundary = solo->record[guard_of(solo, margin)->input];
     solo_set(solo, FIELD_PINS, trio_pack(pins));
-    if (!(try_side(solo, margin, boundary, false).driven < 0))
-        try_side(solo, margin, boundary, true);
+    /* If neither side carries it off, something else holds it on the boundary, such as a wall. */
+    if (!(try_side(solo, margin, boundary, false).driven < 0) &&
+        !(try_side(solo, margin, boundary, true).driven > 0))
+        solo_set(solo, guard_of(solo, margin)->input, boundary);
 }
 
 static bool try_pin(Solo *solo, int margin, double earlier)

@@ -20,6 +20,7 @@ Solo *solo_create(Arena *arena, const World *world, double tolerance, Listener l
     solo->levels = ARENA_NEW(arena, double, margin_count);
     solo->margins = ARENA_NEW(arena, double, margin_count);
     solo->flags = ARENA_NEW(arena, bool, margin_count);
+    solo->was_struck = ARENA_NEW(arena, bool, world->scene->surfaces.count);
     solo->earlier_pieces = ARENA_NEW(arena, double, world->guards.all.count);
     solo->surface_values = ARENA_NEW(arena, double, world->scene->surfaces.count);
     solo->surface_normals = ARENA_NEW(arena, Vec3, world->scene->surfaces.count);

@@ -48,7 +48,7 @@ typedef struct {
     /* Scratch. */
     double *before, *margins, *earlier_pieces, *surface_values;
     Vec3 *surface_normals;
-    bool *flags;
+    bool *flags, *was_struck;
 } Solo;
 
 Solo *solo_create(Arena *arena, const World *world, double tolerance, Listener listener);

@@ -32,7 +32,7 @@ typedef struct {
     Names properties, regions; /* Numbered as in the model. */
     Names forces;              /* Those that have a name. */
     GroupName *group_names;    /* Sorted. */
-    NodeList mass_laws; /* The masses that vary with time. */
+    NodeList mass_laws;        /* The masses that vary with time. */
 } Reader;
 
 /* How to read formulas in one place. */

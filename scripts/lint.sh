@@ -1,0 +1,17 @@
+#!/bin/bash
+# Checks format, static analysis and folder dependencies. `scripts/setup.sh lint` installs the tools.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+mapfile -t sources < <(find src tests bench -name '*.c' | sort)
+mapfile -t headers < <(find src tests -name '*.h' | sort)
+
+scripts/check-layers.py
+clang-format --dry-run --Werror "${sources[@]}" "${headers[@]}"
+shellcheck -x .ci/run scripts/*.sh scripts/*.bash
+/usr/bin/python3 -m flake8 scripts bench tests
+/usr/bin/python3 -m mypy --strict --ignore-missing-imports --cache-dir build/mypy scripts bench
+printf '%s\n' "${sources[@]}" |
+    xargs -P "$(nproc)" -n 8 sh -c \
+        'clang-tidy --quiet "$@" -- -std=c11 -D_XOPEN_SOURCE=700 -DTRAJSIM_VERSION=\"0\" -Isrc -Itests' sh 2>&1 |
+    { grep -v 'warnings\? generated\.$' || true; }
