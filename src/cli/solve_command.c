@@ -99,7 +99,11 @@ static Model *load(const Arguments *arguments, Problem *problem, Error *error)
     LoadOptions load = loading_options(arguments);
     load.varied = (Texts){&problem->interval.name, 1};
     if (column) {
+        static const char *const names[] = {[GOAL_TARGET] = "--target",
+                                            [GOAL_MAXIMUM] = "--maximize",
+                                            [GOAL_MINIMUM] = "--minimize"};
         load.columns = (Texts){&column, 1};
+        load.columns_option = names[problem->goal];
         return loading_model(arguments->operands[0], &load, error);
     }
     Measurements *measurements = ARENA_NEW(arguments->arena, Measurements, 1);

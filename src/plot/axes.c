@@ -129,15 +129,18 @@ static const char *widest_position(const Sheet *sheet, const char *taken)
 
 static const char *main_result(const Sheet *sheet, const char *taken)
 {
-    const char *first = NULL, *varying = widest_position(sheet, taken);
+    const char *first = NULL, *widest = widest_position(sheet, taken);
+    if (widest)
+        return widest;
     FOR_EACH (column, sheet->columns) {
         const char *name = (*column)->name;
         if (!is_result(sheet, name) || (taken && strcmp(name, taken) == 0))
             continue;
+        if (spread(sheet, *column) > 0)
+            return name;
         first = first ? first : name;
-        varying = !varying && spread(sheet, *column) > 0 ? name : varying;
     }
-    return varying ? varying : first;
+    return first;
 }
 
 /* For a study without a grid: its first random draw, or else the run's number. */

@@ -112,7 +112,8 @@ void read_output(Reader *reader)
     offer_built_in_columns(reader);
 
     Value columns = value_key(&output, "columns"),
-          option = {&reader->document, .name = "--columns"};
+          option = {&reader->document,
+                    .name = options->columns_option ? options->columns_option : "--columns"};
     Names listed = {.arena = reader->arena}, chosen = listed;
     FOR_ITEMS (item, &columns)
         add_column(reader, &item, value_text(&item, ""), &listed);

@@ -22,10 +22,11 @@ typedef struct {
     const char *dt, *duration, *integrator, *seed; /* As typed; numbers may be formulas. */
     Texts settings;                                /* NAME=VALUE, for parameters. */
     Texts columns;
-    Texts bodies;        /* The ones to write. */
-    Texts varied;        /* Parameters that each Run gives a value. */
-    bool draws_vary;     /* Runs differ in their draw number. Otherwise it is 0. */
-    const char *stop_at; /* An event that ends each body. */
+    const char *columns_option; /* What messages call them; NULL for "--columns". */
+    Texts bodies;               /* The ones to write. */
+    Texts varied;               /* Parameters that each Run gives a value. */
+    bool draws_vary;            /* Runs differ in their draw number. Otherwise it is 0. */
+    const char *stop_at;        /* An event that ends each body. */
     bool logs_events;    /* Also look for the events that nothing in the scenario reacts to. */
     int64_t subdivision; /* Divides dt and multiplies the steps. */
     Marks marks;

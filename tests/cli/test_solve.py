@@ -161,6 +161,7 @@ def test_bad_fits_are_one_line(measured, header, options, message):
     ("--for angle=1 --maximize x", "NAME=LO:HI"),
     ("--for angle=2:1 --maximize x", "LO must be less than HI"),
     ("--for angle=1:2 --target x", "COLUMN=VALUE"),
+    ("--for angle=1:2 --minimize zz", "--minimize: unknown column"),
     ("--for angle=1:2 --maximize body", "not a number"),
     ("--for angle=1:2 --maximize x --by t", "only with --fit"),
 ])
