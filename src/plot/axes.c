@@ -97,15 +97,15 @@ bool axes_is_varied(const Sheet *sheet, const SheetColumn *column)
     return column->is_parameter && (grid_size(sheet, column) || looks_typed(sheet, column));
 }
 
-static const char *finest_grid(const Sheet *sheet)
+static const SheetColumn *finest_grid(const Sheet *sheet)
 {
-    const char *finest = NULL;
+    const SheetColumn *finest = NULL;
     int most = 1;
     FOR_EACH (column, sheet->columns) {
         int size = (*column)->is_parameter ? grid_size(sheet, *column) : 0;
         if (size > most) {
             most = size;
-            finest = (*column)->name;
+            finest = *column;
         }
     }
     return finest;
@@ -129,18 +129,19 @@ static const char *widest_position(const Sheet *sheet, const char *taken)
 
 static const char *main_result(const Sheet *sheet, const char *taken)
 {
-    const char *first = NULL, *widest = widest_position(sheet, taken);
+    const char *widest = widest_position(sheet, taken);
     if (widest)
         return widest;
+    const SheetColumn *first = NULL;
     FOR_EACH (column, sheet->columns) {
         const char *name = (*column)->name;
         if (!is_result(sheet, name) || (taken && strcmp(name, taken) == 0))
             continue;
         if (spread(sheet, *column) > 0)
             return name;
-        first = first ? first : name;
+        first = first ? first : *column;
     }
-    return first;
+    return first ? first->name : NULL;
 }
 
 /* For a study without a grid: its first random draw, or else the run's number. */
@@ -160,17 +161,19 @@ static void set_y(Arena *arena, PlotAxes *axes, const char *name)
 
 static bool choose_for_sweep(const Sheet *sheet, PlotAxes *axes, Error *error)
 {
-    if (!axes->x)
-        axes->x = finest_grid(sheet);
+    const SheetColumn *grid = axes->x ? NULL : finest_grid(sheet);
+    if (grid)
+        axes->x = grid->name;
     const char *first = widest_position(sheet, NULL), *second = widest_position(sheet, first);
-    if (!axes->x && !axes->y_count && second) {
+    bool has_x = grid || axes->x;
+    if (!has_x && !axes->y_count && second) {
         /* A map of where they land. */
         bool is_in_order = strcmp(first, second) < 0;
         axes->x = is_in_order ? first : second;
         set_y(sheet->arena, axes, is_in_order ? second : first);
-    }
-    if (!axes->x)
+    } else if (!has_x) {
         axes->x = random_cause(sheet);
+    }
     if (!axes->y_count)
         set_y(sheet->arena, axes, main_result(sheet, axes->x));
     return (axes->x && axes->y_count) ||
