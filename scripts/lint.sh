@@ -8,7 +8,7 @@ mapfile -t headers < <(find src tests -name '*.h' | sort)
 
 scripts/check-layers.py
 clang-format --dry-run --Werror "${sources[@]}" "${headers[@]}"
-shellcheck -x .ci/run scripts/*.sh scripts/*.bash
+shellcheck -x .ci/run scripts/*.sh scripts/*.bash tests/determinism/*.sh
 /usr/bin/python3 -m flake8 scripts bench tests
 /usr/bin/python3 -m mypy --strict --ignore-missing-imports --cache-dir build/mypy scripts bench
 printf '%s\n' "${sources[@]}" |

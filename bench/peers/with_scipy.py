@@ -9,8 +9,8 @@ import sys
 import time
 
 import numpy as np
-import scipy  # type: ignore[import]
-from scipy.integrate import solve_ivp  # type: ignore[import]
+import scipy
+from scipy.integrate import solve_ivp
 
 from ensemble import COUNT, DT, GRAVITY, Array, save, start
 

@@ -1,0 +1,22 @@
+#!/bin/bash
+# Prints one SHA-256 of all that scenario.json gives: rows and events under every integrator, and
+# the statistics of a sweep.
+#
+# usage: digest.sh THREADS COMMAND...    such as: digest.sh 2 qemu-x86_64 build/trajsim
+set -euo pipefail
+
+options=("$(dirname "$0")/scenario.json" --threads "$1")
+shift
+events=$(mktemp)
+trap 'rm -f "$events"' EXIT
+
+digest=$({
+    for integrator in accurate semi_implicit_euler euler verlet rk4; do
+        if [ "$integrator" = accurate ]; then thickness=1e6; else thickness=5; fi
+        "$@" run "${options[@]}" --integrator "$integrator" --set thickness="$thickness" \
+            --events "$events" || exit
+        cat "$events"
+    done
+    "$@" sweep "${options[@]}" --integrator rk4 --duration 0.1 --vary thickness=1,2 --runs 2 --stats
+} | sha256sum)
+echo "${digest%% *}"
