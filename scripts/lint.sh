@@ -10,7 +10,7 @@ scripts/check-layers.py
 clang-format --dry-run --Werror "${sources[@]}" "${headers[@]}"
 shellcheck -x .ci/run scripts/*.sh scripts/*.bash tests/determinism/*.sh
 /usr/bin/python3 -m flake8 scripts bench tests
-/usr/bin/python3 -m mypy --strict --ignore-missing-imports --cache-dir build/mypy scripts bench
+/usr/bin/python3 -m mypy --strict --cache-dir build/mypy scripts bench
 printf '%s\n' "${sources[@]}" |
     xargs -P "$(nproc)" -n 8 sh -c \
         'clang-tidy --quiet "$@" -- -std=c11 -D_XOPEN_SOURCE=700 -DTRAJSIM_VERSION=\"0\" -Isrc -Itests' sh 2>&1 |

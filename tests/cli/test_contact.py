@@ -8,7 +8,8 @@ from pytest import approx
 from program import run
 
 INTEGRATORS = ["accurate", "semi_implicit_euler", "euler", "verlet", "rk4"]
-GROOVE = [{"normal": [0.6, 0, 0.8], "restitution": 0.3}, {"normal": [-0.6, 0, 0.8], "restitution": 0}]
+GROOVE = [{"normal": [0.6, 0, 0.8], "restitution": 0.3},
+          {"normal": [-0.6, 0, 0.8], "restitution": 0}]
 
 
 @pytest.fixture(params=INTEGRATORS)
@@ -77,7 +78,9 @@ def test_an_elastic_bounce_that_drag_wears_down_ends_in_rest():
 
 
 def test_a_brief_peak_of_load_moves_a_stuck_block():
-    scenario = {"dt": 1, "steps": 1, "gravity": 10, "ground": {"friction": 0.3, "static_friction": 0.5},
-                "forces": [{"type": "force", "value": ["5.0005 * sin(4 * t)^2", 0, 0], "until": 0.7}],
+    scenario = {"dt": 1, "steps": 1, "gravity": 10,
+                "ground": {"friction": 0.3, "static_friction": 0.5},
+                "forces": [{"type": "force", "value": ["5.0005 * sin(4 * t)^2", 0, 0],
+                            "until": 0.7}],
                 "bodies": [{}]}
     assert run(scenario)[-1]["x"] > 0.01

@@ -54,7 +54,8 @@ def test_set_reads_the_state_before_the_event():
 
 
 def test_set_on_an_impact_overrules_the_rebound():
-    scenario = {"dt": 1, "steps": 1, "gravity": 8, "ground": {}, "bodies": [{"position": [0, 0, 1]}],
+    scenario = {"dt": 1, "steps": 1, "gravity": 8, "ground": {},
+                "bodies": [{"position": [0, 0, 1]}],
                 "events": [{"name": "kick", "on": "impact", "set": {"vz": "-2 * vz"}}]}
     assert run(scenario)[-1]["vz"] == approx(4)
 
@@ -62,7 +63,8 @@ def test_set_on_an_impact_overrules_the_rebound():
 def test_a_detail_picks_one_wall():
     walls = [{"name": "east", "point": [1, 0, 0], "normal": [-1, 0, 0]},
              {"name": "west", "point": [-1, 0, 0], "normal": [1, 0, 0]}]
-    scenario = coasting({"name": "home", "on": "impact", "detail": "west", "stop": True}, walls=walls)
+    scenario = coasting({"name": "home", "on": "impact", "detail": "west", "stop": True},
+                        walls=walls)
     assert story(scenario) == [("impact", 1), ("impact", 3), ("home", 3)]
     assert run(scenario)[-1]["vx"] == -1
 
@@ -94,7 +96,8 @@ def test_no_jump_or_kink_in_a_formula_is_stepped_over(pulse, impulse):
 
 def test_a_body_at_the_top_of_an_updraft_stays_there_until_it_fails():
     scenario = {"dt": 0.1, "duration": 21, "regions": {"low": {"shape": "half_space"}},
-                "forces": [{"type": "acceleration", "value": [0, 0, "t < 20 ? 25 : 0"], "region": "low"},
+                "forces": [{"type": "acceleration", "value": [0, 0, "t < 20 ? 25 : 0"],
+                            "region": "low"},
                            {"type": "linear_drag", "coefficient": 2}],
                 "bodies": [{"position": [0, 0, 1], "velocity": [4, 0, 0]}]}
     rows = run(scenario)

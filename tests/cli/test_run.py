@@ -94,7 +94,8 @@ def test_more_bodies_than_a_window_holds_stay_in_order():
 def test_the_earliest_failure_is_reported_on_any_thread_count():
     scenario = {"dt": 0.1, "steps": 50, "integrator": "euler",
                 "forces": [{"type": "force", "value": ["sqrt(limit - t)", 0, 0]}],
-                "bodies": [{"count": 900, "properties": {"limit": "i == 700 || i == 800 ? 1 : 3"}}]}
+                "bodies": [{"count": 900,
+                            "properties": {"limit": "i == 700 || i == 800 ? 1 : 3"}}]}
     for threads in (1, 4):
         message = refusal(scenario, "--threads", threads, "-o", os.devnull, status=3)
         assert '"body1.700" at t=1.1: forces[0] (force) is not a finite number' in message
