@@ -157,10 +157,9 @@ static bool scan(Search *search, double low, double high, int depth)
 {
     Point points[SOLO_LANES];
     double shares[SOLO_LANES];
-    for (int sample = 0; sample < SOLO_LANES; sample++) {
+    for (int sample = 0; sample < SOLO_LANES; sample++)
         shares[sample] = sample == PART_COUNT ? high : low + SAMPLES[sample] * (high - low);
-        points[sample] = substep_sample(search->solo, search->whole, shares[sample]);
-    }
+    substep_sample(search->solo, search->whole, shares, points);
     solo_evaluate(search->solo, points, SOLO_LANES);
     search->scans_left--;
     bool crosses[PART_COUNT], is_suspect[PART_COUNT] = {0};

@@ -137,14 +137,6 @@ Point solo_look(Solo *solo)
     return solo->here;
 }
 
-Point point_ahead(const Point *point, double delay)
-{
-    Vec3 mean = vec3_add_scaled(point->velocity, point->acceleration, delay / 2);
-    return (Point){.time = point->time + delay,
-                   .position = vec3_add_scaled(point->position, mean, delay),
-                   .velocity = vec3_add_scaled(point->velocity, point->acceleration, delay)};
-}
-
 bool solo_raise(Solo *solo, EventKind kind, int detail, const double *before)
 {
     if (solo->has_ended)

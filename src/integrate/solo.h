@@ -84,7 +84,13 @@ void solo_evaluate(Solo *solo, Point *points, int count);
 Point solo_look(Solo *solo);
 
 /* Where a point would be after `delay`, at constant acceleration. */
-Point point_ahead(const Point *point, double delay);
+static inline Point point_ahead(const Point *point, double delay)
+{
+    Vec3 mean = vec3_add_scaled(point->velocity, point->acceleration, delay / 2);
+    return (Point){.time = point->time + delay,
+                   .position = vec3_add_scaled(point->position, mean, delay),
+                   .velocity = vec3_add_scaled(point->velocity, point->acceleration, delay)};
+}
 
 /* Tells the listener. `before` is NULL when the event itself changes nothing. Returns whether the
  * body changed or ended. */

@@ -39,23 +39,27 @@ void substep_take(Solo *solo, Substep *substep, double h)
 
 /* A quintic for the position and a cubic for the velocity. Each is the Taylor polynomial at the
  * start plus what the end adds to it, which keeps it precise near the start. */
-Point substep_sample(const Solo *solo, const Substep *substep, double share)
+void substep_sample(const Solo *solo, const Substep *substep, const double *shares, Point *points)
 {
     const Point *start = &substep->start, *end = &substep->end;
-    if (share == 0 || share == 1)
-        return share == 0 ? *start : *end;
-    double h = substep->h, s = share, cube = s * s * s;
+    double h = substep->h;
     Point base = *start;
     base.acceleration = substep->start_slope;
-    Point point = point_ahead(&base, s * h), last = point_ahead(&base, h);
+    Point last = point_ahead(&base, h);
     Vec3 position = vec3_sub(end->position, last.position);
     Vec3 velocity = vec3_sub(end->velocity, last.velocity);
     Vec3 slope = vec3_sub(substep->end_slope, substep->start_slope);
-    point.position = vec3_add_scaled(point.position, position, cube * (10 + s * (6 * s - 15)));
-    point.position = vec3_add_scaled(point.position, velocity, h * cube * (s * (7 - 3 * s) - 4));
-    point.position = vec3_add_scaled(point.position, slope, h * h * cube * (1 - s) * (1 - s) / 2);
-    point.velocity = vec3_add_scaled(point.velocity, velocity, s * s * (3 - 2 * s));
-    point.velocity = vec3_add_scaled(point.velocity, slope, h * s * s * (s - 1));
-    point.time = solo_time(solo, start->elapsed + s * h);
-    return point;
+    for (int lane = 0; lane < SOLO_LANES; lane++) {
+        double s = shares[lane], cube = s * s * s;
+        Point point = point_ahead(&base, s * h);
+        point.position = vec3_add_scaled(point.position, position, cube * (10 + s * (6 * s - 15)));
+        point.position =
+            vec3_add_scaled(point.position, velocity, h * cube * (s * (7 - 3 * s) - 4));
+        point.position =
+            vec3_add_scaled(point.position, slope, h * h * cube * (1 - s) * (1 - s) / 2);
+        point.velocity = vec3_add_scaled(point.velocity, velocity, s * s * (3 - 2 * s));
+        point.velocity = vec3_add_scaled(point.velocity, slope, h * s * s * (s - 1));
+        point.time = solo_time(solo, start->elapsed + s * h);
+        points[lane] = s == 1 ? *end : point;
+    }
 }

@@ -27,5 +27,5 @@ typedef struct {
 /* Steps by `h`, to the end of the solo's interval at most. Lane 0 then holds the end's margins. */
 void substep_take(Solo *solo, Substep *substep, double h);
 
-/* The state at a share of the way, by Hermite interpolation. It is not evaluated. */
-Point substep_sample(const Solo *solo, const Substep *substep, double share);
+/* The states at SOLO_LANES shares of the way, by Hermite interpolation. They are not evaluated. */
+void substep_sample(const Solo *solo, const Substep *substep, const double *shares, Point *points);

@@ -85,7 +85,7 @@ static bool add_all_columns(Comparison *comparison, Error *error)
     const Reference *expected = comparison->files[EXPECTED], *actual = comparison->files[ACTUAL];
     for (int column = 0; column < reference_column_count(expected); column++) {
         const char *name = reference_column_name(expected, column);
-        ColumnPair pair, back;
+        ColumnPair pair, back = {0};
         if (reference_column_kind(expected, column) == REFERENCE_HIDDEN)
             continue;
         if (!find_pair(comparison, name, &pair, error))
