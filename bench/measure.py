@@ -9,6 +9,7 @@ from pathlib import Path
 
 WORKLOADS = Path(__file__).resolve().parent / "workloads"
 STATE = "x,y,z,vx,vy,vz"
+TOLERANCE = 1e-9
 EULER = "--integrator semi_implicit_euler"
 
 Command = list[str]
@@ -60,13 +61,14 @@ class Bench:
             subprocess.run(command, stdout=file, check=True)
         return path
 
-    def require_agreement(self, expected: Path, actual: Path, tolerance: float,
+    def require_agreement(self, expected: Path, actual: Path, tolerance: float = TOLERANCE,
                           columns: str = "") -> None:
         """Compares all columns, or those named, within an absolute and relative tolerance."""
         output_of([str(self.program), "diff", str(expected), str(actual), "--abs", str(tolerance),
                    "--rel", str(tolerance), *(["--columns", columns] if columns else [])])
 
-    def require_same_result(self, first: Command, second: Command, tolerance: float) -> None:
+    def require_same_result(self, first: Command, second: Command,
+                            tolerance: float = TOLERANCE) -> None:
         self.require_agreement(self.save("first.csv", first), self.save("second.csv", second),
                                tolerance)
 

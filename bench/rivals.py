@@ -8,8 +8,8 @@ from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 
-from measure import (EULER, STATE, Bench, Command, Section, figure, milliseconds, output_of,
-                     process)
+from measure import (EULER, STATE, TOLERANCE, Bench, Command, Section, figure, milliseconds,
+                     output_of, process)
 
 FOLDER = Path(__file__).resolve().parent / "peers"
 ONE_THREAD = ["env", "OMP_NUM_THREADS=1", "OPENBLAS_NUM_THREADS=1"]
@@ -34,28 +34,26 @@ def run_lammps(final: Path) -> tuple[float, str]:
     return float(seconds), name
 
 
-def compare(bench: Bench, ours: Command, peer: Peer, tolerance: float) -> list[str]:
+def compare(bench: Bench, ours: Command, peer: Peer) -> list[str]:
     final = bench.scratch / "peer.csv"
     _, name = peer(final)
-    bench.require_agreement(final, bench.save("ours.csv", ours), tolerance)
+    bench.require_agreement(final, bench.save("ours.csv", ours))
     our_time, their_time = bench.medians(process(ours), lambda: peer(final)[0])
-    return [name, milliseconds(our_time), milliseconds(their_time), figure(their_time / our_time),
-            f"{tolerance:.0e}"]
+    return [name, milliseconds(our_time), milliseconds(their_time), figure(their_time / our_time)]
 
 
-def against_python(module: str, method: str, steps: int, options: str, bench: Bench,
-                   tolerance: float = 1e-9) -> list[str]:
+def against_python(module: str, method: str, steps: int, options: str, bench: Bench) -> list[str]:
     if not find_spec(module):
         return [f"skipped: this Python has no {module}"]
     ours = bench.trajsim("run", "ensemble.json", f"{options} --final --columns {STATE}")
-    return compare(bench, ours, partial(run_python, module, method, steps), tolerance)
+    return compare(bench, ours, partial(run_python, module, method, steps))
 
 
 def against_lammps(bench: Bench) -> list[str]:
     if not shutil.which("lmp"):
         return ["skipped: LAMMPS's lmp is not on the PATH"]
     ours = bench.trajsim("run", "linear.json", f"{EULER} --final --columns x,y,z")
-    return compare(bench, ours, run_lammps, 1e-9)
+    return compare(bench, ours, run_lammps)
 
 
 PEERS = Section(
@@ -64,14 +62,14 @@ PEERS = Section(
     "peer's is its stepping alone, without imports, compilation, set-up or output. numba may "
     "fuse and reorder arithmetic, which trajsim forgoes to write the same bytes everywhere. "
     "`scipy-grid` holds both to 200 steps of 1 ms; `scipy-free` lets both choose their steps "
-    "over 5 s, at a tolerance of 1e-9. LAMMPS runs linear drag, against semi-implicit Euler.",
-    ["Peer", "trajsim (ms)", "Peer (ms)", "Times as fast", "Agree within"],
+    "over 5 s, at a tolerance of 1e-9. LAMMPS runs linear drag, against semi-implicit Euler, "
+    f"and is compared by position. All results agree within {TOLERANCE}.",
+    ["Peer", "trajsim (ms)", "Peer (ms)", "Times as fast"],
     {
         "numba-euler": partial(against_python, "numba", "euler", 5000, EULER),
         "numba-rk4": partial(against_python, "numba", "rk4", 5000, "--integrator rk4"),
         "scipy-grid": partial(against_python, "scipy", "grid", 200, "--duration 0.2"),
-        "scipy-free": partial(against_python, "scipy", "free", 5000, "--dt 5 --duration 5",
-                              tolerance=1e-7),
+        "scipy-free": partial(against_python, "scipy", "free", 5000, "--dt 5 --duration 5"),
         "lammps": against_lammps,
     },
 )

@@ -46,7 +46,7 @@ def scale(bodies: Callable[[int], Bodies], count: int, bench: Bench) -> list[str
     command = bench.trajsim("run", scenario, OPTIONS)
     if bodies is listed:
         twin = write_scenario(bench.scratch / "twin.json", counted(count))
-        bench.require_same_result(bench.trajsim("run", twin, OPTIONS), command, 1e-9)
+        bench.require_same_result(bench.trajsim("run", twin, OPTIONS), command)
     [seconds] = bench.medians(process(command))
     peak = peak_bytes(bench, scenario)
     floor = peak_bytes(bench, write_scenario(bench.scratch / "one.json", bodies(1)))

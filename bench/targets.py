@@ -2,16 +2,14 @@
 
 from functools import partial
 
-from measure import EULER, STATE, Bench, Section, figure, milliseconds, process
-
-TOLERANCE = 1e-9
+from measure import EULER, STATE, TOLERANCE, Bench, Section, figure, milliseconds, process
 
 
 def against_baseline(workload: str, options: str, loop: str, target: float, bench: Bench,
                      times: int = 1) -> list[str]:
     ours = bench.trajsim("run", workload, options)
     theirs = [str(bench.baseline), *loop.split()]
-    bench.require_same_result(theirs, ours, TOLERANCE)
+    bench.require_same_result(theirs, ours)
     our_time, their_time = bench.medians(process(ours), process(theirs), times=times)
     return [milliseconds(our_time), milliseconds(their_time), figure(their_time / our_time),
             figure(target)]
@@ -19,7 +17,7 @@ def against_baseline(workload: str, options: str, loop: str, target: float, benc
 
 def on_two_threads(workload: str, options: str, bench: Bench) -> list[str]:
     one, two = (bench.trajsim("run", workload, options, threads) for threads in (1, 2))
-    bench.require_same_result(one, two, 0)
+    bench.require_same_result(one, two, tolerance=0)
     one_time, two_time = bench.medians(process(one), process(two))
     return [milliseconds(one_time), milliseconds(two_time), figure(one_time / two_time), "1.7"]
 
@@ -28,7 +26,7 @@ def as_a_sweep(options: str, bench: Bench) -> list[str]:
     options += f" --columns {STATE}"
     sweep = bench.trajsim("sweep", "sweep.json", f"--vary k=0:19999:1 {options}")
     run = bench.trajsim("run", "ensemble.json", f"--final {options}")
-    bench.require_agreement(bench.save("run.csv", run), bench.save("sweep.csv", sweep), TOLERANCE,
+    bench.require_agreement(bench.save("run.csv", run), bench.save("sweep.csv", sweep),
                             columns=STATE)
     sweep_time, run_time = bench.medians(process(sweep), process(run))
     return [milliseconds(sweep_time), milliseconds(run_time), figure(sweep_time / run_time), "3"]

@@ -1,0 +1,37 @@
+"""The benchmark's own checks. Nothing here depends on how long anything takes."""
+
+import subprocess
+import sys
+
+import pytest
+
+from program import PROGRAM, ROOT, trajsim
+
+BASELINE = (ROOT / "bench" / "baseline.c").read_text()
+
+
+def bench(build, baseline, *names):
+    (build / "bench").mkdir()
+    (build / "trajsim").symlink_to(PROGRAM)
+    subprocess.run(["cc", "-x", "c", "-", "-lm", "-o", build / "bench" / "baseline"],
+                   input=baseline, text=True, check=True)
+    return subprocess.run(
+        [sys.executable, ROOT / "bench" / "run.py", "--build", build, "--repeats", "1", *names],
+        text=True, capture_output=True, check=False)
+
+
+def test_it_measures_only_the_workloads_named(tmp_path):
+    done = bench(tmp_path, BASELINE, "start-up", "listed-1e4")
+    assert done.returncode == 0, done.stderr
+    names = [line.split()[1] for line in done.stdout.splitlines() if line.startswith("|")]
+    assert names == ["Workload", "---", "start-up", "Workload", "---", "listed-1e4"]
+
+
+def test_a_baseline_that_computes_something_else_gets_no_figure(tmp_path):
+    done = bench(tmp_path, BASELINE.replace("9.80665", "9.80666"), "start-up")
+    assert done.returncode == 1 and "| start-up | failed |" in done.stdout
+
+
+@pytest.mark.parametrize("path", sorted(ROOT.glob("bench/workloads/*.json")), ids=lambda p: p.stem)
+def test_a_workload_still_runs(path):
+    assert trajsim("run", path, "--duration", 0.02, "--final").stdout.count("\n") > 1
