@@ -28,7 +28,7 @@ seed() {
 }
 
 for target in "$@"; do
-    make -s CC=clang BUILD=$build "$build/tests/fuzz/$target" CPPFLAGS=-DWORK_BUDGET=4000 \
+    make -s CC=clang BUILD=$build "$build/tests/fuzz/$target" CPPFLAGS=-DACCURATE_WORK_BUDGET=4000 \
         CFLAGS='-O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all'
     corpus=$build/corpus/$target
     mkdir -p "$corpus"

@@ -14,8 +14,8 @@
 #include "integrate/settle.h"
 
 /* Evaluations that one body may spend on one step: a few seconds. Fuzzing sets far fewer. */
-#ifndef WORK_BUDGET
-#define WORK_BUDGET 20000000
+#ifndef ACCURATE_WORK_BUDGET
+#define ACCURATE_WORK_BUDGET 20000000
 #endif
 
 typedef struct {
@@ -45,7 +45,7 @@ static bool is_over_budget(Solo *solo, const Walk *walk)
     if (solo->tile->evaluations <= walk->last_evaluation)
         return false;
     failure_explain(solo, 0,
-                    walk->event_count > WORK_BUDGET / 2000
+                    walk->event_count > ACCURATE_WORK_BUDGET / 2000
                         ? "the work budget for one step is spent: it chatters on a boundary, "
                           "switching back and forth without end"
                         : "the work budget for one step is spent: its motion changes far faster "
@@ -152,7 +152,7 @@ void accurate_follow(Solo *solo)
 {
     double planned = solo->record[FIELD_SUBSTEP], length = solo->interval.length;
     Walk walk = {.next_h = planned == 0 ? length : fabs(planned),
-                 .last_evaluation = solo->tile->evaluations + WORK_BUDGET};
+                 .last_evaluation = solo->tile->evaluations + ACCURATE_WORK_BUDGET};
     start_from_record(solo, &walk, 0);
     walk.substep.speed_scale = vec3_largest(walk.substep.start.velocity);
     if (planned < 0)
