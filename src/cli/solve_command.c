@@ -2,6 +2,7 @@
 #include "cli/loading.h"
 #include "cli/message.h"
 #include "cli/output.h"
+#include "cli/progress.h"
 #include "sim/csv.h"
 #include "study/solve.h"
 
@@ -21,8 +22,19 @@ static const Option options[] = {
     {.name = "columns", .value = "LIST", .help = "With --fit, compare only these columns."},
     {.name = "at", .value = "EVENT", .help = "End the body at its first such event."},
     {.name = "body", .value = "NAME", .help = "Judge by this body, if there are several."},
+    {.name = "digits", .value = "N", .help = "Round to this many significant digits."},
     {0},
 };
+
+/* How many points of a long file the search for a fit starts with. */
+enum { SAMPLE_SIZE = 250 };
+
+typedef struct {
+    Problem problem;
+    Model *model, *sample_model;
+    Measurements points, sample;
+    int64_t digits;
+} Job;
 
 static bool check_usage(const Arguments *arguments, Error *error)
 {
@@ -63,9 +75,22 @@ static bool read_goal(const Arguments *arguments, Problem *problem, const char *
            FAIL_AT(error, "--target %.80s", target);
 }
 
-/* The model says which columns to read, and the points then go into a second model. */
-static Model *load_for_fit(const Arguments *arguments, const Source *source, LoadOptions load,
-                           Measurements *measurements, Error *error)
+static Model *load_with_points(const Source *source, LoadOptions load, bool locates_points,
+                               Measurements *measurements, Error *error)
+{
+    if (locates_points)
+        load.marks = (Marks){.variable = measurements->columns.items[0].label,
+                             .values = measurements->places,
+                             .count = measurements->count};
+    Model *model = scenario_load(source, &load, error);
+    if (model)
+        measurements_rebind(measurements, model);
+    return model;
+}
+
+/* A first model says which columns to read, and the points then go into the models to be run. */
+static bool load_for_fit(const Arguments *arguments, const Source *source, LoadOptions load,
+                         Job *job, Error *error)
 {
     const char *by = arguments_text(arguments, "by");
     MeasurementOptions reading = {.path = arguments_text(arguments, "fit"),
@@ -73,29 +98,28 @@ static Model *load_for_fit(const Arguments *arguments, const Source *source, Loa
                                   .maps = texts_of(arguments_all(arguments, "map")),
                                   .uses_chosen_columns = load.columns.count > 0,
                                   .body = arguments_text(arguments, "body")};
-    Model *first = scenario_load(source, &load, error), *model = NULL;
-    if (first && measurements_read(arguments->arena, first, &reading, measurements, error)) {
-        if (first->integrator->is_continuous)
-            load.marks = (Marks){.variable = measurements->columns.items[0].label,
-                                 .values = measurements->places,
-                                 .count = measurements->count};
-        model = scenario_load(source, &load, error);
-    }
-    if (model)
-        measurements_rebind(measurements, model);
+    Model *first = scenario_load(source, &load, error);
+    bool locates_points = first && first->integrator->is_continuous;
+    if (first && measurements_read(arguments->arena, first, &reading, &job->points, error))
+        job->model = load_with_points(source, load, locates_points, &job->points, error);
     model_free(first);
-    return model;
+    job->problem.trials.measurements = &job->points;
+    if (!job->model || !locates_points || job->points.count <= 2 * SAMPLE_SIZE)
+        return job->model != NULL;
+    job->sample = measurements_sample(arguments->arena, &job->points, SAMPLE_SIZE);
+    job->sample_model = load_with_points(source, load, true, &job->sample, error);
+    job->problem.sample = &job->sample;
+    return job->sample_model != NULL;
 }
 
-static Model *load(const Arguments *arguments, Problem *problem, Error *error)
+static bool load(const Arguments *arguments, Job *job, Error *error)
 {
+    Problem *problem = &job->problem;
     const char *interval = arguments_text(arguments, "for"), *column;
-    if (!grid_read_interval(arguments->arena, interval, &problem->interval, error)) {
-        error_prefix(error, "--for %.80s", interval);
-        return NULL;
-    }
+    if (!grid_read_interval(arguments->arena, interval, &problem->interval, error))
+        return FAIL_AT(error, "--for %.80s", interval);
     if (!read_goal(arguments, problem, &column, error))
-        return NULL;
+        return false;
     LoadOptions load = loading_options(arguments);
     load.varied = (Texts){&problem->interval.name, 1};
     if (column) {
@@ -104,24 +128,21 @@ static Model *load(const Arguments *arguments, Problem *problem, Error *error)
                                             [GOAL_MINIMUM] = "--minimize"};
         load.columns = (Texts){&column, 1};
         load.columns_option = names[problem->goal];
-        return loading_model(arguments->operands[0], &load, error);
+        job->model = loading_model(arguments->operands[0], &load, error);
+        return job->model != NULL;
     }
-    Measurements *measurements = ARENA_NEW(arguments->arena, Measurements, 1);
-    problem->trials.measurements = measurements;
     Source source;
-    Model *model = source_read(&source, arguments->operands[0], error)
-                       ? load_for_fit(arguments, &source, load, measurements, error)
-                       : NULL;
+    bool is_loaded = source_read(&source, arguments->operands[0], error) &&
+                     load_for_fit(arguments, &source, load, job, error);
     source_free(&source);
-    return model;
+    return is_loaded;
 }
 
-static bool write_solution(Arena *arena, const Problem *problem, const Solution *solution,
-                           Error *error)
+static bool write_solution(Arena *arena, const Job *job, const Solution *solution, Error *error)
 {
-    const CsvFormat *format = csv_format_create(arena, problem->trials.model, (Columns){0}, 0);
+    const CsvFormat *format = csv_format_create(arena, job->model, (Columns){0}, (int)job->digits);
     Buffer text = {0};
-    csv_put_text(problem->interval.name, &text);
+    csv_put_text(job->problem.interval.name, &text);
     csv_put_text(solution->measure_name, &text);
     csv_end_line(&text);
     csv_put_number(format, solution->parameter, &text);
@@ -135,12 +156,24 @@ static bool write_solution(Arena *arena, const Problem *problem, const Solution 
     return succeeded;
 }
 
-static Status solve_and_report(Arena *arena, const Problem *problem)
+static void report_progress(void *context, double share_done)
 {
-    const char *name = problem->trials.model->name;
+    progress_update(context, share_done);
+}
+
+static Status solve_and_report(Arena *arena, const Job *job)
+{
+    const char *name = job->model->name;
+    Progress progress = progress_start(false);
+    Problem problem = job->problem;
+    problem.trials.model = job->model;
+    problem.sample_model = job->sample_model;
+    problem.progress = (TrialProgress){&progress, report_progress};
     Error error;
     Solution solution;
-    if (!solve_problem(arena, *problem, &solution, &error))
+    bool is_sound = solve_problem(arena, problem, &solution, &error);
+    progress_clear(&progress);
+    if (!is_sound)
         return message_error(&error);
     if (solution.refusal) {
         error_set(&error, ERROR_NONE, "%s: no solution: %s", name, solution.refusal);
@@ -151,23 +184,20 @@ static Status solve_and_report(Arena *arena, const Problem *problem)
         error_set(&error, ERROR_NONE, "%s: %s", name, *warning);
         message_warning(error.message);
     }
-    return write_solution(arena, problem, &solution, &error) ? STATUS_SUCCESS
-                                                             : message_error(&error);
+    return write_solution(arena, job, &solution, &error) ? STATUS_SUCCESS : message_error(&error);
 }
 
 static Status run(const Arguments *arguments)
 {
     Error error;
-    Problem problem = {0};
-    if (!check_usage(arguments, &error) ||
-        !loading_thread_count(arguments, &problem.trials.thread_count, &error))
-        return message_error(&error);
-    Model *model = load(arguments, &problem, &error);
-    if (!model)
-        return message_error(&error);
-    problem.trials.model = model;
-    Status status = solve_and_report(arguments->arena, &problem);
-    model_free(model);
+    Job job = {0};
+    bool is_loaded = check_usage(arguments, &error) &&
+                     arguments_whole(arguments, "digits", 1, 17, &job.digits, &error) &&
+                     loading_thread_count(arguments, &job.problem.trials.thread_count, &error) &&
+                     load(arguments, &job, &error);
+    Status status = is_loaded ? solve_and_report(arguments->arena, &job) : message_error(&error);
+    model_free(job.model);
+    model_free(job.sample_model);
     return status;
 }
 

@@ -1,5 +1,6 @@
 #include "study/measurements.h"
 
+#include "base/random.h"
 #include "base/suggestion.h"
 #include "verify/reference.h"
 
@@ -178,4 +179,25 @@ void measurements_rebind(Measurements *measurements, const Model *model)
 {
     FOR_EACH (column, measurements->columns)
         *column = *find_known(model, column->label);
+}
+
+Measurements measurements_sample(Arena *arena, const Measurements *all, int count)
+{
+    size_t width = all->columns.count;
+    Measurements sample = {.name = all->name,
+                           .columns = all->columns,
+                           .count = count,
+                           .places = ARENA_NEW(arena, double, count),
+                           .values = ARENA_NEW(arena, double, count *width)};
+    sample.columns.items = arena_copy(arena, all->columns.items, width, sizeof(Column));
+    for (int point = 0; point < count; point++) {
+        /* An even stride could fall in step with an oscillation. */
+        double share = (point + random_uniform(0, 0, point)) / count;
+        const double *values = all->values + (size_t)(share * all->count) * width;
+        memcpy(sample.values + point * width, values, width * sizeof *values);
+        sample.places[point] = values[0];
+        for (size_t column = 1; column < width; column++)
+            sample.value_count += !isnan(values[column]);
+    }
+    return sample;
 }

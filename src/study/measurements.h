@@ -25,3 +25,6 @@ bool measurements_read(Arena *arena, const Model *model, const MeasurementOption
 
 /* Points the columns at another model of the same scenario. */
 void measurements_rebind(Measurements *measurements, const Model *model);
+
+/* One point from each of `count` equal runs of the points, of which there must be as many. */
+Measurements measurements_sample(Arena *arena, const Measurements *all, int count);

@@ -3,13 +3,18 @@
 #include "base/memory.h"
 #include "base/number.h"
 #include "study/parcel.h"
-#include "study/search.h"
+#include "study/polish.h"
 
 #include <stdlib.h>
+
+/* About how many trials a search and a polish take. Only the progress depends on these. */
+enum { SEARCH_TRIALS = 110, POLISH_TRIALS = 9 };
 
 typedef struct {
     Arena *arena;
     Problem problem;
+    Trials trials; /* The problem's, or those on its sample. */
+    double work_done, work_in_hand, work_expected;
     double sign; /* The search minimises sign * measure. */
     bool has_many_bodies;
     int scanned_count, gap_count; /* Of the scan's trials: all, and those without a measure. */
@@ -26,13 +31,34 @@ static void note_gaps(Solver *solver, const Trial *list, int count)
             solver->gap = *trial;
 }
 
+static double work_of(const Trials *trials, int count)
+{
+    return (double)count * (trials->measurements ? trials->measurements->count : 1);
+}
+
+static void note_progress(void *context, double share_done)
+{
+    const Solver *solver = context;
+    double least = solver->work_done + solver->work_in_hand + work_of(&solver->trials, 1);
+    double done = solver->work_done + share_done * solver->work_in_hand;
+    TrialProgress progress = solver->problem.progress;
+    progress.report(progress.context, done / fmax(solver->work_expected, least));
+}
+
+static void run_trials(Solver *solver, Trial *list, int count)
+{
+    solver->work_in_hand = work_of(&solver->trials, count);
+    trials_run(&solver->trials, list, count, (TrialProgress){solver, note_progress});
+    solver->work_done += solver->work_in_hand;
+}
+
 static void evaluate(void *context, SearchPoint *points, int count)
 {
     Solver *solver = context;
     Trial *list = memory_allocate(count, sizeof *list);
     for (int index = 0; index < count; index++)
         list[index].parameter = points[index].x;
-    trials_run(&solver->problem.trials, list, count);
+    run_trials(solver, list, count);
     for (int index = 0; index < count; index++)
         solver->has_many_bodies |= list[index].has_many_bodies;
     for (int index = 0; index < count; index++)
@@ -42,10 +68,10 @@ static void evaluate(void *context, SearchPoint *points, int count)
     free(list);
 }
 
-static Trial try_one(const Solver *solver, double parameter)
+static Trial try_one(Solver *solver, double parameter)
 {
     Trial trial = {.parameter = parameter};
-    trials_run(&solver->problem.trials, &trial, 1);
+    run_trials(solver, &trial, 1);
     return trial;
 }
 
@@ -62,7 +88,7 @@ static const char *describe_gaps(const Solver *solver)
                         setting(solver, solver->gap.parameter), solver->gap.cause.message);
 }
 
-static const char *explain(const Solver *solver, SearchResult result)
+static const char *explain(Solver *solver, SearchResult result)
 {
     Arena *arena = solver->arena;
     const Problem *problem = &solver->problem;
@@ -113,7 +139,7 @@ static bool check_duration(const Solver *solver, const Trial *trial, Error *erro
                       number_text(trial->end_time).text);
 }
 
-static bool conclude(const Solver *solver, SearchResult result, Error *error)
+static bool conclude(Solver *solver, SearchResult result, Error *error)
 {
     Solution *solution = solver->solution;
     const Measurements *measurements = solver->problem.trials.measurements;
@@ -146,6 +172,39 @@ static bool conclude(const Solver *solver, SearchResult result, Error *error)
     return true;
 }
 
+/* SEARCH_NO_VALUES when only a search on all the points can tell. */
+static SearchResult search_by_sample(Solver *solver, const Search *search)
+{
+    const Problem *problem = &solver->problem;
+    solver->trials.model = problem->sample_model;
+    solver->trials.measurements = problem->sample;
+    solver->work_expected =
+        work_of(&solver->trials, SEARCH_TRIALS) + work_of(&problem->trials, POLISH_TRIALS);
+    SearchResult rough = search_minimum(search);
+    solver->trials = problem->trials;
+    return rough.outcome == SEARCH_FOUND || rough.outcome == SEARCH_AT_BOUND
+               ? polish_minimum(search, rough.best.x)
+               : (SearchResult){.outcome = SEARCH_NO_VALUES};
+}
+
+static SearchResult search_for_goal(Solver *solver)
+{
+    const Problem *problem = &solver->problem;
+    Search search = {.context = solver,
+                     .evaluate = evaluate,
+                     .low = problem->interval.low,
+                     .high = problem->interval.high};
+    if (problem->sample) {
+        SearchResult result = search_by_sample(solver, &search);
+        if (result.outcome != SEARCH_NO_VALUES || solver->has_many_bodies)
+            return result;
+        solver->scanned_count = solver->gap_count = 0;
+    }
+    solver->work_expected = solver->work_done + work_of(&solver->trials, SEARCH_TRIALS);
+    return problem->goal == GOAL_TARGET ? search_root(&search, problem->target)
+                                        : search_minimum(&search);
+}
+
 bool solve_problem(Arena *arena, Problem problem, Solution *solution, Error *error)
 {
     const Model *model = problem.trials.model;
@@ -158,14 +217,10 @@ bool solve_problem(Arena *arena, Problem problem, Solution *solution, Error *err
         return false;
     Solver solver = {.arena = arena,
                      .problem = problem,
+                     .trials = problem.trials,
                      .sign = problem.goal == GOAL_MAXIMUM ? -1 : 1,
                      .solution = solution};
-    Search search = {.context = &solver,
-                     .evaluate = evaluate,
-                     .low = problem.interval.low,
-                     .high = problem.interval.high};
-    SearchResult result = problem.goal == GOAL_TARGET ? search_root(&search, problem.target)
-                                                      : search_minimum(&search);
+    SearchResult result = search_for_goal(&solver);
     if (solver.has_many_bodies)
         return FAIL_INPUT(error, "%s: there are several bodies; choose one with --body",
                           model->name);

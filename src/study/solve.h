@@ -8,6 +8,11 @@ typedef enum { GOAL_TARGET, GOAL_MAXIMUM, GOAL_MINIMUM } Goal;
 
 typedef struct {
     Trials trials; /* Its parcel capacity is filled in here. */
+    /* Optional: a sample of a fit's points, and its model. The search runs on these, and only the
+     * last few trials on all the points. */
+    const Measurements *sample;
+    const Model *sample_model;
+    TrialProgress progress;
     GridInterval interval;
     Goal goal;
     double target;

@@ -4,6 +4,7 @@
 #include "study/fit.h"
 #include "study/parcel.h"
 
+#include <stdatomic.h>
 #include <string.h>
 
 /* Further apart than any two rows, which leaves the first and the last. */
@@ -16,12 +17,31 @@ typedef struct {
     const Trials *trials;
     Trial *list;
     int count, parcel_size, parcel_count;
+    TrialProgress progress;
+    _Atomic int64_t progress_made; /* In thousandths of a parcel. */
 } Round;
+
+typedef struct {
+    Round *round;
+    Fit *fits;
+    int64_t progress_made;
+    bool shows_progress;
+} Job;
+
+static void note_progress(void *context, double share_done)
+{
+    Job *job = context;
+    Round *round = job->round;
+    int64_t gain = (int64_t)(1000 * share_done) - job->progress_made;
+    int64_t total = atomic_fetch_add(&round->progress_made, gain) + gain;
+    job->progress_made += gain;
+    if (job->shows_progress)
+        round->progress.report(round->progress.context, (double)total / 1000 / round->parcel_count);
+}
 
 static void observe(void *context, const Row *row)
 {
-    Fit *fits = context;
-    fit_observe(&fits[row->body.run], row);
+    fit_observe(&((Job *)context)->fits[row->body.run], row);
 }
 
 static void prepare_fits(Parcel *parcel, const Measurements *measurements)
@@ -30,7 +50,7 @@ static void prepare_fits(Parcel *parcel, const Measurements *measurements)
     Fit *fits = ARENA_NEW(&parcel->arena, Fit, parcel->options.run_count);
     for (int run = 0; run < parcel->options.run_count; run++)
         fits[run] = fit_start(&parcel->arena, measurements, interpolates);
-    parcel->context = fits;
+    ((Job *)parcel->context)->fits = fits;
     parcel->observe = observe;
     parcel->options.columns = measurements->columns;
     parcel->options.only_last_rows = false;
@@ -43,7 +63,7 @@ static void measure(const Parcel *parcel, const Row *row, Trial *trial)
     trial->end_time = row->time;
     trial->ran_out_of_time = strcmp(row->ended_by, "duration") == 0;
     if (parcel->observe) {
-        Fit *fit = (Fit *)parcel->context + row->body.run;
+        Fit *fit = &((Job *)parcel->context)->fits[row->body.run];
         double residual = fit_finish(fit, row, &trial->unreached_count);
         if (trial->unreached_count == fit->measurements->count)
             error_set(&trial->cause, ERROR_NONE, "the body passes none of the measured points");
@@ -59,14 +79,16 @@ static void measure(const Parcel *parcel, const Row *row, Trial *trial)
     }
 }
 
-static void do_parcel(void *context, int job, int worker)
+static void do_parcel(void *context, int index, int worker)
 {
-    (void)worker;
-    const Round *round = context;
+    Round *round = context;
+    Job job = {.round = round, .shows_progress = worker == 0};
     const Trials *trials = round->trials;
-    Trial *list = round->list + job * round->parcel_size;
-    int count = (int)lesser(round->parcel_size, round->count - job * round->parcel_size);
+    Trial *list = round->list + index * round->parcel_size;
+    int count = (int)lesser(round->parcel_size, round->count - index * round->parcel_size);
     Parcel parcel = {.model = trials->model,
+                     .context = &job,
+                     .progress = note_progress,
                      .options = {.run_count = count,
                                  .columns = trials->model->columns,
                                  .only_last_rows = true,
@@ -79,6 +101,7 @@ static void do_parcel(void *context, int job, int worker)
     if (trials->measurements)
         prepare_fits(&parcel, trials->measurements);
     parcel_simulate(&parcel);
+    note_progress(&job, 1);
     for (int run = 0; run < count; run++) {
         list[run].measure = NAN;
         if (parcel.failures[run])
@@ -97,7 +120,7 @@ static void do_parcel(void *context, int job, int worker)
     arena_free(&parcel.arena);
 }
 
-void trials_run(const Trials *trials, Trial *list, int count)
+void trials_run(const Trials *trials, Trial *list, int count, TrialProgress progress)
 {
     int share = (count + trials->thread_count - 1) / trials->thread_count;
     if (trials->measurements)
@@ -105,6 +128,7 @@ void trials_run(const Trials *trials, Trial *list, int count)
     Round round = {.trials = trials,
                    .list = list,
                    .count = count,
+                   .progress = progress,
                    .parcel_size = (int)lesser(trials->parcel_capacity, share)};
     round.parcel_count = (count + round.parcel_size - 1) / round.parcel_size;
     Pool *pool = pool_create(trials->thread_count);

@@ -23,5 +23,10 @@ typedef struct {
     Error warning; /* Or an empty message. */
 } Trial;
 
+typedef struct {
+    void *context;
+    void (*report)(void *context, double share_done); /* Only on the caller's thread. */
+} TrialProgress;
+
 /* Takes zeroed trials that have their parameter, and fills in the rest. */
-void trials_run(const Trials *trials, Trial *list, int count);
+void trials_run(const Trials *trials, Trial *list, int count, TrialProgress progress);

@@ -1,4 +1,6 @@
 import math
+import random
+import statistics
 
 import pytest
 from program import read_rows, trajsim
@@ -126,6 +128,48 @@ def test_the_residual_is_the_root_mean_square(tmp_path):
     (tmp_path / "m.csv").write_text("t,x\n0.2,1\n0.7,5\n")
     row = solve(function("p"), "--for p=0:9 --fit", tmp_path / "m.csv")
     assert row == pytest.approx({"p": 3, "residual": 2}, abs=1e-6)
+
+
+@pytest.fixture
+def noisy_log(tmp_path):
+    """A long file of x = 3 with noise, and its values."""
+    generator = random.Random(1)
+    values = [generator.gauss(3, 1) for _ in range(600)]
+    path = tmp_path / "log.csv"
+    path.write_text("t,x\n" + "".join(f"{k / 600},{x}\n" for k, x in enumerate(values)))
+    return path, values
+
+
+@pytest.mark.parametrize("formula, interval, inverse", [
+    ("p", "0:9", lambda x: x),
+    ("p + 3", "-1:1", lambda x: x - 3),
+    ("log(p) + 15", "1e-8:100", lambda x: math.exp(x - 15)),
+])
+def test_every_point_of_a_long_file_counts(noisy_log, formula, interval, inverse):
+    path, values = noisy_log
+    row = solve(function(formula), f"--for p={interval} --fit", path)
+    assert row["p"] == pytest.approx(inverse(statistics.mean(values)), rel=1e-6)
+    assert row["residual"] == pytest.approx(statistics.pstdev(values), rel=1e-12)
+
+
+def test_all_of_a_long_file_decides_whether_the_fit_is_at_a_bound(noisy_log):
+    path, values = noisy_log
+    mean = statistics.mean(values)
+    for inside, outside in [(f"0:{mean + 1e-4}", f"0:{mean - 1e-4}"),
+                            (f"{mean - 1e-4}:9", f"{mean + 1e-4}:9")]:
+        assert solve(function("p"), f"--for p={inside} --fit", path)["p"] == pytest.approx(mean)
+        done = attempt(function("p"), f"--for p={outside} --fit", path, status=1)
+        assert "at the bound" in done.stderr
+
+
+@pytest.mark.parametrize("formula, message", [("2", "whatever p is"), ("-sqrt(p)", "results end")])
+def test_a_long_file_without_a_fit(noisy_log, formula, message):
+    assert message in attempt(function(formula), "--for p=-1:2 --fit", noisy_log[0], status=1).stderr
+
+
+def test_digits_round_the_solution():
+    done = attempt(SHOT, "--for angle=10:80 --maximize x --at impact --digits 4")
+    assert done.stdout == "angle,x\n45,163.2\n"
 
 
 def test_a_spreadsheet_in_other_units(measured):
