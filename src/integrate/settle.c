@@ -155,7 +155,9 @@ void settle(Solo *solo, Occasion occasion)
         settling.guards.first = world->first_guard_margin;
         stop_spent_slide(solo);
         solo_aim(solo, (Vec3){0});
-        if (has_surfaces(solo) && !path_is_followed(world->scene, solo->record))
+        if (path_is_followed(world->scene, solo->record))
+            solo_look(solo); /* That puts a new body on its path. */
+        else if (has_surfaces(solo))
             collision_place(solo);
         if (occasion == SETTLE_BIRTH && world->guards.all.count)
             solo_survey(solo, settling.guards);

@@ -146,3 +146,11 @@ def test_a_stiff_spring_that_starts_on_its_anchor():
     scenario = {"dt": 1, "steps": 1, "gravity": 0, "bodies": [{"velocity": [3, 4, 0]}],
                 "forces": [{"type": "spring", "stiffness": 6, "damping": 7}]}
     assert run(scenario)[-1]["y"] == approx(0.8 * (math.exp(-1) - math.exp(-6)), rel=1e-8)
+
+
+@pytest.mark.parametrize("integrator", ["accurate", "euler"])
+@pytest.mark.parametrize("more", [{}, {"ground": {}}])
+def test_the_first_row_of_a_kinematic_body_is_on_its_path(integrator, more):
+    body = {"position": [1, 0, 0], "path": ["cos(t)", "sin(3*t)", 0]}
+    first = run(coasting(bodies=[body], integrator=integrator, **more))[0]
+    assert (first["x"], first["vy"]) == (2, 3)
