@@ -31,37 +31,77 @@ static Guard guard_switch(Graph *graph, Node live, int input)
     return guard;
 }
 
-/* Fills `held` for the nodes that the roots read, other than those done before. */
-static void hold_switches(Graph *graph, NodeList roots, Traits varying, int first_input,
-                          NodeList held, Guards *guards)
+enum { NO_CONCERN = -1 };
+
+static void add_concern(Graph *graph, Node *exclusion, Node excludes)
 {
-    bool *needed = graph_needed(graph, roots.items, roots.count);
-    for (Node node = NODE_ONE; node < held.count; node++) {
-        if (!needed[node] || held.items[node])
+    bool is_new = *exclusion == NO_CONCERN || *exclusion == excludes;
+    *exclusion = is_new ? excludes : node_when(graph, *exclusion, excludes);
+}
+
+/* For each node, where nothing that reads it matters. Release with free(). */
+static Node *find_exclusions(Graph *graph, Concerns concerns, int size)
+{
+    Node *exclusions = memory_allocate(size, sizeof *exclusions);
+    for (Node node = 0; node < size; node++)
+        exclusions[node] = NO_CONCERN;
+    FOR_EACH (concern, concerns)
+        add_concern(graph, &exclusions[concern->node], concern->excludes);
+    for (Node node = size - 1; node >= 0; node--) {
+        GraphNode user = graph->nodes[node];
+        for (int index = 0; exclusions[node] != NO_CONCERN && index < 3; index++)
+            if (graph->nodes[user.operands[index]].traits)
+                add_concern(graph, &exclusions[user.operands[index]], exclusions[node]);
+    }
+    return exclusions;
+}
+
+typedef struct {
+    Graph *graph;
+    const GuardOptions *options;
+    int size;                /* Of the graph at the start. */
+    Node *held, *exclusions; /* By node. */
+    Guards guards;
+} Holder;
+
+static Node add_guard(Holder *holder, Node node)
+{
+    Graph *graph = holder->graph;
+    Guard guard = guard_switch(graph, holder->held[node], holder->options->first_input + holder->guards.all.count);
+    if (holder->exclusions[node] != NO_CONCERN)
+        guard.margin = node_select(graph, holder->exclusions[node], graph_constant(graph, NAN), guard.margin);
+    LIST_PUSH(graph->arena, holder->guards.all, guard);
+    return guard.piece;
+}
+
+/* Fills `held` for the nodes that the first roots read, other than those done before. */
+static void hold_switches(Holder *holder, int root_count)
+{
+    Graph *graph = holder->graph;
+    bool *needed = graph_needed(graph, holder->options->roots.items, root_count);
+    for (Node node = NODE_ONE; node < holder->size; node++) {
+        if (!needed[node] || holder->held[node])
             continue;
         Operation operation = graph->nodes[node].operation;
-        held.items[node] = graph_rebuild(graph, node, held.items);
+        holder->held[node] = graph_rebuild(graph, node, holder->held);
         if ((operation == OP_SIGN || operation == OP_FLOOR || operation == OP_SEGMENT) &&
-            graph_reads(graph, node, varying)) {
-            Guard guard = guard_switch(graph, held.items[node], first_input + guards->all.count);
-            LIST_PUSH(graph->arena, guards->all, guard);
-            held.items[node] = guard.piece;
-        }
+            graph_reads(graph, node, holder->options->varying))
+            holder->held[node] = add_guard(holder, node);
     }
     free(needed);
 }
 
-Guards guards_hold(Graph *graph, NodeList roots, int leading_root_count, Traits varying,
-                   int first_input)
+Guards guards_hold(Graph *graph, const GuardOptions *options)
 {
-    Guards guards = {0};
-    NodeList held = {memory_allocate(graph->count, sizeof(Node)), graph->count};
-    NodeList leading = {roots.items, leading_root_count};
-    hold_switches(graph, leading, varying, first_input, held, &guards);
-    guards.leading_count = guards.all.count;
-    hold_switches(graph, roots, varying, first_input, held, &guards);
-    FOR_EACH (root, roots)
-        *root = held.items[*root];
-    free(held.items);
-    return guards;
+    Holder holder = {graph, options, .size = graph->count};
+    holder.held = memory_allocate(holder.size, sizeof *holder.held);
+    holder.exclusions = find_exclusions(graph, options->concerns, holder.size);
+    hold_switches(&holder, options->leading_root_count);
+    holder.guards.leading_count = holder.guards.all.count;
+    hold_switches(&holder, options->roots.count);
+    FOR_EACH (root, options->roots)
+        *root = holder.held[*root];
+    free(holder.exclusions);
+    free(holder.held);
+    return holder.guards;
 }

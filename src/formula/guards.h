@@ -20,6 +20,21 @@ typedef struct {
     int leading_count; /* This many come first, and are those that the leading roots read. */
 } Guards;
 
-/* Rewrites `roots` in place. The guards take consecutive inputs from `first_input`. */
-Guards guards_hold(Graph *graph, NodeList roots, int leading_root_count, Traits varying,
-                   int first_input);
+/* A node whose value matters except where `excludes` is 1. That must never change for a lane. */
+typedef struct {
+    Node node, excludes;
+} Concern;
+
+typedef LIST(Concern) Concerns;
+
+typedef struct {
+    NodeList roots;
+    int leading_root_count;
+    Traits varying;
+    int first_input; /* The guards take consecutive inputs from here. */
+    /* A guard has no margin in a lane that all its concerns exclude. One with none always has. */
+    Concerns concerns;
+} GuardOptions;
+
+/* Rewrites the roots in place. */
+Guards guards_hold(Graph *graph, const GuardOptions *options);

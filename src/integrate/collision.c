@@ -210,18 +210,36 @@ bool collision_rebound(Solo *solo)
     return count > 0;
 }
 
+/* The acceleration before any surface reacts. It may leave the body free of them. */
+static Vec3 applied_acceleration(Solo *solo)
+{
+    if (solo->record[FIELD_PINS] == 0) {
+        solo_set(solo, FIELD_MODE, MODE_FREE);
+        solo_set(solo, FIELD_WALLS, 0);
+        return solo_look(solo).acceleration;
+    }
+    /* What a pin supplies depends on the supports, so it is found with the present ones. */
+    Trio supports = supports_of(solo);
+    solo_look(solo);
+    Vec3 applied = vec3_load(solo->tile->load, 0);
+    for (int index = 0; index < supports.count; index++) {
+        int surface = supports.items[index];
+        double push = solo->tile->margins[MARGIN_SURFACES + surface][0];
+        applied = vec3_add_scaled(applied, solo->surface_normals[surface], -push);
+    }
+    return applied;
+}
+
 /* The surfaces that push, among those that the body touches and is not leaving or striking. */
 static Corner find_supports(Solo *solo)
 {
     double speed_slack = rounding_in(solo->here.velocity), *values = solo->surface_values;
-    solo_set(solo, FIELD_MODE, MODE_FREE);
-    solo_set(solo, FIELD_WALLS, 0);
     bool any = false;
     for (int surface = 0; surface < surface_count(solo); surface++)
         any |= fabs(values[surface]) <= speed_slack;
     if (!any)
         return (Corner){0};
-    Vec3 applied = solo_look(solo).acceleration;
+    Vec3 applied = applied_acceleration(solo);
     for (int surface = 0; surface < surface_count(solo); surface++)
         values[surface] = fabs(values[surface]) <= speed_slack
                               ? vec3_dot(applied, solo->surface_normals[surface])
@@ -259,6 +277,8 @@ bool collision_choose_supports(Solo *solo)
         solo_look(solo);
         if (is_still && !(solo->tile->margins[MARGIN_FRICTION][0] >= 0))
             solo_set(solo, FIELD_MODE, MODE_SLIDING);
+    } else {
+        solo_set(solo, FIELD_MODE, MODE_FREE);
     }
     return !is_same || mode != solo->record[FIELD_MODE];
 }

@@ -53,6 +53,7 @@ typedef struct {
     int detail;
     bool is_passive; /* Nothing that it raises can alter the motion. */
     const char *place;
+    Node excludes; /* 1 for the bodies that it is not about. */
 } Watch;
 
 /* A formula that only touches zero, as a table does at a knot, can round to this far below it. */
@@ -63,6 +64,7 @@ typedef struct {
     Node holds;
     Node value;         /* What to quote when it does not; or NODE_ABSENT. */
     const char *demand; /* "bodies[0].mass: must be positive" */
+    Node excludes; /* 1 for the bodies that it is not about. */
 } Requirement;
 
 typedef struct {

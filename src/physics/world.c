@@ -54,6 +54,28 @@ static void add_watches(World *world, NodeList *roots, bool passive)
     }
 }
 
+/* So that a force or an event for some bodies never cuts the steps of the others. */
+static Concerns find_concerns(const Scene *scene)
+{
+    Graph *graph = scene->graph;
+    Concerns concerns = {0};
+    NodeList shared = fixed_roots(scene);
+    /* Any body's crossing of a region may be logged, and logging must change nothing. */
+    FOR_EACH (region, scene->regions)
+        LIST_PUSH(graph->arena, shared, region_contains(graph, region, scene->body.position));
+    FOR_EACH (node, shared)
+        LIST_PUSH(graph->arena, concerns, (Concern){*node, NODE_ZERO});
+    FOR_EACH (force, scene->forces) {
+        Node excludes = node_not(graph, force->selects);
+        LIST_PUSH(graph->arena, concerns, (Concern){force->weight, excludes});
+        FOR_EACH (value, force->values)
+            LIST_PUSH(graph->arena, concerns, (Concern){*value, excludes});
+    }
+    FOR_EACH (watch, scene->watches)
+        LIST_PUSH(graph->arena, concerns, (Concern){watch->value, watch->excludes});
+    return concerns;
+}
+
 /* See pin.h for its use. */
 static const Program *compile_drift(const Scene *scene, Guards guards)
 {
@@ -109,8 +131,7 @@ World world_compile(Scene *scene, bool is_guarded)
     add_watches(&world, &roots, true);
 
     if (is_guarded)
-        world.guards =
-            guards_hold(graph, roots, active_root_count, TRAITS_OF_MOTION, scene->field_count);
+        world.guards = guards_hold(graph, &(GuardOptions){roots, active_root_count, TRAITS_OF_MOTION, scene->field_count, find_concerns(scene)});
     world.first_rebound_field = scene->field_count;
     world.field_count =
         scene->field_count + (is_guarded ? world.guards.all.count : scene->surfaces.count);

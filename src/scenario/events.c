@@ -38,8 +38,10 @@ static Node watch_condition(Reader *reader, const Value *when, const Trigger *tr
     Node value = FORMULA(reader->graph, "selects && condition", selects, condition);
     scene_watch(scene, (Watch){value, .rise = EVENT_OWN, .detail = trigger->detail,
                                .place = value_place(when)});
-    for (int index = first; index < scene->watches.count; index++)
+    for (int index = first; index < scene->watches.count; index++) {
         scene->watches.items[index].is_passive = !alters_motion(trigger);
+        scene->watches.items[index].excludes = node_not(reader->graph, selects);
+    }
     return value;
 }
 

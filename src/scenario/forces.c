@@ -104,7 +104,10 @@ static void read_force(Reader *reader, Value *entry)
         force.weight = node_when(graph, force.applies,
                                  region_weight(graph, force.region, scene->body.position));
     }
+    int first = scene->requirements.count;
     read_law_values(reader, entry, &force);
+    for (int index = first; index < scene->requirements.count; index++)
+        scene->requirements.items[index].excludes = node_not(graph, force.selects);
     check_properties(reader, entry, &force, selection);
     LIST_PUSH(reader->arena, scene->forces, force);
 }

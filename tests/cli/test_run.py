@@ -143,3 +143,15 @@ def test_a_path_that_reads_its_position_moves_row_by_row():
     for integrator in ("accurate", "euler"):
         rows = run(scenario, "--integrator", integrator)
         assert [(row["x"], row["vx"]) for row in rows] == [(0, 0), (0.5, 1), (1.5, 2), (3, 3)]
+
+
+def test_what_acts_on_one_body_changes_no_byte_of_another():
+    drag = {"type": "quadratic_drag", "coefficient": 0.1}
+    bodies = [{"name": "a", "velocity": [9, 0, 3]}, {"name": "b", "velocity": [7, 0, 0]}]
+    plain = {"dt": 0.1, "steps": 20, "forces": [drag], "bodies": bodies}
+    busy = {**plain, "bodies": [bodies[0], {**bodies[1], "mass": "1 + abs(t - 0.55)"}],
+            "forces": [drag, {"type": "fluid", "density": "1 + x % 1", "added_mass": 0,
+                              "bodies": ["b"], "from": 0.25}],
+            "events": [{"name": "end", "when": "x == 5", "stop": True, "bodies": ["b"]}]}
+    busy["bodies"][1]["area"] = 0.1
+    assert text(busy, "--body", "a") == text(plain, "--body", "a")

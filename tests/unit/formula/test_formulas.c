@@ -160,18 +160,23 @@ TEST(derivatives_match_difference_quotients)
     }
 }
 
+static Guards hold(Bench *bench, Node *node)
+{
+    return guards_hold(bench->graph, &(GuardOptions){{node, 1}, .varying = 1, .first_input = 1});
+}
+
 TEST(one_boundary_is_one_guard_however_it_is_written)
 {
     Bench *bench = *state;
     Node node = parse(bench, "(x < 5) + (5 >= x) + (-x > -5) + abs(x - 5)");
-    assert_int_equal(guards_hold(bench->graph, (NodeList){&node, 1}, 1, 1, 1).all.count, 1);
+    assert_int_equal(hold(bench, &node).all.count, 1);
 }
 
 TEST(a_held_piece_goes_on_past_its_boundary)
 {
     Bench *bench = *state;
     Node node = parse(bench, "abs(x - 5)");
-    Guard guard = guards_hold(bench->graph, (NodeList){&node, 1}, 1, 1, 1).all.items[0];
+    Guard guard = hold(bench, &node).all.items[0];
     assert_exactly(evaluate(bench, node, (double[]){3, 1}), -2);
     assert_exactly(evaluate(bench, guard.margin, (double[]){3, 1}), -2);
     assert_exactly(evaluate(bench, node, (double[]){3, NAN}), 2);
