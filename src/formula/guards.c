@@ -67,9 +67,11 @@ typedef struct {
 static Node add_guard(Holder *holder, Node node)
 {
     Graph *graph = holder->graph;
-    Guard guard = guard_switch(graph, holder->held[node], holder->options->first_input + holder->guards.all.count);
+    Guard guard = guard_switch(graph, holder->held[node],
+                               holder->options->first_input + holder->guards.all.count);
     if (holder->exclusions[node] != NO_CONCERN)
-        guard.margin = node_select(graph, holder->exclusions[node], graph_constant(graph, NAN), guard.margin);
+        guard.margin =
+            node_select(graph, holder->exclusions[node], graph_constant(graph, NAN), guard.margin);
     LIST_PUSH(graph->arena, holder->guards.all, guard);
     return guard.piece;
 }

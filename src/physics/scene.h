@@ -64,7 +64,7 @@ typedef struct {
     Node holds;
     Node value;         /* What to quote when it does not; or NODE_ABSENT. */
     const char *demand; /* "bodies[0].mass: must be positive" */
-    Node excludes; /* 1 for the bodies that it is not about. */
+    Node excludes;      /* 1 for the bodies that it is not about. */
 } Requirement;
 
 typedef struct {

@@ -26,7 +26,8 @@ void require(Reader *reader, const Value *place, Node holds, Node quoted, const 
 {
     if (holds == NODE_ONE || reader->document.failed)
         return;
-    Requirement requirement = {holds, quoted, .demand = arena_format(reader->arena, "%s: %s", value_place(place), demand)};
+    Requirement requirement = {
+        holds, quoted, .demand = arena_format(reader->arena, "%s: %s", value_place(place), demand)};
     if (!scene_require(reader->scene, requirement, reader->document.error))
         document_fail(&reader->document, NULL);
 }

@@ -60,12 +60,14 @@ static void check_placement(Reader *reader)
         /* A position typed on a slope cannot be exactly on it. */
         Requirement check = {
             FORMULA(reader->graph, "path || gap >= -1e-9 * max(1, size)", path, gap, size), gap,
-            .demand = index == GROUND
-                ? "its position is behind the ground: its height above it must be 0 or more"
-                : arena_format(reader->arena,
-                               "its position is behind the wall \"%s\", whose normal must point "
-                               "towards it: its distance must be 0 or more",
-                               surface->name)};
+            .demand =
+                index == GROUND
+                    ? "its position is behind the ground: its height above it must be 0 or more"
+                    : arena_format(
+                          reader->arena,
+                          "its position is behind the wall \"%s\", whose normal must point "
+                          "towards it: its distance must be 0 or more",
+                          surface->name)};
         LIST_PUSH(reader->arena, reader->model->birth_checks, check);
     }
 }
@@ -78,7 +80,8 @@ static void sort_requirements(Reader *reader)
     for (int index = 0; index < scene->requirements.count; index++) {
         Requirement requirement = scene->requirements.items[index];
         if (graph_reads(reader->graph, requirement.holds, TRAITS_OF_MOTION | TRAIT_MODE))
-            scene_watch(scene, (Watch){requirement.holds, .fall = EVENT_BREACH, .detail = index, .excludes = requirement.excludes});
+            scene_watch(scene, (Watch){requirement.holds, .fall = EVENT_BREACH, .detail = index,
+                                       .excludes = requirement.excludes});
         else
             LIST_PUSH(reader->arena, model->birth_checks, requirement);
     }

@@ -62,7 +62,8 @@ static Node reynolds_number(Scene *scene, const FluidKeys *fluid)
 static bool demand(Scene *scene, const Force *force, Node holds, const char *text, Error *error)
 {
     Graph *graph = scene->graph;
-    Requirement requirement = {holds, NODE_ABSENT, .demand = arena_format(graph->arena, "%s: %s", force->place, text)};
+    Requirement requirement = {holds, NODE_ABSENT,
+                               .demand = arena_format(graph->arena, "%s: %s", force->place, text)};
     return scene_require(scene, requirement, error);
 }
 
