@@ -1,16 +1,13 @@
 #include "base/suggestion.h"
 
+#include "base/order.h"
+
 #include <ctype.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 
 enum { LONGEST_WORD = 48 };
-
-static int least(int a, int b)
-{
-    return a < b ? a : b;
-}
 
 static bool same_letter(char a, char b)
 {
@@ -27,11 +24,12 @@ static int edit_distance(const char *a, int a_length, const char *b, int b_lengt
                 cost[i][j] = i + j;
                 continue;
             }
-            cost[i][j] = least(least(cost[i - 1][j], cost[i][j - 1]) + 1,
-                               cost[i - 1][j - 1] + !same_letter(a[i - 1], b[j - 1]));
+            int by_gap = lesser_whole(cost[i - 1][j], cost[i][j - 1]) + 1;
+            int by_replacing = cost[i - 1][j - 1] + !same_letter(a[i - 1], b[j - 1]);
+            cost[i][j] = lesser_whole(by_gap, by_replacing);
             if (i > 1 && j > 1 && same_letter(a[i - 1], b[j - 2]) &&
                 same_letter(a[i - 2], b[j - 1]))
-                cost[i][j] = least(cost[i][j], cost[i - 2][j - 2] + 1);
+                cost[i][j] = lesser_whole(cost[i][j], cost[i - 2][j - 2] + 1);
         }
     }
     return cost[a_length][b_length];

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/lanes.h"
+#include "base/order.h"
 
 #include <math.h>
 #include <stdbool.h>
@@ -12,17 +13,6 @@ typedef struct {
 
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): it declares `axis`. */
 #define FOR_AXES(axis) for (int axis = 0; (axis) < 3; (axis)++)
-
-/* Unlike fmax() and fmin(), these are one instruction. They give `b` when either is NaN. */
-LANE_INLINE double greater(double a, double b)
-{
-    return a > b ? a : b;
-}
-
-LANE_INLINE double lesser(double a, double b)
-{
-    return a < b ? a : b;
-}
 
 LANE_INLINE Vec3 vec3_add(Vec3 a, Vec3 b)
 {

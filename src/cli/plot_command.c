@@ -1,3 +1,4 @@
+#include "base/order.h"
 #include "cli/arguments.h"
 #include "cli/message.h"
 #include "cli/output.h"
@@ -28,7 +29,7 @@ static const Option options[] = {
 
 static int clamp(int value, int least, int most)
 {
-    return value < least ? least : value > most ? most : value;
+    return greater_whole(least, lesser_whole(value, most));
 }
 
 static bool choose_format(const char *path, PlotOptions *chosen, Error *error)

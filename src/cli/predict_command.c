@@ -64,7 +64,7 @@ static bool write_rows(Writer *writer, Error *error)
             if ((step == body->last_step || (is_due && step < body->last_step)) &&
                 !write_row(writer, body, step, error))
                 return false;
-            int64_t own_next = next_due < body->last_step ? next_due : body->last_step;
+            int64_t own_next = lesser_whole(next_due, body->last_step);
             if (own_next > step && own_next < next)
                 next = own_next;
         }

@@ -1,6 +1,7 @@
 #include "model/crowd.h"
 
 #include "base/number.h"
+#include "base/order.h"
 
 #include <stdlib.h>
 
@@ -42,8 +43,9 @@ static void add_stream(Crowd *crowd, const PlannedEmitter *emitter, double lifet
 static int compare_turns(const void *left, const void *right)
 {
     const Turn *a = left, *b = right;
-    double order = a->time != b->time ? a->time - b->time : a->jump - b->jump;
-    return order != 0 ? (order > 0) - (order < 0) : a->group - b->group;
+    if (a->time != b->time)
+        return ORDER_OF(a->time, b->time);
+    return a->jump != b->jump ? ORDER_OF(a->jump, b->jump) : ORDER_OF(a->group, b->group);
 }
 
 static bool follow_turns(const Crowd *crowd, const Model *model, double end, Error *error)

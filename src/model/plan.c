@@ -1,6 +1,7 @@
 #include "model/plan.h"
 
 #include "base/number.h"
+#include "base/order.h"
 #include "model/crowd.h"
 
 #include <float.h>
@@ -53,8 +54,7 @@ static bool count_steps(const Model *model, const double *record, Plan *plan, Er
 
 static int compare_bursts(const void *a, const void *b)
 {
-    double first = ((const PlannedBurst *)a)->time, second = ((const PlannedBurst *)b)->time;
-    return (first > second) - (first < second);
+    return ORDER_OF(((const PlannedBurst *)a)->time, ((const PlannedBurst *)b)->time);
 }
 
 static PlannedEmitter plan_emitter(Arena *arena, const Scene *scene, const Emitter *emitter,

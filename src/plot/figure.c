@@ -1,6 +1,7 @@
 #include "plot/figure.h"
 
 #include "base/number.h"
+#include "base/order.h"
 #include "plot/axes.h"
 #include "plot/units.h"
 
@@ -79,7 +80,7 @@ typedef struct {
 static int compare_positions(const void *first, const void *second)
 {
     const Position *a = first, *b = second;
-    return a->x != b->x ? (a->x > b->x) - (a->x < b->x) : a->row - b->row;
+    return a->x != b->x ? ORDER_OF(a->x, b->x) : ORDER_OF(a->row, b->row);
 }
 
 static void sort_along(Arena *arena, int *rows, int count, const double *x)

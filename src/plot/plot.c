@@ -1,5 +1,6 @@
 #include "plot/plot.h"
 
+#include "base/order.h"
 #include "plot/axes.h"
 #include "plot/gnuplot.h"
 #include "plot/script.h"
@@ -41,7 +42,7 @@ static bool compose(Arena *arena, Reader *data, Reader *overlay, const PlotOptio
         reference_create(arena, overlay, options->maps, options->map_count, error);
     if (!file || !sheet_open(&sheet, arena, file, error) || !read_overlay(&sheet, axes, error))
         return false;
-    *stride = sheet.stride > *stride ? sheet.stride : *stride;
+    *stride = greater_whole(sheet.stride, *stride);
     return figure_add(figure, &sheet, axes, true, error);
 }
 

@@ -1,4 +1,5 @@
 /* Choosing bodies by name. */
+#include "base/order.h"
 #include "scenario/reader.h"
 
 #include <stdlib.h>
@@ -85,9 +86,10 @@ typedef struct {
 static int compare_members(const void *left, const void *right)
 {
     const Member *a = left, *b = right;
-    double order = (a->index != WHOLE_GROUP) - (b->index != WHOLE_GROUP);
-    order = order != 0 ? order : a->group != b->group ? a->group - b->group : a->index - b->index;
-    return (order > 0) - (order < 0);
+    bool a_is_whole = a->index == WHOLE_GROUP, b_is_whole = b->index == WHOLE_GROUP;
+    if (a_is_whole != b_is_whole)
+        return a_is_whole ? -1 : 1;
+    return a->group != b->group ? ORDER_OF(a->group, b->group) : ORDER_OF(a->index, b->index);
 }
 
 /* 1 where `node` is one of the whole `numbers`, which rise. A long list is searched as a table,

@@ -1,5 +1,7 @@
 #include "sim/delivery.h"
 
+#include "base/order.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -7,8 +9,6 @@
 #define FOR_BUFFERED(Type, item, buffer)                                                           \
     for (const Type *(item) = (const Type *)(buffer).bytes;                                        \
          (item) && (const char *)(item) < (buffer).bytes + (buffer).size; (item)++)
-
-#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
 /* The earliest of the warnings or the failures, by step and then by body. */
 static const Notice *earliest_notice(const Window *window, bool of_failures)
@@ -82,11 +82,12 @@ static int compare_events(const void *a, const void *b)
 {
     const EventRecord *first = *(EventRecord *const *)a, *second = *(EventRecord *const *)b;
     if (first->event.row.time != second->event.row.time)
-        return COMPARE(first->event.row.time, second->event.row.time);
+        return ORDER_OF(first->event.row.time, second->event.row.time);
     if (first->event.row.step != second->event.row.step)
-        return COMPARE(first->event.row.step, second->event.row.step);
-    return first->order != second->order ? COMPARE(first->order, second->order)
-                                         : COMPARE(first, second);
+        return ORDER_OF(first->event.row.step, second->event.row.step);
+    if (first->order != second->order)
+        return ORDER_OF(first->order, second->order);
+    return ORDER_OF(first, second);
 }
 
 static bool send_events(Delivery *delivery, const Course *course, int64_t end_step, Error *error)

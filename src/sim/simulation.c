@@ -3,6 +3,7 @@
 #include "sim/simulation.h"
 
 #include "base/memory.h"
+#include "base/order.h"
 #include "base/pool.h"
 #include "sim/delivery.h"
 #include "sim/population.h"
@@ -30,32 +31,22 @@ typedef struct {
     Error *error;
 } Simulation;
 
-static int64_t least(int64_t a, int64_t b)
-{
-    return a < b ? a : b;
-}
-
-static int64_t most(int64_t a, int64_t b)
-{
-    return a > b ? a : b;
-}
-
 /* The last step that a window from `first` can have, with the bodies there are now. */
 static int64_t last_affordable_step(const Simulation *simulation, int64_t first)
 {
     const Course *course = &simulation->course;
-    int64_t count = most(1, simulation->population.count), end = course->plan.steps;
-    int64_t length = course->sink->event ? most(1, EVENT_BUDGET / count)
-                                         : most(LEAST_STEPS, WORK_BUDGET / count);
+    int64_t count = greater_whole(1, simulation->population.count), end = course->plan.steps;
+    int64_t length = course->sink->event ? greater_whole(1, EVENT_BUDGET / count)
+                                         : greater_whole(LEAST_STEPS, WORK_BUDGET / count);
     int64_t every = course->every ? course->every : end + 1;
-    int64_t next_row = least(end, course->every ? (first + every - 1) / every * every : end);
+    int64_t next_row = lesser_whole(end, course->every ? (first + every - 1) / every * every : end);
     /* A step with more rows than the budget gets a window to itself, which can go in slices. */
     if (count > ROW_BUDGET)
-        end = most(first, next_row - 1);
+        end = greater_whole(first, next_row - 1);
     else
-        length =
-            least(length, next_row - first + 1 + (ROW_BUDGET / count - 1) * least(every, length));
-    return least(end, first + length - 1);
+        length = lesser_whole(length, next_row - first + 1 +
+                                          (ROW_BUDGET / count - 1) * lesser_whole(every, length));
+    return lesser_whole(end, first + length - 1);
 }
 
 /* Adds the window's births to the population. */
@@ -67,9 +58,10 @@ static bool plan_window(Simulation *simulation, int64_t first, int64_t *last)
     for (int64_t step; (step = population_next_birth(population)) <= *last;) {
         if (!population_add_birth(population, simulation->error))
             return false;
-        *last = population->count >= room
-                    ? step
-                    : most(step, least(*last, last_affordable_step(simulation, first)));
+        *last =
+            population->count >= room
+                ? step
+                : greater_whole(step, lesser_whole(*last, last_affordable_step(simulation, first)));
     }
     return true;
 }
@@ -78,7 +70,8 @@ static void share_out(Simulation *simulation, Window *window, int64_t first, int
 {
     /* A few bodies are still shared between the threads, in whole vectors. */
     int thread_count = simulation->course.options->thread_count;
-    int64_t size = least(simulation->lanes, most(32, (count / thread_count + 8) / 8 * 8));
+    int64_t size =
+        lesser_whole(simulation->lanes, greater_whole(32, (count / thread_count + 8) / 8 * 8));
     window->batch_count = (int)((count + size - 1) / size);
     if (window->batch_count > window->batch_capacity) {
         window->batches = memory_resize(window->batches, window->batch_count, sizeof(Batch));
@@ -89,7 +82,7 @@ static void share_out(Simulation *simulation, Window *window, int64_t first, int
     for (int index = 0; index < window->batch_count; index++) {
         Batch *batch = &window->batches[index];
         batch->first = first + index * size;
-        batch->count = (int)least(size, count - index * size);
+        batch->count = (int)lesser_whole(size, count - index * size);
         batch->records = simulation->population.records +
                          batch->first * simulation->course.model->world.field_count;
         batch->has_gaps = false;
@@ -140,7 +133,7 @@ static void run_window(Simulation *simulation, int64_t first_step, int64_t last_
         window->first_step = first_step;
         window->last_step = last_step;
         window->is_complete = first + slice >= count;
-        share_out(simulation, window, first, least(slice, count - first));
+        share_out(simulation, window, first, lesser_whole(slice, count - first));
         pool_run(simulation->pool, do_job, simulation,
                  window->batch_count + (simulation->finished != NULL));
         simulation->finished = window;
@@ -183,7 +176,7 @@ static void start(Simulation *simulation, Arena *arena)
     course->earliest_failure = INT64_MAX;
     population_start(&simulation->population, arena, course);
     int64_t count = course->plan.emitters.count ? TILE_LANES : simulation->population.count;
-    simulation->lanes = (int)least(TILE_LANES, (count + 7) / 8 * 8);
+    simulation->lanes = (int)lesser_whole(TILE_LANES, (count + 7) / 8 * 8);
     simulation->workers = ARENA_NEW(arena, Worker *, options->thread_count);
     simulation->pool = pool_create(options->thread_count);
 }
@@ -222,7 +215,7 @@ bool simulation_run(const Model *model, const SimulationOptions *options, const 
         complete.runs = &plain_run;
         complete.run_count = 1;
     }
-    complete.thread_count = (int)most(1, complete.thread_count);
+    complete.thread_count = (int)greater_whole(1, complete.thread_count);
     Arena arena = {0};
     Simulation simulation = {
         {.model = model, .options = &complete, .sink = sink}, .is_delivered = true, .error = error};

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/buffer.h"
+#include "base/order.h"
 #include "model/plan.h"
 
 typedef struct {
@@ -10,6 +11,14 @@ typedef struct {
     int group;
     int64_t index;
 } BodyId;
+
+/* By run, then group, then index: -1, 0 or 1. */
+static inline int body_id_order(BodyId a, BodyId b)
+{
+    if (a.run != b.run)
+        return ORDER_OF(a.run, b.run);
+    return a.group != b.group ? ORDER_OF(a.group, b.group) : ORDER_OF(a.index, b.index);
+}
 
 typedef struct {
     int64_t step;

@@ -1,5 +1,6 @@
 #include "study/grid.h"
 
+#include "base/order.h"
 #include "formula/parser.h"
 
 #include <math.h>
@@ -147,5 +148,5 @@ bool grid_read_interval(Arena *arena, const char *text, GridInterval *interval, 
 int64_t grid_part_start(int64_t total, int64_t index, int64_t count)
 {
     int64_t longer = total % count;
-    return total / count * index + (index < longer ? index : longer);
+    return total / count * index + lesser_whole(index, longer);
 }

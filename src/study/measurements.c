@@ -1,5 +1,6 @@
 #include "study/measurements.h"
 
+#include "base/order.h"
 #include "base/random.h"
 #include "base/suggestion.h"
 #include "verify/reference.h"
@@ -127,12 +128,6 @@ static bool read_point(Reading *reading, Error *error)
     return true;
 }
 
-static int compare_points(const void *a, const void *b)
-{
-    double first = *(const double *)a, second = *(const double *)b;
-    return (first > second) - (first < second);
-}
-
 static bool read_points(Reading *reading, Reader *reader, Error *error)
 {
     Measurements *result = reading->result;
@@ -148,7 +143,7 @@ static bool read_points(Reading *reading, Reader *reader, Error *error)
     if (!result->value_count)
         return FAIL_INPUT(error, "%s has no measurements", result->name);
     size_t width = result->columns.count;
-    qsort(result->values, result->count, width * sizeof(double), compare_points);
+    qsort(result->values, result->count, width * sizeof(double), order_of_doubles);
     result->places = ARENA_NEW(reading->arena, double, result->count);
     for (int point = 0; point < result->count; point++)
         result->places[point] = result->values[point * width];

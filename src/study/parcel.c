@@ -1,11 +1,11 @@
 #include "study/parcel.h"
 
+#include "base/order.h"
+
 #include <stdlib.h>
 
 /* Enough to repay setting up a simulation. */
 enum { PARCEL_BODIES = 512 };
-
-#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
 static double count_births(const Plan *plan)
 {
@@ -33,16 +33,9 @@ bool parcel_capacity(const Model *model, int *capacity, Error *error)
     return is_planned || FAIL_AT(error, "%s", model->name);
 }
 
-static int compare_bodies(BodyId a, BodyId b)
-{
-    return a.run != b.run       ? COMPARE(a.run, b.run)
-           : a.group != b.group ? COMPARE(a.group, b.group)
-                                : COMPARE(a.index, b.index);
-}
-
 static int compare_rows(const void *a, const void *b)
 {
-    return compare_bodies(((const Row *)a)->body, ((const Row *)b)->body);
+    return body_id_order(((const Row *)a)->body, ((const Row *)b)->body);
 }
 
 static bool take_row(void *context, const Row *row, Error *error)
@@ -79,7 +72,7 @@ static void take_failure(void *context, BodyId body, const Error *error)
     Failure *failure = (Failure *)parcel->failures[body.run];
     if (!failure)
         failure = ARENA_NEW(&parcel->arena, Failure, 1);
-    else if (compare_bodies(failure->body, body) <= 0)
+    else if (body_id_order(failure->body, body) <= 0)
         return;
     *failure = (Failure){*error, body};
     parcel->failures[body.run] = &failure->error;

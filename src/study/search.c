@@ -1,6 +1,7 @@
 #include "study/search.h"
 
 #include "base/elementary.h"
+#include "base/order.h"
 
 #include <float.h>
 #include <math.h>
@@ -32,8 +33,7 @@ static SearchPoint point_at(const Search *search, double x)
 
 static int compare_places(const void *a, const void *b)
 {
-    double first = ((const SearchPoint *)a)->x, second = ((const SearchPoint *)b)->x;
-    return (first > second) - (first < second);
+    return ORDER_OF(((const SearchPoint *)a)->x, ((const SearchPoint *)b)->x);
 }
 
 static void sort_scan(Scan *scan)

@@ -1,5 +1,7 @@
 #include "study/statistics.h"
 
+#include "base/order.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -18,12 +20,6 @@ const char *statistics_name(int statistic)
     return statistics[statistic].name;
 }
 
-static int compare_numbers(const void *a, const void *b)
-{
-    double first = *(const double *)a, second = *(const double *)b;
-    return (first > second) - (first < second);
-}
-
 static double percentile(const double *sorted, size_t count, int percent)
 {
     size_t below = (count - 1) * percent / 100, hundredths = (count - 1) * percent % 100;
@@ -38,7 +34,7 @@ void statistics_compute(double *values, size_t count, double results[STATISTIC_C
         results[statistic] = NAN;
     if (!count)
         return;
-    qsort(values, count, sizeof *values, compare_numbers);
+    qsort(values, count, sizeof *values, order_of_doubles);
     for (int statistic = FIRST_PERCENTILE; statistic < STATISTIC_COUNT; statistic++)
         results[statistic] = percentile(values, count, statistics[statistic].percent);
 

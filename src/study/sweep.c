@@ -70,7 +70,7 @@ static void do_job(void *context, int index, int worker)
     Sweep *sweep = context;
     Job *job = &sweep->jobs[index];
     Parcel *parcel = &job->parcel;
-    int run_count = (int)lesser(sweep->parcel_capacity, (double)(sweep->end_run - job->first_run));
+    int run_count = lesser_whole(sweep->parcel_capacity, sweep->end_run - job->first_run);
     *parcel = (Parcel){.model = sweep->table.model,
                        .options = {.run_count = run_count,
                                    .columns = sweep->table.columns,

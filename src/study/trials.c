@@ -85,7 +85,7 @@ static void do_parcel(void *context, int index, int worker)
     Job job = {.round = round, .shows_progress = worker == 0};
     const Trials *trials = round->trials;
     Trial *list = round->list + index * round->parcel_size;
-    int count = (int)lesser(round->parcel_size, round->count - index * round->parcel_size);
+    int count = lesser_whole(round->parcel_size, round->count - index * round->parcel_size);
     Parcel parcel = {.model = trials->model,
                      .context = &job,
                      .progress = note_progress,
@@ -129,7 +129,7 @@ void trials_run(const Trials *trials, Trial *list, int count, TrialProgress prog
                    .list = list,
                    .count = count,
                    .progress = progress,
-                   .parcel_size = (int)lesser(trials->parcel_capacity, share)};
+                   .parcel_size = lesser_whole(trials->parcel_capacity, share)};
     round.parcel_count = (count + round.parcel_size - 1) / round.parcel_size;
     Pool *pool = pool_create(trials->thread_count);
     pool_run(pool, do_parcel, &round, round.parcel_count);

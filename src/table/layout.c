@@ -4,6 +4,7 @@
 #include "table/layout.h"
 
 #include "base/memory.h"
+#include "base/order.h"
 #include "table/spelling.h"
 
 enum { ROWS_SAMPLED = 500 };
@@ -49,7 +50,7 @@ static bool is_better(Candidate candidate, Candidate best)
 
 static Candidate candidate_of(Shape header, Shape beneath, char delimiter)
 {
-    int numbers = beneath.numbers < header.filled ? beneath.numbers : header.filled;
+    int numbers = lesser_whole(beneath.numbers, header.filled);
     return (Candidate){{.delimiter = delimiter, .header = header.start}, header.filled, numbers};
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/arena.h"
 #include "base/memory.h"
+#include "base/order.h"
 #include "base/suggestion.h"
 #include "table/layout.h"
 #include "table/spelling.h"
@@ -188,7 +189,7 @@ static bool check_width(const Reader *reader, Error *error)
     const TextRows *rows = &reader->rows;
     int named = reader->headings.count, numeric = reader->layout.width_of_numbers;
     bool is_long = rows->count > named;
-    if (!is_long && rows_width(rows) >= (numeric < named ? numeric : named))
+    if (!is_long && rows_width(rows) >= lesser_whole(numeric, named))
         return true;
     const char *advice =
         "keep an empty field for a missing value, and remove any notes below the header";

@@ -163,7 +163,7 @@ static bool take_event(void *context, const Event *event, Error *error)
         }
         int64_t seen =
             ++ledger_counters(&judge->ledger, event->row.body)[test - judge->tests.items];
-        test->most_events = seen > test->most_events ? seen : test->most_events;
+        test->most_events = greater_whole(seen, test->most_events);
         if ((double)seen == test->nth)
             apply_test(judge, test, &event->row);
     }

@@ -12,10 +12,7 @@ typedef struct {
 
 static int compare_bodies(const void *a, const void *b)
 {
-    const BodyId *first = a, *second = b;
-    return first->group != second->group
-               ? first->group - second->group
-               : (first->index > second->index) - (first->index < second->index);
+    return body_id_order(*(const BodyId *)a, *(const BodyId *)b);
 }
 
 int64_t *ledger_counters(Ledger *ledger, BodyId body)

@@ -3,6 +3,7 @@
 #include "verify/pairing.h"
 
 #include "base/memory.h"
+#include "base/order.h"
 #include "verify/record.h"
 
 #include <inttypes.h>
@@ -43,8 +44,7 @@ static Waiting key_of(const Pairing *pairing, Side side)
 static int compare_keys(const void *first, const void *second)
 {
     const Waiting *a = first, *b = second;
-    return a->step != b->step ? (a->step > b->step) - (a->step < b->step)
-                              : strcmp(a->body, b->body);
+    return a->step != b->step ? ORDER_OF(a->step, b->step) : strcmp(a->body, b->body);
 }
 
 static bool advance(Pairing *pairing, Side side, Error *error)

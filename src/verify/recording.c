@@ -27,11 +27,8 @@ static bool fail_to_keep(Error *error)
 static int compare_samples(const void *a, const void *b)
 {
     const Sample *first = a, *second = b;
-    int64_t order = first->step != second->step ? first->step - second->step
-                    : first->body.group != second->body.group
-                        ? first->body.group - second->body.group
-                        : first->body.index - second->body.index;
-    return (order > 0) - (order < 0);
+    return first->step != second->step ? ORDER_OF(first->step, second->step)
+                                       : body_id_order(first->body, second->body);
 }
 
 static bool write_samples(Recorder *recorder, Error *error)

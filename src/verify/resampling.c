@@ -4,6 +4,7 @@
 
 #include "base/names.h"
 #include "base/number.h"
+#include "base/order.h"
 #include "verify/record.h"
 
 #include <inttypes.h>
@@ -148,7 +149,7 @@ static bool add_row(Resampling *resampling, Track *track, const Record *record, 
     double at = record->place.by;
     if (track->count) {
         double before = track->by[track->count - 1];
-        int direction = (at > before) - (at < before);
+        int direction = ORDER_OF(at, before);
         /* A body at rest stays at one distance: its arrival there counts. */
         if (!direction)
             return true;
