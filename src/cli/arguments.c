@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "base/suggestion.h"
+#include "base/text.h"
 
 #include <getopt.h>
 #include <inttypes.h>
@@ -121,23 +122,12 @@ TextList arguments_all(const Arguments *arguments, const char *name)
     return values;
 }
 
-static const char *item_end(const char *text)
-{
-    for (int depth = 0; *text && (*text != ',' || depth > 0); text++)
-        depth += (*text == '(') - (*text == ')');
-    return text;
-}
-
 TextList arguments_list(const Arguments *arguments, const char *name)
 {
     TextList items = {0};
     for (const char *text = arguments_text(arguments, name); text;) {
-        text += strspn(text, " ");
-        const char *end = item_end(text);
-        int length = (int)(end - text);
-        while (length > 0 && text[length - 1] == ' ')
-            length--;
-        LIST_PUSH(arguments->arena, items, arena_format(arguments->arena, "%.*s", length, text));
+        const char *end = text_item_end(text, ',');
+        LIST_PUSH(arguments->arena, items, text_trimmed(arguments->arena, text, end));
         text = *end ? end + 1 : NULL;
     }
     return items;

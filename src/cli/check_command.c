@@ -1,3 +1,4 @@
+#include "base/text.h"
 #include "cli/loading.h"
 #include "cli/message.h"
 #include "cli/output.h"
@@ -54,7 +55,7 @@ static bool update_golden(const Checker *checker, const Model *model, const char
                           Error *error)
 {
     for (const char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        const char *folder = arena_format(checker->arena, "%.*s", (int)(slash - path), path);
+        const char *folder = text_between(checker->arena, path, slash);
         if (mkdir(folder, 0777) != 0 && errno != EEXIST)
             return FAIL_INPUT(error, "cannot create the folder %s: %s", folder, strerror(errno));
     }

@@ -1,3 +1,4 @@
+#include "base/text.h"
 #include "cli/arguments.h"
 #include "cli/message.h"
 #include "verify/diff.h"
@@ -46,7 +47,7 @@ static bool read_column_tolerance(Arena *arena, const char *text, ColumnToleranc
                           "--tolerance needs COLUMN=ABS or COLUMN=ABS,REL with numbers of "
                           "at least 0, such as z=0.002, not \"%s\"",
                           text);
-    own->column = arena_format(arena, "%.*s", (int)(equals - text), text);
+    own->column = text_between(arena, text, equals);
     return true;
 }
 
@@ -73,7 +74,7 @@ static bool read_options(const Arguments *arguments, DiffOptions *chosen, Error 
         if (!read_column_tolerance(arguments->arena, texts.items[index], &own[index], error))
             return false;
     }
-    return strcmp(arguments->operands[0], "-") != 0 || strcmp(arguments->operands[1], "-") != 0 ||
+    return !text_is_dash(arguments->operands[0]) || !text_is_dash(arguments->operands[1]) ||
            FAIL_INPUT(error, "only one of the two files can be standard input");
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/arena.h"
 #include "base/memory.h"
+#include "base/text.h"
 #include "cli/temporary.h"
 
 #include <errno.h>
@@ -46,13 +47,13 @@ static bool is_same_file(const struct stat *a, const struct stat *b)
 static int descriptor_named(const char *path)
 {
     static const char *const folders[] = {"/dev/fd/", "/proc/self/fd/"};
-    if (strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0)
+    if (text_is_dash(path) || strcmp(path, "/dev/stdout") == 0)
         return STDOUT_FILENO;
     if (strcmp(path, "/dev/stderr") == 0)
         return STDERR_FILENO;
     for (int index = 0; index < COUNT_OF(folders); index++) {
         size_t length = strlen(folders[index]);
-        if (strncmp(path, folders[index], length) != 0)
+        if (!text_starts_with(path, folders[index]))
             continue;
         char *end;
         long number = strtol(path + length, &end, 10);
@@ -81,8 +82,8 @@ static bool refuse_inputs(const Output *output, const char *const *inputs, int c
 {
     for (int index = 0; index < count && output->exists; index++) {
         struct stat input;
-        int failed = strcmp(inputs[index], "-") == 0 ? fstat(STDIN_FILENO, &input)
-                                                     : stat(inputs[index], &input);
+        int failed =
+            text_is_dash(inputs[index]) ? fstat(STDIN_FILENO, &input) : stat(inputs[index], &input);
         if (!failed && S_ISREG(input.st_mode) && is_same_file(&input, &output->status))
             return FAIL_INPUT(error, "%s is also an input; write to another file", output->name);
     }
@@ -147,7 +148,7 @@ Output *output_open(const char *path, const char *const *inputs, int input_count
 {
     path = path ? path : "-";
     Output *output = memory_allocate(1, sizeof *output);
-    output->name = strcmp(path, "-") == 0 ? "standard output" : arena_text(&output->arena, path);
+    output->name = text_is_dash(path) ? "standard output" : arena_text(&output->arena, path);
     output->descriptor = CLOSED;
     output->buffer = memory_resize(NULL, BUFFER_SIZE, 1);
     output->older = open_outputs;

@@ -1,5 +1,7 @@
 #include "cli/page.h"
 
+#include "base/text.h"
+
 #include <ctype.h>
 #include <stdio.h>
 #include <string.h>
@@ -83,8 +85,7 @@ void page_prose(Page *page, const char *text)
 {
     while (text) {
         const char *end = strstr(text, "\n\n");
-        const char *paragraph =
-            end ? arena_format(page->arena, "%.*s", (int)(end - text), text) : text;
+        const char *paragraph = end ? text_between(page->arena, text, end) : text;
         start_block(page);
         if (page->format == PAGE_MAN)
             put_roff(".PP\n", paragraph, "\n");

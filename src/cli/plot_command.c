@@ -1,4 +1,5 @@
 #include "base/order.h"
+#include "base/text.h"
 #include "cli/arguments.h"
 #include "cli/message.h"
 #include "cli/output.h"
@@ -64,7 +65,7 @@ static bool read_options(const Arguments *arguments, const char *const *inputs, 
                           "plot needs a CSV file, or a pipe: trajsim run SCENARIO | trajsim plot");
     if (maps.count && !inputs[1])
         return FAIL_INPUT(error, "--map applies to the file of --against, and there is none");
-    if (inputs[1] && strcmp(inputs[0], "-") == 0 && strcmp(inputs[1], "-") == 0)
+    if (inputs[1] && text_is_dash(inputs[0]) && text_is_dash(inputs[1]))
         return FAIL_INPUT(error, "only one of the two files can be standard input");
     return choose_format(arguments_text(arguments, "output"), chosen, error);
 }

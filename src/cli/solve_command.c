@@ -1,4 +1,5 @@
 #include "base/memory.h"
+#include "base/text.h"
 #include "cli/loading.h"
 #include "cli/message.h"
 #include "cli/output.h"
@@ -51,7 +52,7 @@ static bool check_usage(const Arguments *arguments, Error *error)
     for (int index = 0; index < COUNT_OF(of_fit); index++)
         if (!fit && arguments_text(arguments, of_fit[index]))
             return FAIL_INPUT(error, "--%s goes only with --fit", of_fit[index]);
-    if (fit && strcmp(fit, "-") == 0 && strcmp(arguments->operands[0], "-") == 0)
+    if (fit && text_is_dash(fit) && text_is_dash(arguments->operands[0]))
         return FAIL_INPUT(error, "the scenario and --fit cannot both be standard input");
     return true;
 }
@@ -70,7 +71,7 @@ static bool read_goal(const Arguments *arguments, Problem *problem, const char *
     const char *equals = strrchr(target, '=');
     if (!equals)
         return FAIL_INPUT(error, "--target %.80s: write it as COLUMN=VALUE", target);
-    *column = arena_format(arguments->arena, "%.*s", (int)(equals - target), target);
+    *column = text_between(arguments->arena, target, equals);
     return grid_read_number(arguments->arena, equals + 1, &problem->target, error) ||
            FAIL_AT(error, "--target %.80s", target);
 }

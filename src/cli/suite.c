@@ -1,6 +1,7 @@
 #include "cli/suite.h"
 
 #include "base/names.h"
+#include "base/text.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -98,7 +99,7 @@ static const char *relative_path(Arena *arena, const char *path)
 static bool add_operand(const Search *search, const char *path)
 {
     Trail trail = {0};
-    bool is_input = strcmp(path, "-") == 0;
+    bool is_input = text_is_dash(path);
     if (is_input && search->golden_folder)
         return FAIL_INPUT(search->error, "standard input has no name to find a golden file by; "
                                          "give --golden a file or a folder");

@@ -1,5 +1,6 @@
 #include "base/memory.h"
 #include "base/random.h"
+#include "base/text.h"
 #include "cli/loading.h"
 #include "cli/message.h"
 #include "cli/output.h"
@@ -156,7 +157,7 @@ static bool write_fingerprint(const Arguments *arguments, Reporter *reporter, Er
             hash = random_mix_text(random_mix_text(hash, name), given->value);
     }
     FOR_EACH (path, reporter->model->files) {
-        if (strcmp(*path, "-") == 0)
+        if (text_is_dash(*path))
             return FAIL_INPUT(error, "--fingerprint needs a scenario file, not standard input");
         Source source;
         bool is_read = source_read(&source, *path, error);
@@ -180,7 +181,7 @@ static bool write_results(const Arguments *arguments, const SweepOptions *sweep,
                       .failure = report_failure,
                       .warning = report_warning,
                       .progress = report_progress};
-    reporter->progress = progress_start(!path || strcmp(path, "-") == 0);
+    reporter->progress = progress_start(!path || text_is_dash(path));
     reporter->output = output_open(path, model->files.items, model->files.count, error);
     bool succeeded = reporter->output && (arguments_text(arguments, "fingerprint")
                                               ? write_fingerprint(arguments, reporter, error)

@@ -1,12 +1,11 @@
 #include "cli/trajectory.h"
 
+#include "base/text.h"
 #include "cli/loading.h"
 #include "cli/message.h"
 #include "cli/output.h"
 #include "cli/progress.h"
 #include "sim/csv.h"
-
-#include <string.h>
 
 const Option trajectory_options[] = {
     {.name = "output",
@@ -138,8 +137,7 @@ bool trajectory_write(const Model *model, const SimulationOptions *options, Traj
 {
     Arena arena = {0};
     Writer writer = {model, csv_format_create(&arena, model, options->columns, files.digits),
-                     .progress =
-                         progress_start(!files.rows_path || strcmp(files.rows_path, "-") == 0)};
+                     .progress = progress_start(!files.rows_path || text_is_dash(files.rows_path))};
     bool succeeded = open_outputs(&writer, files, error) && simulate(&writer, options, error) &&
                      commit(&writer, error);
     output_close(writer.rows);

@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "base/random.h"
+#include "base/text.h"
 #include "formula/algebra.h"
 #include "formula/functions.h"
 #include "formula/token.h"
@@ -135,7 +136,7 @@ static Node parse_call(Parser *parser, Token place, const Function *function)
         return fail_unexpected(parser, "a closing bracket");
     if (count != function->operand_count)
         return fail(parser, place, "%s() takes %d argument%s, not %d", function->name,
-                    function->operand_count, function->operand_count == 1 ? "" : "s", count);
+                    function->operand_count, text_plural(function->operand_count), count);
     return function_apply(parser->graph, function, operands, draws);
 }
 

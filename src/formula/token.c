@@ -1,28 +1,14 @@
 #include "formula/token.h"
 
 #include "base/memory.h"
+#include "base/text.h"
 
 #include <ctype.h>
 #include <string.h>
 
-static const char DIGITS[] = "0123456789";
-
 static bool is_letter(char letter)
 {
     return isalpha((unsigned char)letter) || letter == '_';
-}
-
-static int number_length(const char *text)
-{
-    const char *end = text + strspn(text, DIGITS);
-    if (*end == '.')
-        end += 1 + strspn(end + 1, DIGITS);
-    if (*end == 'e' || *end == 'E') {
-        const char *exponent = end + 1 + (end[1] == '+' || end[1] == '-');
-        if (isdigit((unsigned char)*exponent))
-            end = exponent + strspn(exponent, DIGITS);
-    }
-    return (int)(end - text);
 }
 
 static int symbol_length(const char *text)
@@ -32,7 +18,7 @@ static int symbol_length(const char *text)
         if (text[0] == pairs[index][0] && text[1] == pairs[index][1])
             return 2;
     int length = 1;
-    while ((text[length] & 0xc0) == 0x80) /* The rest of a UTF-8 character. */
+    while (text_is_continuation(text[length]))
         length++;
     return length;
 }
@@ -44,7 +30,7 @@ Token token_scan(const char *text)
     if (!*text)
         return (Token){TOKEN_END, text, 0};
     if (isdigit((unsigned char)text[*text == '.']))
-        return (Token){TOKEN_NUMBER, text, number_length(text)};
+        return (Token){TOKEN_NUMBER, text, (int)(text_number_end(text) - text)};
     if (!is_letter(*text))
         return (Token){TOKEN_SYMBOL, text, symbol_length(text)};
     int length = 1;

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/number.h"
+#include "base/text.h"
 
 #include <math.h>
 #include <string.h>
@@ -11,16 +12,10 @@ enum { LONGEST_UNORDERED_LIST = 6, LONGEST_TYPED_NUMBER = 12 };
 
 static const char *const positions[] = {"x", "y", "z"};
 
-static bool ends_with(const char *text, const char *end)
-{
-    size_t length = strlen(text), end_length = strlen(end);
-    return length >= end_length && strcmp(text + length - end_length, end) == 0;
-}
-
 const char *axes_percentile_name(const Sheet *sheet, const char *column, int percent)
 {
     if (sheet->kind != SHEET_STATISTICS ||
-        !(ends_with(column, "_mean") || ends_with(column, "_p50")))
+        !(text_ends_with(column, "_mean") || text_ends_with(column, "_p50")))
         return "";
     return arena_format(sheet->arena, "%.*s_p%d", (int)(strrchr(column, '_') - column), column,
                         percent);
@@ -35,7 +30,7 @@ static bool include_percentiles(Sheet *sheet, const char *column, Error *error)
 static bool is_result(const Sheet *sheet, const char *name)
 {
     if (sheet->kind == SHEET_STATISTICS)
-        return ends_with(name, "_mean");
+        return text_ends_with(name, "_mean");
     const SheetColumn *column = sheet_column(sheet, name);
     return strcmp(name, "run") != 0 && strcmp(name, "body") != 0 && strcmp(name, "ended_by") != 0 &&
            !(column && column->is_parameter);

@@ -1,8 +1,8 @@
 /* `output`, and the options that choose columns and bodies. */
+#include "base/text.h"
 #include "physics/force.h"
 #include "scenario/reader.h"
 
-#include <ctype.h>
 #include <strings.h>
 
 /* A user's parameter or property of the same name hides it from formulas, but not as a column. */
@@ -74,18 +74,9 @@ Column find_column(Reader *reader, const Value *place, const char *name)
     return (Column){.label = ""};
 }
 
-static const char *trimmed(Reader *reader, const char *start, const char *end)
-{
-    while (start < end && isspace((unsigned char)*start))
-        start++;
-    while (end > start && isspace((unsigned char)end[-1]))
-        end--;
-    return arena_format(reader->arena, "%.*s", (int)(end - start), start);
-}
-
 static void add_column(Reader *reader, const Value *place, const char *text, Names *labels)
 {
-    const char *end = text + strcspn(text, "="), *label = trimmed(reader, text, end);
+    const char *end = text + strcspn(text, "="), *label = text_trimmed(reader->arena, text, end);
     Column column = {.label = label};
     if (*end && (end[1] == '=' || (end > text && strchr("<>!", end[-1])))) {
         value_fail(place, "the formula \"%.80s\" needs a label; write LABEL=FORMULA", text);

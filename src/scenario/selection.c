@@ -1,5 +1,6 @@
 /* Choosing bodies by name. */
 #include "base/order.h"
+#include "base/text.h"
 #include "scenario/reader.h"
 
 #include <stdlib.h>
@@ -23,10 +24,9 @@ static int find_group(const Reader *reader, const char *name)
 static int find_member(Reader *reader, const char *name, double *index)
 {
     const char *dot = strrchr(name, '.');
-    if (!dot || !dot[1] || dot[1 + strspn(dot + 1, "0123456789")] || (dot[1] == '0' && dot[2]))
+    if (!dot || !dot[1] || dot[1 + text_digit_count(dot + 1)] || (dot[1] == '0' && dot[2]))
         return -1;
-    int number =
-        find_group(reader, arena_format(&reader->scratch, "%.*s", (int)(dot - name), name));
+    int number = find_group(reader, text_between(&reader->scratch, name, dot));
     if (number < 0)
         return -1;
     const Group *group = &reader->model->groups.items[number];

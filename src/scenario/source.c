@@ -1,5 +1,7 @@
 #include "scenario/source.h"
 
+#include "base/text.h"
+
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
@@ -25,7 +27,7 @@ static bool read_all(Buffer *text, FILE *file, Error *error)
 bool source_read(Source *source, const char *path, Error *error)
 {
     *source = (Source){.path = path};
-    FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
+    FILE *file = text_is_dash(path) ? stdin : fopen(path, "rb");
     if (!file)
         return FAIL_INPUT(error, "%s: cannot open it: %s", path, strerror(errno));
     bool is_read = read_all(&source->text, file, error);
@@ -36,7 +38,7 @@ bool source_read(Source *source, const char *path, Error *error)
 
 const char *source_name(const Source *source)
 {
-    return strcmp(source->path, "-") == 0 ? "standard input" : source->path;
+    return text_is_dash(source->path) ? "standard input" : source->path;
 }
 
 void source_free(Source *source)

@@ -3,6 +3,7 @@
 #include "scenario/syntax.h"
 
 #include "base/memory.h"
+#include "base/text.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -11,7 +12,6 @@
 
 enum { DEEPEST_NESTING = 100 };
 
-static const char DIGITS[] = "0123456789";
 static const char COMMENT[] = "JSON has no comments; use a \"description\" key";
 static const char DECIMAL_COMMA[] = "a decimal comma; write a decimal point, as in 0.5";
 static const char UNQUOTED[] =
@@ -21,11 +21,6 @@ typedef struct {
     const char *text, *next;
     Error *error;
 } Walk;
-
-static bool starts_with(const char *text, const char *start)
-{
-    return strncmp(text, start, strlen(start)) == 0;
-}
 
 typedef struct {
     int line, column;
@@ -37,7 +32,7 @@ static Position position_of(const Walk *walk, const char *place)
     for (const char *text = walk->text; text < place; text++) {
         bool ends_line = *text == '\n' || (*text == '\r' && text[1] != '\n');
         position.line += ends_line;
-        position.column = ends_line ? 1 : position.column + ((*text & 0xc0) != 0x80);
+        position.column = ends_line ? 1 : position.column + !text_is_continuation(*text);
     }
     return position;
 }
@@ -76,7 +71,7 @@ static bool fail_here(const Walk *walk, const char *cause)
         {";", "JSON separates with commas, not semicolons"},
     };
     for (int index = 0; index < COUNT_OF(causes); index++)
-        if (starts_with(walk->next, causes[index][0]))
+        if (text_starts_with(walk->next, causes[index][0]))
             cause = causes[index][1];
     return fail_at(walk, walk->next, cause);
 }
@@ -92,7 +87,7 @@ static bool walk_text(Walk *walk)
 {
     const char *start = walk->next, *next = start + 1;
     for (; *(next += strcspn(next, "\"\\\r\n")) == '\\'; next += 2) {
-        if (starts_with(next, "\\u0000")) /* cJSON would cut the text short there. */
+        if (text_starts_with(next, "\\u0000")) /* cJSON would cut the text short there. */
             return fail_at(walk, next, "a text cannot hold \\u0000");
         bool is_code = next[1] == 'u' && strspn(next + 2, "0123456789abcdefABCDEF") >= 4;
         if (!is_code && (!next[1] || !strchr("\"\\/bfnrt", next[1])))
@@ -106,20 +101,12 @@ static bool walk_text(Walk *walk)
 static bool walk_number(Walk *walk)
 {
     const char *start = walk->next, *digits = start + (*start == '-');
-    const char *next = digits + strspn(digits, DIGITS);
-    if (*digits == '0' && next > digits + 1)
+    if (*digits == '0' && text_digit_count(digits) > 1)
         return start[-1] == ',' && isdigit((unsigned char)start[-2])
                    ? fail_at(walk, start - 1, DECIMAL_COMMA)
                    : fail_at(walk, start, "a number cannot start with a needless 0");
-    if (*next == '.')
-        next += 1 + strspn(next + 1, DIGITS);
-    if (*next == 'e' || *next == 'E') {
-        const char *exponent = next + 1 + (next[1] == '+' || next[1] == '-');
-        if (isdigit((unsigned char)*exponent))
-            next = exponent + strspn(exponent, DIGITS);
-    }
-    walk->next = next;
-    return (*next != '.' && *next != '_') ||
+    walk->next = text_number_end(digits);
+    return (*walk->next != '.' && *walk->next != '_') ||
            fail_here(walk, "a number takes no separator between its thousands");
 }
 
@@ -134,12 +121,12 @@ static bool walk_word(Walk *walk)
         if (length != strlen(words[index]) || strncasecmp(start, words[index], length) != 0)
             continue;
         walk->next += length;
-        return starts_with(start, words[index]) ||
+        return text_starts_with(start, words[index]) ||
                fail_at(walk, start, "write true and false in lower case");
     }
-    if (starts_with(start, "NaN") || starts_with(start + (*start == '-'), "Infinity"))
+    if (text_starts_with(start, "NaN") || text_starts_with(start + (*start == '-'), "Infinity"))
         return fail_here(walk, "a number must be finite; for no limit, leave the key out");
-    if (starts_with(start, "None"))
+    if (text_starts_with(start, "None"))
         return fail_here(walk, "JSON has no None; leave the key out");
     if (*start == '.' && isdigit((unsigned char)start[1]))
         return fail_here(walk, "a number needs a digit before its point, as in 0.5");
@@ -236,7 +223,7 @@ static bool walk_value(Walk *walk, int depth)
 static bool walk_document(Walk *walk, size_t size)
 {
     const char *text = walk->text;
-    if (starts_with(text, "\xff\xfe") || starts_with(text, "\xfe\xff") ||
+    if (text_starts_with(text, "\xff\xfe") || text_starts_with(text, "\xfe\xff") ||
         (size >= 4 && !text[0] != !text[1] && !text[2] != !text[3]))
         return FAIL_INPUT(walk->error, "the file is UTF-16; save it as UTF-8");
     if (strlen(text) < size)
@@ -254,7 +241,7 @@ static bool walk_document(Walk *walk, size_t size)
 cJSON *syntax_parse(const char *text, size_t size, Error *error)
 {
     const char *end = text + size, *place = NULL;
-    text += starts_with(text, "\xef\xbb\xbf") ? 3 : 0;
+    text += text_starts_with(text, TEXT_BYTE_ORDER_MARK) ? 3 : 0;
     Walk walk = {text, text, error};
     if (!walk_document(&walk, end - text))
         return NULL;

@@ -1,5 +1,6 @@
 /* One entry of `tables`. */
 #include "base/number.h"
+#include "base/text.h"
 #include "scenario/reader.h"
 #include "table/columns.h"
 
@@ -37,7 +38,7 @@ static const char *beside_scenario(Reader *reader, const char *path)
     if (*path == '/')
         return arena_text(reader->arena, path);
     if (!slash) /* Here "-" would mean standard input. */
-        return arena_format(reader->arena, "%s%s", strcmp(path, "-") == 0 ? "./" : "", path);
+        return arena_format(reader->arena, "%s%s", text_is_dash(path) ? "./" : "", path);
     return arena_format(reader->arena, "%.*s/%s", (int)(slash - scenario), scenario, path);
 }
 

@@ -1,6 +1,7 @@
 #include "study/grid.h"
 
 #include "base/order.h"
+#include "base/text.h"
 #include "formula/parser.h"
 
 #include <math.h>
@@ -27,13 +28,11 @@ bool grid_read_number(Arena *arena, const char *text, double *value, Error *erro
 static bool read_numbers(Arena *arena, const char *text, char separator, Numbers *numbers,
                          Error *error)
 {
-    for (const char *end = text;; text = ++end) {
-        for (int depth = 0; *end && (*end != separator || depth > 0); end++)
-            depth += (*end == '(') - (*end == ')');
+    for (const char *end;; text = end + 1) {
+        end = text_item_end(text, separator);
         Arena scratch = {0};
         double value;
-        bool is_read = grid_read_number(
-            &scratch, arena_format(&scratch, "%.*s", (int)(end - text), text), &value, error);
+        bool is_read = grid_read_number(&scratch, text_between(&scratch, text, end), &value, error);
         arena_free(&scratch);
         if (!is_read)
             return false;

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "base/order.h"
 #include "base/suggestion.h"
+#include "base/text.h"
 #include "table/layout.h"
 #include "table/spelling.h"
 
@@ -28,14 +29,9 @@ struct Reader {
     LIST(Heading) headings;
 };
 
-static bool starts_with(const char *text, const char *start)
-{
-    return strncmp(text, start, strlen(start)) == 0;
-}
-
 static bool require_text(const char *sample, size_t size, Error *error)
 {
-    if (starts_with(sample, "\xff\xfe") || starts_with(sample, "\xfe\xff") ||
+    if (text_starts_with(sample, "\xff\xfe") || text_starts_with(sample, "\xfe\xff") ||
         (size >= 2 && !sample[0] != !sample[1]))
         return FAIL_INPUT(error, "the file is UTF-16; save it as UTF-8");
     if (memchr(sample, '\0', size))
@@ -52,7 +48,7 @@ static bool read_header(Reader *reader, FILE *stream, Error *error)
         return FAIL_INPUT(error, "cannot read: %s", strerror(errno));
     if (!require_text(sample, size, error))
         return false;
-    for (; starts_with(sample, "\xef\xbb\xbf"); size -= 3)
+    for (; text_starts_with(sample, TEXT_BYTE_ORDER_MARK); size -= 3)
         sample += 3;
     if (!sample[strspn(sample, " \t\r\n")])
         return FAIL_INPUT(error, "the file is empty");
@@ -90,7 +86,7 @@ Reader *reader_open_stream(FILE *stream, const char *name, Error *error)
 
 Reader *reader_open(const char *path, Error *error)
 {
-    if (strcmp(path, "-") == 0)
+    if (text_is_dash(path))
         return reader_open_stream(stdin, "standard input", error);
     FILE *stream = fopen(path, "r");
     if (!stream) {
@@ -199,7 +195,7 @@ static bool check_width(const Reader *reader, Error *error)
         advice = "name every column in the header";
     return FAIL_INPUT(error,
                       "line %" PRId64 ": %d field%s under a header of %d (line %" PRId64 "); %s",
-                      rows->start.line, rows_width(rows), rows_width(rows) == 1 ? "" : "s", named,
+                      rows->start.line, rows_width(rows), text_plural(rows_width(rows)), named,
                       reader->layout.header.line, advice);
 }
 

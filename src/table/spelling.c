@@ -1,12 +1,11 @@
 #include "table/spelling.h"
 
 #include "base/decimal.h"
+#include "base/text.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
-
-static const char DIGITS[] = "0123456789";
 
 bool spelling_number(const char *text, double *value, char *mark)
 {
@@ -44,9 +43,9 @@ bool spelling_number(const char *text, double *value, char *mark)
 bool spelling_could_group(const char *number)
 {
     number += strcspn(number, "0123456789.,");
-    size_t whole = strspn(number, DIGITS);
+    size_t whole = text_digit_count(number);
     return *number != '0' && whole >= 1 && whole <= 3 && strlen(number) == whole + 4 &&
-           strspn(number + whole + 1, DIGITS) == 3;
+           text_digit_count(number + whole + 1) == 3;
 }
 
 const char *spelling_plain_name(Arena *arena, const char *name)

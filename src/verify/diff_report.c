@@ -1,6 +1,7 @@
 #include "verify/diff_report.h"
 
 #include "base/number.h"
+#include "base/text.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -17,11 +18,6 @@ static void end_line(Buffer *report, Buffer *line)
             line->bytes[index] = '?';
     buffer_format(report, "%s\n", line->bytes);
     buffer_free(line);
-}
-
-static const char *plural(int64_t count)
-{
-    return count == 1 ? "" : "s";
 }
 
 static const char *file_name(const Tally *tally, Side side)
@@ -88,7 +84,8 @@ static void write_unpaired_rows(const Tally *tally, Side side, Buffer *report)
     if (!rows->count)
         return;
     Buffer line = {0};
-    buffer_format(&line, "%" PRId64 " row%s %s %s; the first: ", rows->count, plural(rows->count),
+    buffer_format(&line, "%" PRId64 " row%s %s %s; the first: ", rows->count,
+                  text_plural(rows->count),
                   tally->comparison->by_name ? "outside the range of" : "missing from",
                   file_name(tally, side == EXPECTED ? ACTUAL : EXPECTED));
     write_place(tally, &rows->first, side, &line);
@@ -156,11 +153,11 @@ void diff_report_write(const Tally *tally, Buffer *report)
     else
         buffer_format(report, "differ: %" PRId64 " of ", tally->failures);
     buffer_format(report, "%" PRId64 " value%s in %" PRId64 " row%s %s tolerance", tally->values,
-                  plural(tally->values), tally->rows, plural(tally->rows),
+                  text_plural(tally->values), tally->rows, text_plural(tally->rows),
                   tally_passed(tally) ? "within" : "out of");
     if (tally->gaps)
         buffer_format(report, "; %" PRId64 " empty field%s skipped", tally->gaps,
-                      plural(tally->gaps));
+                      text_plural(tally->gaps));
     buffer_format(report, "\n");
     write_missing_columns(tally, ACTUAL, report);
     write_missing_columns(tally, EXPECTED, report);

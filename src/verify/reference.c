@@ -1,5 +1,6 @@
 #include "verify/reference.h"
 
+#include "base/text.h"
 #include "formula/parser.h"
 #include "formula/program.h"
 #include "table/spelling.h"
@@ -37,7 +38,7 @@ static bool declare_sources(Reference *reference, Column *mapped, const char *fo
     for (const char *start = formula, *end; *start; start = end > start ? end : start + 1) {
         for (end = start; is_word_letter(*end);)
             end++;
-        const char *word = arena_format(arena, "%.*s", (int)(end - start), start);
+        const char *word = text_between(arena, start, end);
         bool is_call = end[strspn(end, " ")] == '(';
         if (!formula_is_name(word) || is_call || scope_find(scope, word))
             continue;
@@ -91,15 +92,11 @@ static int find_mapped(const Reference *reference, const char *name)
 
 static bool add_map(Reference *reference, const char *map, Error *error)
 {
-    map += strspn(map, " ");
-    int length = (int)strcspn(map, "=");
-    const char *equals = map + length;
-    while (length > 0 && map[length - 1] == ' ')
-        length--;
-    if (!length || !*equals)
+    const char *equals = map + strcspn(map, "=");
+    const char *name = text_trimmed(reference->arena, map, equals);
+    if (!*name || !*equals)
         return FAIL_INPUT(error, "write COLUMN=FORMULA, such as z=height_ft*0.3048");
-    Column mapped = {.name = arena_format(reference->arena, "%.*s", length, map),
-                     .kind = REFERENCE_MAPPED};
+    Column mapped = {.name = name, .kind = REFERENCE_MAPPED};
     if (find_mapped(reference, mapped.name) != NO_COLUMN)
         return FAIL_INPUT(error, "\"%s\" is mapped twice", mapped.name);
     int hidden;

@@ -1,5 +1,7 @@
 #include "verify/tally.h"
 
+#include "base/text.h"
+
 #include <string.h>
 
 Tally tally_create(const Comparison *comparison)
@@ -14,7 +16,7 @@ static Excerpt excerpt_of(const char *text)
     Excerpt excerpt = {{0}};
     size_t length = text ? strnlen(text, sizeof excerpt.text - 1) : 0;
     /* Cut between characters, so that the report stays valid UTF-8. */
-    while (length > 0 && (text[length] & 0xc0) == 0x80)
+    while (length > 0 && text_is_continuation(text[length]))
         length--;
     for (size_t index = 0; index < length; index++)
         excerpt.text[index] = text[index];

@@ -1,0 +1,59 @@
+#include "base/text.h"
+
+#include <ctype.h>
+#include <string.h>
+
+bool text_starts_with(const char *text, const char *start)
+{
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
+bool text_ends_with(const char *text, const char *end)
+{
+    size_t length = strlen(text), end_length = strlen(end);
+    return length >= end_length && strcmp(text + length - end_length, end) == 0;
+}
+
+size_t text_digit_count(const char *text)
+{
+    return strspn(text, "0123456789");
+}
+
+const char *text_number_end(const char *text)
+{
+    const char *end = text + text_digit_count(text);
+    if (*end == '.')
+        end += 1 + text_digit_count(end + 1);
+    if (*end == 'e' || *end == 'E') {
+        const char *exponent = end + 1 + (end[1] == '+' || end[1] == '-');
+        if (isdigit((unsigned char)*exponent))
+            end = exponent + text_digit_count(exponent);
+    }
+    return end;
+}
+
+const char *text_item_end(const char *text, char separator)
+{
+    for (int depth = 0; *text && (*text != separator || depth > 0); text++)
+        depth += (*text == '(') - (*text == ')');
+    return text;
+}
+
+char *text_between(Arena *arena, const char *start, const char *end)
+{
+    return memcpy(arena_allocate(arena, end - start + 1, 1), start, end - start);
+}
+
+char *text_trimmed(Arena *arena, const char *start, const char *end)
+{
+    while (start < end && isspace((unsigned char)*start))
+        start++;
+    while (end > start && isspace((unsigned char)end[-1]))
+        end--;
+    return text_between(arena, start, end);
+}
+
+bool text_is_dash(const char *path)
+{
+    return strcmp(path, "-") == 0;
+}

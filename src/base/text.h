@@ -1,0 +1,41 @@
+/* Small questions about text, which may be a user's and need not be valid. */
+#pragma once
+
+#include "base/arena.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#define TEXT_BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+bool text_starts_with(const char *text, const char *start);
+bool text_ends_with(const char *text, const char *end);
+
+/* The number of decimal digits at its start. */
+size_t text_digit_count(const char *text);
+
+/* Past the digits, fraction and exponent that start at `text`. */
+const char *text_number_end(const char *text);
+
+/* The first `separator` that is outside brackets, or else the end. */
+const char *text_item_end(const char *text, char separator);
+
+/* A copy of what lies from `start` to before `end`. */
+char *text_between(Arena *arena, const char *start, const char *end);
+
+/* The same, without the spaces at its ends. */
+char *text_trimmed(Arena *arena, const char *start, const char *end);
+
+/* Whether a path is "-", which stands for standard input or output. */
+bool text_is_dash(const char *path);
+
+/* Whether a byte of UTF-8 is other than the first of its character. */
+static inline bool text_is_continuation(char byte)
+{
+    return (byte & 0xc0) == 0x80;
+}
+
+static inline const char *text_plural(int64_t count)
+{
+    return count == 1 ? "" : "s";
+}
