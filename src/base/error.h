@@ -1,10 +1,11 @@
 /* A failure on its way to the user. Functions that can fail take an Error and return false. */
 #pragma once
 
+#include <stdarg.h>
 #include <stdbool.h>
 
 typedef enum {
-    ERROR_NONE,
+    ERROR_NONE,       /* No failure: the message, if there is one, is a warning or a remark. */
     ERROR_INPUT,      /* Bad usage, bad input, or reading or writing failed. */
     ERROR_SIMULATION, /* The input was valid, but its motion could not be computed. */
 } ErrorKind;
@@ -17,6 +18,8 @@ typedef struct {
 
 void error_set(Error *error, ErrorKind kind, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
+void error_set_list(Error *error, ErrorKind kind, const char *format, va_list arguments)
+    __attribute__((format(printf, 3, 0)));
 
 /* Puts "PLACE: " before the message. */
 void error_prefix(Error *error, const char *format, ...) __attribute__((format(printf, 2, 3)));

@@ -122,10 +122,8 @@ static void print_result(const char *name, bool has_passed, const Verdict *verdi
          fault += strcspn(fault, "\n") + 1)
         printf("  %.*s\n", (int)strcspn(fault, "\n"), fault);
     fflush(stdout);
-    if (*verdict->warning.message) {
-        error_set(&line, ERROR_NONE, "%s: %s", name, verdict->warning.message);
-        message_warning(line.message);
-    }
+    if (*verdict->warning.message)
+        message_warning(name, verdict->warning.message);
 }
 
 /* Bad input outranks a failed simulation, which outranks a failed check. */

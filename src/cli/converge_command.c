@@ -26,10 +26,8 @@ static bool report_convergence(const Arguments *arguments, Error *error)
     bool succeeded = source_read(&source, arguments->operands[0], error) &&
                      convergence_measure(&convergence, &source, loading_options(arguments),
                                          (int)level_count, thread_count, error);
-    if (*convergence.warning.message) {
-        error_prefix(&convergence.warning, "%s", source_name(&source));
-        message_warning(convergence.warning.message);
-    }
+    if (*convergence.warning.message)
+        message_warning(source_name(&source), convergence.warning.message);
     if (succeeded) {
         Buffer report = {0};
         convergence_report_write(&convergence, goal, &report);

@@ -8,7 +8,9 @@ Status message_error(const Error *error)
     return error->kind == ERROR_SIMULATION ? STATUS_SIMULATION_FAILED : STATUS_BAD_INPUT;
 }
 
-void message_warning(const char *text)
+void message_warning(const char *place, const char *text)
 {
-    fprintf(stderr, "trajsim: warning: %s\n", text);
+    Error warning;
+    error_set(&warning, ERROR_NONE, "%s%s%s", place ? place : "", place ? ": " : "", text);
+    fprintf(stderr, "trajsim: warning: %s\n", warning.message);
 }

@@ -6,4 +6,5 @@
 /* Prints the error and returns the exit status for its kind. */
 Status message_error(const Error *error);
 
-void message_warning(const char *text);
+/* `place` is the file that it is about, or NULL. */
+void message_warning(const char *place, const char *text);

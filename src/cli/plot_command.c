@@ -99,10 +99,10 @@ static Status run(const Arguments *arguments)
     output_close(output);
     buffer_free(&picture.bytes);
     if (is_done && picture.stride > 1)
-        message_warning(arena_format(arguments->arena,
-                                     "the input is long, so only 1 in %" PRId64
-                                     " of each body's rows is drawn",
-                                     picture.stride));
+        message_warning(NULL, arena_format(arguments->arena,
+                                           "the input is long, so only 1 in %" PRId64
+                                           " of each body's rows is drawn",
+                                           picture.stride));
     return is_done ? STATUS_SUCCESS : message_error(&error);
 }
 

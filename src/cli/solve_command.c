@@ -181,10 +181,8 @@ static Status solve_and_report(Arena *arena, const Job *job)
         message_error(&error);
         return STATUS_CHECK_FAILED;
     }
-    FOR_EACH (warning, solution.warnings) {
-        error_set(&error, ERROR_NONE, "%s: %s", name, *warning);
-        message_warning(error.message);
-    }
+    FOR_EACH (warning, solution.warnings)
+        message_warning(name, *warning);
     return write_solution(arena, job, &solution, &error) ? STATUS_SUCCESS : message_error(&error);
 }
 

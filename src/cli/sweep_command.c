@@ -58,10 +58,8 @@ static void report_failure(void *context, const Error *error)
 static void report_warning(void *context, const char *text)
 {
     Reporter *reporter = context;
-    Error warning;
-    error_set(&warning, ERROR_NONE, "%s: %s", reporter->model->name, text);
     progress_clear(&reporter->progress);
-    message_warning(warning.message);
+    message_warning(reporter->model->name, text);
 }
 
 static void report_progress(void *context, double share_done)

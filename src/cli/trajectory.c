@@ -80,10 +80,8 @@ static bool write_event(void *context, const Event *event, Error *error)
 static void warn(void *context, const char *text)
 {
     Writer *writer = context;
-    Error warning;
-    error_set(&warning, ERROR_NONE, "%s: %s", writer->model->name, text);
     progress_clear(&writer->progress);
-    message_warning(warning.message);
+    message_warning(writer->model->name, text);
 }
 
 static void show_progress(void *context, double share_done)

@@ -49,13 +49,12 @@ __attribute__((format(printf, 3, 4))) static Node fail(Parser *parser, Token pla
                                                        const char *format, ...)
 {
     if (!parser->failed) {
-        char cause[sizeof parser->error->message];
         va_list arguments;
         va_start(arguments, format);
-        vsnprintf(cause, sizeof cause, format, arguments);
+        error_set_list(parser->error, ERROR_INPUT, format, arguments);
         va_end(arguments);
-        error_set(parser->error, ERROR_INPUT, "character %d of the formula: %s",
-                  (int)(place.start - parser->text) + 1, cause);
+        error_prefix(parser->error, "character %d of the formula",
+                     (int)(place.start - parser->text) + 1);
     }
     parser->failed = true;
     parser->token = (Token){TOKEN_END, "", 0};

@@ -4,7 +4,6 @@
 #include "base/suggestion.h"
 
 #include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -30,12 +29,10 @@ void value_fail(const Value *value, const char *format, ...)
 {
     if (value->document->failed)
         return;
-    char cause[sizeof value->document->error->message];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(cause, sizeof cause, format, arguments);
+    error_set_list(value->document->error, ERROR_INPUT, format, arguments);
     va_end(arguments);
-    error_set(value->document->error, ERROR_INPUT, "%s", cause);
     document_fail(value->document, value);
 }
 

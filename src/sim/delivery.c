@@ -116,7 +116,10 @@ bool delivery_send(Delivery *delivery, const Course *course, const Window *windo
     int64_t end_step = failure ? failure->step : INT64_MAX;
     if (warning && warning->step <= end_step && !delivery->has_warned) {
         delivery->has_warned = true;
-        sink->warning(sink->context, warning->error.message);
+        if (sink->warning)
+            sink->warning(sink->context, warning->error.message);
+        if (sink->kept_warning)
+            *sink->kept_warning = warning->error;
     }
     for (const Batch *batch = window->batches; batch < window->batches + window->batch_count;
          batch++) {

@@ -45,7 +45,7 @@ typedef struct {
     const double *const *values; /* By column, then by row. */
 } Rows;
 
-/* Every function is optional. Only `encode` is ever called on two threads at once. One that
+/* Every member is optional. Only `encode` is ever called on two threads at once. One that
  * returns false, with its error set, ends the simulation. */
 typedef struct {
     void *context;
@@ -58,7 +58,9 @@ typedef struct {
     bool (*event)(void *context, const Event *event, Error *error);
     /* With this, a body that fails is reported and dropped, and the others go on. */
     void (*failure)(void *context, BodyId body, const Error *error);
-    void (*warning)(void *context, const char *text); /* At most once. */
+    /* There is at most one warning. It is told as it arises, or kept for later, or both. */
+    void (*warning)(void *context, const char *text);
+    Error *kept_warning;
     /* Comes when the rows and the events so far are complete up to the same step. */
     void (*progress)(void *context, double share_done);
 } Sink;

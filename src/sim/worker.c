@@ -20,7 +20,7 @@ Worker *worker_create(Course *course, int capacity)
     Arena *arena = &worker->arena;
     worker->course = course;
     worker->stepper = stepper_create(arena, world, capacity, course->plan.tolerance);
-    if (!model->integrator->is_continuous && course->sink->warning)
+    if (!model->integrator->is_continuous && (course->sink->warning || course->sink->kept_warning))
         worker->stepper->tile->damping_limit = (1 - 1e-15) / course->plan.dt;
     worker->solo =
         solo_create(arena, world, course->plan.tolerance, (Listener){happenings_hear, worker});

@@ -9,7 +9,6 @@
 
 typedef struct {
     Prediction *prediction;
-    Verdict *verdict;
     Column columns[STATE_SIZE];
     double *peaks; /* By body, then by column: the largest size so far. */
     int64_t rows;
@@ -57,21 +56,16 @@ static bool take_row(void *context, const Row *row, Error *error)
     return true;
 }
 
-static void take_warning(void *context, const char *text)
-{
-    error_set(&((Referee *)context)->verdict->warning, ERROR_NONE, "%s", text);
-}
-
 bool analytic_check(Prediction *prediction, int thread_count, Verdict *verdict, Error *error)
 {
     const Model *model = prediction->model;
     int64_t count = prediction->plan.listed_count, rows = 0;
     Referee referee = {.prediction = prediction,
-                       .verdict = verdict,
+
                        .peaks = memory_allocate(count, STATE_SIZE * sizeof(double))};
     SimulationOptions options = {
         .columns = state_columns(model, referee.columns), .every = 1, .thread_count = thread_count};
-    Sink sink = {.context = &referee, .row = take_row, .warning = take_warning};
+    Sink sink = {.context = &referee, .row = take_row, .kept_warning = &verdict->warning};
     bool succeeded = simulation_run(model, &options, &sink, error);
     free(referee.peaks);
     if (!succeeded)

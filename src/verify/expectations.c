@@ -176,11 +176,6 @@ static void take_progress(void *context, double share_done)
     ledger_drop_ended(&((Judge *)context)->ledger);
 }
 
-static void take_warning(void *context, const char *text)
-{
-    error_set(&((Judge *)context)->verdict->warning, ERROR_NONE, "%s", text);
-}
-
 static void conclude(const Judge *judge, const Test *test, double dt)
 {
     const Expectation *expectation = test->expectation;
@@ -222,7 +217,7 @@ static bool simulate(Judge *judge, int thread_count, Error *error)
     Sink sink = {.context = judge,
                  .row = take_row,
                  .event = expectations_need_events(judge->model) ? take_event : NULL,
-                 .warning = take_warning,
+                 .kept_warning = &judge->verdict->warning,
                  .progress = take_progress};
     return simulation_run(judge->model, &options, &sink, error);
 }

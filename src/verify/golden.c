@@ -11,7 +11,6 @@
 typedef struct {
     const CsvFormat *format;
     FILE *file;
-    Verdict *verdict;
 } Spool;
 
 static bool fail_to_spool(Error *error)
@@ -29,20 +28,18 @@ static bool write_rows(void *context, const char *bytes, size_t size, Error *err
     return fwrite(bytes, 1, size, ((Spool *)context)->file) == size || fail_to_spool(error);
 }
 
-static void take_warning(void *context, const char *text)
-{
-    error_set(&((Spool *)context)->verdict->warning, ERROR_NONE, "%s", text);
-}
-
-static bool spool_rows(const Model *model, int thread_count, Spool *spool, Error *error)
+static bool spool_rows(const Model *model, int thread_count, Spool *spool, Verdict *verdict,
+                       Error *error)
 {
     Arena arena = {0};
     Buffer header = {0};
     spool->format = csv_format_create(&arena, model, model->columns, 0);
     csv_write_header(spool->format, &header);
     SimulationOptions options = {.columns = model->columns, .thread_count = thread_count};
-    Sink sink = {
-        .context = spool, .encode = encode_rows, .write = write_rows, .warning = take_warning};
+    Sink sink = {.context = spool,
+                 .encode = encode_rows,
+                 .write = write_rows,
+                 .kept_warning = &verdict->warning};
     bool succeeded = write_rows(spool, header.bytes, header.size, error) &&
                      simulation_run(model, &options, &sink, error) &&
                      (fseek(spool->file, 0, SEEK_SET) == 0 || fail_to_spool(error));
@@ -80,9 +77,9 @@ bool golden_check(const Model *model, const char *path, int thread_count, Verdic
         return true;
     }
     Reader *golden = reader_open(path, error);
-    Spool spool = {.file = golden ? tmpfile() : NULL, .verdict = verdict};
+    Spool spool = {.file = golden ? tmpfile() : NULL};
     bool succeeded = golden && (spool.file || fail_to_spool(error)) &&
-                     spool_rows(model, thread_count, &spool, error) &&
+                     spool_rows(model, thread_count, &spool, verdict, error) &&
                      compare(golden, spool.file, verdict, error);
     if (spool.file)
         fclose(spool.file);

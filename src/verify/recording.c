@@ -60,11 +60,6 @@ static bool take_row(void *context, const Row *row, Error *error)
     return true;
 }
 
-static void take_warning(void *context, const char *text)
-{
-    error_set(&((Recorder *)context)->recording->warning, ERROR_NONE, "%s", text);
-}
-
 bool recording_make(Recording *recording, const Model *model, int thread_count, Error *error)
 {
     Arena arena = {0};
@@ -83,7 +78,7 @@ bool recording_make(Recording *recording, const Model *model, int thread_count, 
     SimulationOptions options = {.columns = state_columns(model, columns),
                                  .every = model->subdivision,
                                  .thread_count = thread_count};
-    Sink sink = {.context = &recorder, .row = take_row, .warning = take_warning};
+    Sink sink = {.context = &recorder, .row = take_row, .kept_warning = &recording->warning};
     bool succeeded = simulation_run(model, &options, &sink, error) &&
                      write_samples(&recorder, error) &&
                      (fflush(recording->file) == 0 || fail_to_keep(error));

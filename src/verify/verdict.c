@@ -10,12 +10,10 @@
 void verdict_add(Verdict *verdict, const char *format, ...)
 {
     Error line;
-    char text[sizeof line.message];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
+    error_set_list(&line, ERROR_NONE, format, arguments);
     va_end(arguments);
-    error_set(&line, ERROR_NONE, "%s", text);
     buffer_format(&verdict->faults, "%s\n", line.message);
 }
 
