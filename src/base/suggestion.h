@@ -13,3 +13,9 @@ void suggestion_offer(Suggestion *suggestion, const char *known);
 
 /* The end of a message: `; did you mean "friction"?`, or nothing when no word was close. */
 const char *suggestion_text(Suggestion *suggestion);
+
+/* The same, with other advice when no word was close. */
+static inline const char *suggestion_or(Suggestion *suggestion, const char *advice)
+{
+    return suggestion->best ? suggestion_text(suggestion) : advice;
+}

@@ -57,7 +57,7 @@ static bool add_option(Arguments *arguments, const Option *option, const char *v
     /* getopt_long() would take `--output --final` to name a file. */
     if (value && (!*value || strncmp(value, "--", 2) == 0))
         return FAIL_INPUT(error, "--%s needs a value (%s)", option->name, option->value);
-    if (!option->repeats && arguments_text(arguments, option->name))
+    if (!option->repeats && arguments_has(arguments, option->name))
         return FAIL_INPUT(error, "--%s is given twice", option->name);
     LIST_PUSH(arguments->arena, arguments->options, (GivenOption){option, value ? value : ""});
     return true;
@@ -93,7 +93,7 @@ bool arguments_parse(Arguments *arguments, const Command *command, int count, ch
         return false;
     arguments->operands = words + optind;
     arguments->operand_count = count - optind;
-    if (arguments_text(arguments, "help"))
+    if (arguments_has(arguments, "help"))
         return true;
     if (arguments->operand_count > command->most_operands)
         return FAIL_INPUT(error, "unexpected \"%s\"; usage: trajsim %s %s",

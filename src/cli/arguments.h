@@ -14,6 +14,11 @@ bool arguments_parse(Arguments *arguments, const Command *command, int count, ch
 /* The value of option `name`, "" for a flag, or NULL when it was not given. */
 const char *arguments_text(const Arguments *arguments, const char *name);
 
+static inline bool arguments_has(const Arguments *arguments, const char *name)
+{
+    return arguments_text(arguments, name) != NULL;
+}
+
 /* Every value of an option that repeats. */
 TextList arguments_all(const Arguments *arguments, const char *name);
 

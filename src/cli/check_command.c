@@ -170,10 +170,7 @@ static bool write_report(const Checker *checker, const char *path, Error *error)
 {
     Buffer xml = {0};
     junit_write(checker->cases.items, checker->cases.count, &xml);
-    Output *output = output_open(path, checker->inputs.items, checker->inputs.count, error);
-    bool succeeded =
-        output && output_write(output, xml.bytes, xml.size, error) && output_commit(output, error);
-    output_close(output);
+    bool succeeded = output_save(path, checker->inputs.items, checker->inputs.count, &xml, error);
     buffer_free(&xml);
     return succeeded;
 }
@@ -183,12 +180,10 @@ static bool prepare(const Arguments *arguments, Checker *checker, Suite *suite, 
     const char *golden_folder = arguments_text(arguments, "golden");
     *checker = (Checker){.arena = arguments->arena,
                          .load = loading_options(arguments),
-                         .updates = arguments_text(arguments, "update") != NULL,
-                         .is_analytic = arguments_text(arguments, "analytic") != NULL};
+                         .updates = arguments_has(arguments, "update"),
+                         .is_analytic = arguments_has(arguments, "analytic")};
     if (checker->updates && !golden_folder)
         return FAIL_INPUT(error, "--update needs --golden DIR, the folder to write to");
-    if (golden_folder && !*golden_folder)
-        return FAIL_INPUT(error, "--golden needs the name of a folder");
     return loading_thread_count(arguments, &checker->thread_count, error) &&
            suite_gather(arguments, golden_folder, suite, error);
 }

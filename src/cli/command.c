@@ -2,10 +2,8 @@
 
 #include <string.h>
 
-extern const Command run_command, diff_command, plot_command;
-extern const Command check_command, predict_command, converge_command;
-extern const Command sweep_command, solve_command;
-extern const Command help_command, schema_command;
+extern const Command run_command, diff_command, check_command, predict_command, converge_command,
+    plot_command, sweep_command, solve_command, help_command, schema_command;
 
 const Command *const commands[] = {
     &run_command,      &diff_command,   &check_command, &predict_command,

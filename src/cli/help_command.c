@@ -25,11 +25,12 @@ static const char PURPOSE[] =
 static void write_option(Page *page, const Option *option)
 {
     Arena *arena = page->arena;
-    page_entry(page,
-               arena_format(arena, "%s--%s%s%s",
-                            option->letter ? arena_format(arena, "-%c, ", option->letter) : "",
-                            option->name, option->value ? " " : "",
-                            option->value ? option->value : ""),
+    const char *term = arena_format(arena, "--%s", option->name);
+    if (option->letter)
+        term = arena_format(arena, "-%c, %s", option->letter, term);
+    if (option->value)
+        term = arena_format(arena, "%s %s", term, option->value);
+    page_entry(page, term,
                arena_format(arena, "%s%s", option->help, option->repeats ? " Repeatable." : ""));
 }
 
@@ -112,8 +113,7 @@ static bool write_topic(Page *page, const char *topic, Error *error)
     FOR_EACH (known, topics.texts)
         suggestion_offer(&suggestion, *known);
     return FAIL_INPUT(error, "there is no help on \"%.80s\"%s", topic,
-                      suggestion.best ? suggestion_text(&suggestion)
-                                      : "; `trajsim help --list` names the topics");
+                      suggestion_or(&suggestion, "; `trajsim help --list` names the topics"));
 }
 
 static bool choose_format(Page *page, const char *name, Error *error)
@@ -132,7 +132,7 @@ static Status run(const Arguments *arguments)
     Error error;
     if (!choose_format(&page, arguments_text(arguments, "format"), &error))
         return message_error(&error);
-    if (arguments_text(arguments, "list")) {
+    if (arguments_has(arguments, "list")) {
         Names topics = all_topics(page.arena);
         FOR_EACH (topic, topics.texts)
             puts(*topic);

@@ -75,9 +75,11 @@ static void write_key(Page *page, const char *term, const Key *key)
     if (!fallback && key->kind == KEY_VECTOR && key->range != RANGE_NOT_ZERO &&
         strcmp(key->name, "path") != 0)
         fallback = "zero";
-    const char *absence = key->required ? "; required"
-                          : fallback    ? arena_format(page->arena, "; default %s", fallback)
-                                        : "";
+    const char *absence = "";
+    if (key->required)
+        absence = "; required";
+    else if (fallback)
+        absence = arena_format(page->arena, "; default %s", fallback);
     page_entry(page, term,
                arena_format(page->arena, "%s (%s%s%s%s%s)", key->help, kind_text(key),
                             key->unit ? " in " : "", key->unit ? key->unit : "", ranges[key->range],

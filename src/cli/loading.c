@@ -3,12 +3,14 @@
 #include "base/pool.h"
 
 const Option scenario_options[] = {
-    {"dt", .value = "SECONDS", .help = "Use this step. A formula such as 1/60 will do."},
-    {"duration", .value = "SECONDS", .help = "Run for this long."},
-    {"integrator", .value = "NAME", .help = "accurate, semi_implicit_euler, euler, verlet or rk4."},
-    {"seed", .value = "N", .help = "Seed the random draws with this."},
-    {"set", .value = "NAME=VALUE", .repeats = true, .help = "Give a parameter this value."},
-    {"threads", .value = "N", .help = "Use this many threads. The default is all cores."},
+    {.name = "dt", .value = "SECONDS", .help = "Use this step. A formula such as 1/60 will do."},
+    {.name = "duration", .value = "SECONDS", .help = "Run for this long."},
+    {.name = "integrator",
+     .value = "NAME",
+     .help = "accurate, semi_implicit_euler, euler, verlet or rk4."},
+    {.name = "seed", .value = "N", .help = "Seed the random draws with this."},
+    {.name = "set", .value = "NAME=VALUE", .repeats = true, .help = "Give a parameter this value."},
+    {.name = "threads", .value = "N", .help = "Use this many threads. The default is all cores."},
     {0},
 };
 

@@ -22,12 +22,14 @@ static Status refuse_command(const char *name)
     Suggestion suggestion = {.typed = name};
     for (const Command *const *command = commands; *command; command++)
         suggestion_offer(&suggestion, (*command)->name);
-    const char *fix = suggestion.best         ? suggestion_text(&suggestion)
-                      : strstr(name, ".json") ? "; to simulate it, put `run` before it"
-                      : *name == '-'          ? "; options come after the command"
-                                              : "; `trajsim help` lists them";
+    const char *fix = "; `trajsim help` lists them";
+    if (strstr(name, ".json"))
+        fix = "; to simulate it, put `run` before it";
+    else if (*name == '-')
+        fix = "; options come after the command";
     Error error;
-    error_set(&error, ERROR_INPUT, "unknown command \"%s\"%s", name, fix);
+    error_set(&error, ERROR_INPUT, "unknown command \"%s\"%s", name,
+              suggestion_or(&suggestion, fix));
     return message_error(&error);
 }
 
@@ -52,7 +54,7 @@ static Status start_command(int count, char **words)
     Status status = STATUS_SUCCESS;
     if (!arguments_parse(&arguments, command, count, words, &error))
         status = message_error(&error);
-    else if (arguments_text(&arguments, "help"))
+    else if (arguments_has(&arguments, "help"))
         help_print(command);
     else
         status = command->run(&arguments);

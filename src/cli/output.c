@@ -144,6 +144,11 @@ static bool refuse_sharing(const Output *output, Error *error)
     return true;
 }
 
+bool output_is_standard(const char *path)
+{
+    return !path || text_is_dash(path);
+}
+
 Output *output_open(const char *path, const char *const *inputs, int input_count, Error *error)
 {
     path = path ? path : "-";
@@ -224,4 +229,14 @@ void output_close(Output *output)
     arena_free(&output->arena);
     free(output->buffer);
     free(output);
+}
+
+bool output_save(const char *path, const char *const *inputs, int input_count, const Buffer *bytes,
+                 Error *error)
+{
+    Output *output = output_open(path, inputs, input_count, error);
+    bool is_saved = output && output_write(output, bytes->bytes, bytes->size, error) &&
+                    output_commit(output, error);
+    output_close(output);
+    return is_saved;
 }

@@ -3,14 +3,18 @@
  * pipes are written in place. A closed pipe ends the program quietly. */
 #pragma once
 
+#include "base/buffer.h"
 #include "base/error.h"
 
 #include <stddef.h>
 
 typedef struct Output Output;
 
-/* `path` NULL or "-" is standard output. Refuses a file that is one of `inputs` ("-" is standard
- * input) or that another open Output is writing. Returns NULL on failure. */
+/* Whether `path` is NULL or "-", which both mean standard output. */
+bool output_is_standard(const char *path);
+
+/* Refuses a file that is one of `inputs` ("-" is standard input) or that another open Output is
+ * writing. Returns NULL on failure. */
 Output *output_open(const char *path, const char *const *inputs, int input_count, Error *error);
 
 /* Buffered. */
@@ -24,3 +28,7 @@ bool output_commit(Output *output, Error *error);
 
 /* Frees the output, and drops a file that was not committed. Takes NULL too. */
 void output_close(Output *output);
+
+/* Opens, writes, commits and closes, for a result that is already complete. */
+bool output_save(const char *path, const char *const *inputs, int input_count, const Buffer *bytes,
+                 Error *error);

@@ -78,8 +78,7 @@ static bool write_prediction(const Arguments *arguments, const Model *model,
 {
     Arena *arena = arguments->arena;
     Writer writer = {
-        .prediction =
-            prediction_create(arena, model, arguments_text(arguments, "discrete") != NULL, error),
+        .prediction = prediction_create(arena, model, arguments_has(arguments, "discrete"), error),
         .selects = program_compile(arena, model->scene.graph, &model->selects, 1, 0),
         .format = csv_format_create(arena, model, model->columns, files.digits),
         .values = ARENA_NEW(arena, double, model->columns.count),

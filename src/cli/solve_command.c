@@ -4,6 +4,7 @@
 #include "cli/message.h"
 #include "cli/output.h"
 #include "cli/progress.h"
+#include "cli/trajectory.h"
 #include "sim/csv.h"
 #include "study/solve.h"
 
@@ -34,7 +35,7 @@ typedef struct {
     Problem problem;
     Model *model, *sample_model;
     Measurements points, sample;
-    int64_t digits;
+    int digits;
 } Job;
 
 static bool check_usage(const Arguments *arguments, Error *error)
@@ -44,13 +45,13 @@ static bool check_usage(const Arguments *arguments, Error *error)
     const char *fit = arguments_text(arguments, "fit");
     int goal_count = 0;
     for (int index = 0; index < COUNT_OF(goals); index++)
-        goal_count += arguments_text(arguments, goals[index]) != NULL;
-    if (!arguments_text(arguments, "for"))
+        goal_count += arguments_has(arguments, goals[index]);
+    if (!arguments_has(arguments, "for"))
         return FAIL_INPUT(error, "name the parameter to find, with --for NAME=LO:HI");
     if (goal_count != 1)
         return FAIL_INPUT(error, "give just one of --target, --maximize, --minimize and --fit");
     for (int index = 0; index < COUNT_OF(of_fit); index++)
-        if (!fit && arguments_text(arguments, of_fit[index]))
+        if (!fit && arguments_has(arguments, of_fit[index]))
             return FAIL_INPUT(error, "--%s goes only with --fit", of_fit[index]);
     if (fit && text_is_dash(fit) && text_is_dash(arguments->operands[0]))
         return FAIL_INPUT(error, "the scenario and --fit cannot both be standard input");
@@ -141,7 +142,7 @@ static bool load(const Arguments *arguments, Job *job, Error *error)
 
 static bool write_solution(Arena *arena, const Job *job, const Solution *solution, Error *error)
 {
-    const CsvFormat *format = csv_format_create(arena, job->model, (Columns){0}, (int)job->digits);
+    const CsvFormat *format = csv_format_create(arena, job->model, (Columns){0}, job->digits);
     Buffer text = {0};
     csv_put_text(job->problem.interval.name, &text);
     csv_put_text(solution->measure_name, &text);
@@ -149,10 +150,7 @@ static bool write_solution(Arena *arena, const Job *job, const Solution *solutio
     csv_put_number(format, solution->parameter, &text);
     csv_put_number(format, solution->measure, &text);
     csv_end_line(&text);
-    Output *output = output_open(NULL, NULL, 0, error);
-    bool succeeded = output && output_write(output, text.bytes, text.size, error) &&
-                     output_commit(output, error);
-    output_close(output);
+    bool succeeded = output_save(NULL, NULL, 0, &text, error);
     buffer_free(&text);
     return succeeded;
 }
@@ -191,7 +189,7 @@ static Status run(const Arguments *arguments)
     Error error;
     Job job = {0};
     bool is_loaded = check_usage(arguments, &error) &&
-                     arguments_whole(arguments, "digits", 1, 17, &job.digits, &error) &&
+                     trajectory_read_digits(arguments, &job.digits, &error) &&
                      loading_thread_count(arguments, &job.problem.trials.thread_count, &error) &&
                      load(arguments, &job, &error);
     Status status = is_loaded ? solve_and_report(arguments->arena, &job) : message_error(&error);

@@ -85,25 +85,22 @@ static bool read_options(const Arguments *arguments, SweepOptions *sweep, Error 
 {
     *sweep = (SweepOptions){.grid = {.point_count = 1, .draw_count = 1},
                             .part_count = 1,
-                            .wants_summaries = arguments_text(arguments, "stats") != NULL};
+                            .wants_summaries = arguments_has(arguments, "stats")};
     const char *shard = arguments_text(arguments, "shard");
-    int64_t digits = 0;
     if (!loading_thread_count(arguments, &sweep->thread_count, error) ||
         !arguments_whole(arguments, "runs", 1, 1000000000000, &sweep->grid.draw_count, error) ||
-        !arguments_whole(arguments, "digits", 1, 17, &digits, error) ||
+        !trajectory_read_digits(arguments, &sweep->digits, error) ||
         (shard && !read_shard(shard, sweep, error)))
         return false;
-    sweep->digits = (int)digits;
     TextList axes = arguments_all(arguments, "vary");
     FOR_EACH (axis, axes)
         if (!grid_add_axis(arguments->arena, &sweep->grid, *axis, error))
             return FAIL_AT(error, "--vary %.80s", *axis);
-    if (arguments_text(arguments, "replay") &&
-        (shard || sweep->wants_summaries || arguments_text(arguments, "fingerprint")))
-        return FAIL_INPUT(error, "--replay writes one run; leave out --%s",
-                          shard                    ? "shard"
-                          : sweep->wants_summaries ? "stats"
-                                                   : "fingerprint");
+    static const char *const of_many_runs[] = {"shard", "stats", "fingerprint"};
+    for (int index = 0; index < COUNT_OF(of_many_runs); index++)
+        if (arguments_has(arguments, "replay") && arguments_has(arguments, of_many_runs[index]))
+            return FAIL_INPUT(error, "--replay writes one run; leave out --%s",
+                              of_many_runs[index]);
     return true;
 }
 
@@ -120,7 +117,7 @@ static Model *load(const Arguments *arguments, const Grid *grid, Error *error)
             LIST_PUSH(arguments->arena, columns, *column);
     load.varied = texts_of(varied);
     load.draws_vary = grid->draw_count > 1;
-    load.columns = columns.count || arguments_text(arguments, "replay")
+    load.columns = columns.count || arguments_has(arguments, "replay")
                        ? texts_of(columns)
                        : (Texts){usual, COUNT_OF(usual)};
     return loading_model(arguments->operands[0], &load, error);
@@ -179,9 +176,9 @@ static bool write_results(const Arguments *arguments, const SweepOptions *sweep,
                       .failure = report_failure,
                       .warning = report_warning,
                       .progress = report_progress};
-    reporter->progress = progress_start(!path || text_is_dash(path));
+    reporter->progress = progress_start(output_is_standard(path));
     reporter->output = output_open(path, model->files.items, model->files.count, error);
-    bool succeeded = reporter->output && (arguments_text(arguments, "fingerprint")
+    bool succeeded = reporter->output && (arguments_has(arguments, "fingerprint")
                                               ? write_fingerprint(arguments, reporter, error)
                                               : sweep_run(model, sweep, &sink, error));
     progress_clear(&reporter->progress);
@@ -199,7 +196,7 @@ static Status run(const Arguments *arguments)
     if (!model)
         return message_error(&error);
     Reporter reporter = {.model = model};
-    bool succeeded = arguments_text(arguments, "replay")
+    bool succeeded = arguments_has(arguments, "replay")
                          ? replay(arguments, model, &sweep, &error)
                          : write_results(arguments, &sweep, &reporter, &error);
     model_free(model);

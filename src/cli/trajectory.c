@@ -1,11 +1,12 @@
 #include "cli/trajectory.h"
 
-#include "base/text.h"
 #include "cli/loading.h"
 #include "cli/message.h"
 #include "cli/output.h"
 #include "cli/progress.h"
 #include "sim/csv.h"
+
+#include <float.h>
 
 const Option trajectory_options[] = {
     {.name = "output",
@@ -24,17 +25,24 @@ const Option trajectory_options[] = {
     {0},
 };
 
+bool trajectory_read_digits(const Arguments *arguments, int *digits, Error *error)
+{
+    int64_t wanted = 0;
+    bool is_valid = arguments_whole(arguments, "digits", 1, DBL_DECIMAL_DIG, &wanted, error);
+    *digits = (int)wanted;
+    return is_valid;
+}
+
 bool trajectory_read_options(const Arguments *arguments, SimulationOptions *options,
                              TrajectoryFiles *files, Error *error)
 {
-    *options = (SimulationOptions){.only_last_rows = arguments_text(arguments, "final") != NULL};
-    int64_t digits = 0;
+    *options = (SimulationOptions){.only_last_rows = arguments_has(arguments, "final")};
+    *files = (TrajectoryFiles){.rows_path = arguments_text(arguments, "output"),
+                               .events_path = arguments_text(arguments, "events")};
     if (!loading_thread_count(arguments, &options->thread_count, error) ||
         !arguments_whole(arguments, "every", 1, 1000000000000, &options->every, error) ||
-        !arguments_whole(arguments, "digits", 1, 17, &digits, error))
+        !trajectory_read_digits(arguments, &files->digits, error))
         return false;
-    *files = (TrajectoryFiles){arguments_text(arguments, "output"),
-                               arguments_text(arguments, "events"), (int)digits};
     return !(options->every && options->only_last_rows) ||
            FAIL_INPUT(error, "give --every or --final, not both");
 }
@@ -43,8 +51,8 @@ typedef struct {
     const Model *model;
     const CsvFormat *format;
     Output *rows, *events;
-    Buffer
-        header; /* Waits for the first row, so that a scenario refused at birth writes nothing. */
+    /* It waits for the first row, so that a scenario refused at birth writes nothing. */
+    Buffer header;
     Buffer event_text;
     bool has_write_error;
     Progress progress;
@@ -135,7 +143,7 @@ bool trajectory_write(const Model *model, const SimulationOptions *options, Traj
 {
     Arena arena = {0};
     Writer writer = {model, csv_format_create(&arena, model, options->columns, files.digits),
-                     .progress = progress_start(!files.rows_path || text_is_dash(files.rows_path))};
+                     .progress = progress_start(output_is_standard(files.rows_path))};
     bool succeeded = open_outputs(&writer, files, error) && simulate(&writer, options, error) &&
                      commit(&writer, error);
     output_close(writer.rows);

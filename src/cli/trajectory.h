@@ -13,7 +13,10 @@ typedef struct {
 /* -o, --columns, --body, --every, --final and --digits. */
 extern const Option trajectory_options[];
 
-/* Reads those that do not affect loading, and --threads and --events. */
+/* Reads --digits, which is 0 when it was not given. */
+bool trajectory_read_digits(const Arguments *arguments, int *digits, Error *error);
+
+/* Reads the options that do not affect loading, and --threads and --events. */
 bool trajectory_read_options(const Arguments *arguments, SimulationOptions *options,
                              TrajectoryFiles *files, Error *error);
 

@@ -147,6 +147,6 @@ int find_region(Reader *reader, const Value *name)
     FOR_EACH (known, reader->regions.texts)
         suggestion_offer(&suggestion, *known);
     value_fail(name, "there is no region \"%.80s\"%s", suggestion.typed,
-               suggestion.best ? suggestion_text(&suggestion) : "; define it in \"regions\"");
+               suggestion_or(&suggestion, "; define it in \"regions\""));
     return -1;
 }

@@ -66,11 +66,10 @@ Column find_column(Reader *reader, const Value *place, const char *name)
         suggestion_offer(&suggestion, column->label);
     }
     scope_suggest(&reader->outcomes, &suggestion);
-    value_fail(place, "unknown column \"%.80s\"%s", name,
-               suggestion.best ? suggestion_text(&suggestion)
-               : strchr(name, ',')
-                   ? "; give each column a text of its own"
-                   : "; see `trajsim help columns`, or for a formula write LABEL=FORMULA");
+    const char *advice = strchr(name, ',')
+                             ? "; give each column a text of its own"
+                             : "; see `trajsim help columns`, or for a formula write LABEL=FORMULA";
+    value_fail(place, "unknown column \"%.80s\"%s", name, suggestion_or(&suggestion, advice));
     return (Column){.label = ""};
 }
 

@@ -32,8 +32,7 @@ static void check_named(Reader *reader, const char *option, Texts texts)
         }
         if (!is_known)
             value_fail(&place, "the scenario has no parameter \"%s\"%s", name,
-                       suggestion.best ? suggestion_text(&suggestion)
-                                       : "; add it to \"parameters\"");
+                       suggestion_or(&suggestion, "; add it to \"parameters\""));
         if (find_named(reader, texts, name) != index)
             value_fail(&place, "\"%s\" is given twice", name);
     }

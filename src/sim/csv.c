@@ -62,6 +62,11 @@ void csv_put_number(const CsvFormat *format, double value, Buffer *text)
     close_field(text, write_number(format, buffer_reserve(text, NUMBER_ROOM), value));
 }
 
+void csv_put_whole(int64_t value, Buffer *text)
+{
+    close_field(text, number_write_whole(buffer_reserve(text, NUMBER_ROOM), value));
+}
+
 void csv_put_body(const CsvFormat *format, BodyId body, Buffer *text)
 {
     char *start = buffer_reserve(text, format->groups[body.group].length + 2 * NUMBER_ROOM);

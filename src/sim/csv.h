@@ -16,6 +16,7 @@ void csv_write_event(const CsvFormat *format, const Event *event, Buffer *text);
 
 /* Single fields, each followed by a comma. csv_end_line() turns the last into the line's end. */
 void csv_put_number(const CsvFormat *format, double value, Buffer *text);
+void csv_put_whole(int64_t value, Buffer *text);
 void csv_put_body(const CsvFormat *format, BodyId body, Buffer *text);
 void csv_put_text(const char *field, Buffer *text);
 void csv_end_line(Buffer *text);

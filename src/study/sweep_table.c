@@ -2,7 +2,6 @@
 
 #include "base/memory.h"
 #include "base/names.h"
-#include "base/number.h"
 #include "study/parcel.h"
 #include "study/statistics.h"
 
@@ -67,13 +66,6 @@ bool sweep_table_start(SweepTable *table, Arena *arena, int digits, Buffer *text
     return true;
 }
 
-static void put_whole(int64_t value, Buffer *text)
-{
-    char *end = number_write_whole(buffer_reserve(text, NUMBER_ROOM + 1), value);
-    *end = ',';
-    text->size = end + 1 - text->bytes;
-}
-
 /* A number that does not exist is an empty field. */
 static void put_numbers(const SweepTable *table, const double *values, int count, Buffer *text)
 {
@@ -81,7 +73,7 @@ static void put_numbers(const SweepTable *table, const double *values, int count
         if (isfinite(values[index]))
             csv_put_number(table->format, values[index], text);
         else
-            buffer_append(text, ",", 1);
+            csv_put_text("", text);
     }
 }
 
@@ -92,14 +84,14 @@ void sweep_table_write_run(const SweepTable *table, int64_t number, Run run, con
     double *parameters = memory_allocate(parameter_count, sizeof *parameters);
     model_parameter_values(table->model, run, parameters);
     for (const Row *row = rows; row < rows + row_count; row++) {
-        put_whole(number, text);
+        csv_put_whole(number, text);
         put_numbers(table, parameters, parameter_count, text);
         for (int column = 0; column < table->columns.count; column++) {
             ColumnKind kind = table->columns.items[column].kind;
             if (kind == COLUMN_BODY)
                 csv_put_body(table->format, row->body, text);
             else if (kind == COLUMN_STEP)
-                put_whole(row->step, text);
+                csv_put_whole(row->step, text);
             else
                 csv_put_number(table->format, row->values[column], text);
         }
@@ -123,9 +115,9 @@ void sweep_table_gather(SweepTable *table, const Row *row)
 void sweep_table_write_summary(SweepTable *table, Run run, Buffer *text)
 {
     put_numbers(table, run.values, table->grid->axes.count, text);
-    put_whole(table->count, text);
-    put_whole(table->missed_count, text);
-    put_whole(table->failed_count, text);
+    csv_put_whole(table->count, text);
+    csv_put_whole(table->missed_count, text);
+    csv_put_whole(table->failed_count, text);
     for (int column = 0; column < table->columns.count; column++) {
         double results[STATISTIC_COUNT];
         statistics_compute((double *)table->samples[column].bytes, table->count, results);
