@@ -62,11 +62,6 @@ Node node_min(Graph *graph, Node a, Node b)
     return node_select(graph, node_less(graph, a, b), a, b);
 }
 
-Node node_max(Graph *graph, Node a, Node b)
-{
-    return node_select(graph, node_less(graph, a, b), b, a);
-}
-
 NodeVector nodes_add_scaled(Graph *graph, NodeVector a, NodeVector b, Node factor)
 {
     FOR_AXES (axis)

@@ -22,7 +22,6 @@ Node node_when(Graph *graph, Node condition, Node value);
 Node node_or(Graph *graph, Node a, Node b);
 
 Node node_min(Graph *graph, Node a, Node b);
-Node node_max(Graph *graph, Node a, Node b);
 
 typedef struct {
     Node axes[3];

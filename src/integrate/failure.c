@@ -1,7 +1,6 @@
 #include "integrate/failure.h"
 
 #include "physics/dynamics.h"
-#include "physics/force.h"
 
 /* The force that accelerates lane 0 most, and by how much. Infinity stands for NaN too. */
 static const Force *largest_force(Solo *solo, double *largest)

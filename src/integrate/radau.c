@@ -7,7 +7,6 @@
 
 #include "base/linear.h"
 #include "integrate/dormand_prince.h"
-#include "physics/contact.h"
 
 #define ROOT6 2.449489742783178
 

@@ -1,6 +1,5 @@
 #include "plot/figure.h"
 
-#include "base/number.h"
 #include "base/order.h"
 #include "plot/axes.h"
 #include "plot/units.h"

@@ -113,15 +113,11 @@ Prediction *prediction_create(Arena *arena, const Model *model, bool is_discrete
     return reader && start_bodies(arena, prediction, reader, error) ? prediction : NULL;
 }
 
-double prediction_time(const Prediction *prediction, const PredictedBody *body, int64_t step)
-{
-    return lesser(plan_time(&prediction->plan, step), body->end_time);
-}
-
 Kinematics prediction_state(const Prediction *prediction, PredictedBody *body, int64_t step)
 {
     Motion *motion = &body->motion;
-    double *record = body->record, time = prediction_time(prediction, body, step);
+    double *record = body->record;
+    double time = lesser(plan_time(&prediction->plan, step), body->end_time);
     Kinematics state = prediction->is_discrete
                            ? recurrence_state(&motion->leg, prediction->plan.dt, step)
                            : motion_state(motion, time);

@@ -26,9 +26,6 @@ typedef struct {
 /* Returns NULL, and names the cause, unless the whole run has a closed form. */
 Prediction *prediction_create(Arena *arena, const Model *model, bool is_discrete, Error *error);
 
-/* The time of one of the body's rows. */
-double prediction_time(const Prediction *prediction, const PredictedBody *body, int64_t step);
-
 /* Also fills in the body's record. For each body, `step` must never decrease. */
 Kinematics prediction_state(const Prediction *prediction, PredictedBody *body, int64_t step);
 

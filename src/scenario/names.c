@@ -2,8 +2,6 @@
 #include "base/memory.h"
 #include "scenario/reader.h"
 
-#include <string.h>
-
 static const char *const body_names[] = {"t",     "x",    "y",      "z",    "vx",  "vy", "vz",
                                          "speed", "mass", "radius", "area", "age", "i"};
 

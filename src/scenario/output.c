@@ -1,8 +1,8 @@
 /* `output`, and the options that choose columns and bodies. */
 #include "base/text.h"
-#include "physics/force.h"
 #include "scenario/reader.h"
 
+#include <string.h>
 #include <strings.h>
 
 /* A user's parameter or property of the same name hides it from formulas, but not as a column. */

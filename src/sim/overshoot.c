@@ -2,7 +2,6 @@
 
 #include "base/number.h"
 #include "physics/dynamics.h"
-#include "physics/force.h"
 
 typedef struct {
     int member;

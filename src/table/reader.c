@@ -218,7 +218,8 @@ const char *reader_text(const Reader *reader, int column)
     return rows_field(&reader->rows, column);
 }
 
-bool reader_blame(const Reader *reader, int column, Error *error)
+/* Puts the file, the current line and the column before an error's message. Returns false. */
+static bool blame(const Reader *reader, int column, Error *error)
 {
     return FAIL_AT(error, "%s: line %" PRId64 ", column \"%.60s\"", reader->name,
                    reader_line(reader), reader_column_name(reader, column));
@@ -253,7 +254,7 @@ bool reader_cell(Reader *reader, int column, Cell *cell, Error *error)
         return true;
     }
     cell->text = NULL;
-    return check_mark(&reader->layout, text, mark, error) || reader_blame(reader, column, error);
+    return check_mark(&reader->layout, text, mark, error) || blame(reader, column, error);
 }
 
 bool reader_number(Reader *reader, int column, double *value, Error *error)
@@ -274,5 +275,5 @@ bool reader_number(Reader *reader, int column, double *value, Error *error)
                   text);
     else
         error_set(error, ERROR_INPUT, "\"%.60s\" is not a finite number", text);
-    return reader_blame(reader, column, error);
+    return blame(reader, column, error);
 }

@@ -50,6 +50,3 @@ bool reader_cell(Reader *reader, int column, Cell *cell, Error *error);
 
 /* Fails on anything but a finite number. */
 bool reader_number(Reader *reader, int column, double *value, Error *error);
-
-/* Puts the file, the current line and the column before an error's message. Returns false. */
-bool reader_blame(const Reader *reader, int column, Error *error);
