@@ -24,7 +24,8 @@ const Function functions[] = {
     {"uniform", 2, .draw_count = 1, .definition = "a + (b - a) * u"},
     /* The Box-Muller transform. */
     {"normal", 2, .draw_count = 2, .definition = "a + b * sqrt(-2 * log(u)) * cos(2 * pi * v)"},
-    ELEMENTARY_FUNCTIONS(ELEMENTARY_ROW){0},
+    ELEMENTARY_FUNCTIONS(ELEMENTARY_ROW) /* sin(), exp() and the like. */
+    {0},
 };
 
 const Function *function_find(const char *name)

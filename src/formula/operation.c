@@ -7,11 +7,15 @@
 
 int operation_operand_count(Operation operation)
 {
-    static const int counts[OP_INPUT + 1] = {[OP_SEGMENT] = 1,
-                                             [OP_LOOKUP] = 1,
-                                             [OP_UNIFORM] = 3,
-                                             ELEMENTARY_FUNCTIONS(ELEMENTARY_COUNT_ROW)
-                                                 ARITHMETIC_OPERATIONS(ARITHMETIC_COUNT_ROW)};
+    /* clang-format off */
+    static const int counts[OP_INPUT + 1] = {
+        ELEMENTARY_FUNCTIONS(ELEMENTARY_COUNT_ROW)
+        ARITHMETIC_OPERATIONS(ARITHMETIC_COUNT_ROW)
+        [OP_SEGMENT] = 1,
+        [OP_LOOKUP] = 1,
+        [OP_UNIFORM] = 3,
+    };
+    /* clang-format on */
     return counts[operation];
 }
 

@@ -12,6 +12,7 @@
  * the like are built on SIGN, so guards.h has only those three to hold still.
  *
  * `a - a` is 0, except that it passes NaN on: a condition that has no value is not false. */
+/* clang-format off */
 #define ARITHMETIC_OPERATIONS(X)                                                                   \
     X(ADD, 2, a + b)                                                                               \
     X(SUBTRACT, 2, a - b)                                                                          \
@@ -23,26 +24,27 @@
     X(IS_NEGATIVE, 1, a < 0 ? 1 : a - a)                                                           \
     X(IS_POSITIVE, 1, a > 0 ? 1 : a - a)                                                           \
     X(IS_ZERO, 1, a == 0 ? 1 : a - a)                                                              \
-    X(SIGN, 2, a<b ? -1 : a> b ? 1 : a == b ? 0 : a + b)                                           \
+    X(SIGN, 2, a < b ? -1 : a > b ? 1 : a == b ? 0 : a + b)                                        \
     X(FLOOR, 1, floor(a))                                                                          \
     X(HOLD, 2, isnan(a) ? b : a)                                                                   \
     X(SIGN_MARGIN, 3, c == 0 ? -fabs(a - b) : (a - b) * c)                                         \
     X(INTERVAL_MARGIN, 3, a - b < c - a ? a - b : c - a)
+/* clang-format on */
 
 #define OPERATION_CONSTANT(name, ...) OP_##name,
 
+/* clang-format off */
 typedef enum {
     /* These come first, so that each has the number of its Elementary. */
-    ELEMENTARY_FUNCTIONS(OPERATION_CONSTANT) ARITHMETIC_OPERATIONS(OPERATION_CONSTANT)
-    /* The last index of an ascending array whose item is at most a. */
-    OP_SEGMENT,
-    /* Item a of an array. */
-    OP_LOOKUP,
-    /* random_uniform(a, b, c) */
-    OP_UNIFORM,
+    ELEMENTARY_FUNCTIONS(OPERATION_CONSTANT)
+    ARITHMETIC_OPERATIONS(OPERATION_CONSTANT)
+    OP_SEGMENT, /* The last index of an ascending array whose item is at most a. */
+    OP_LOOKUP,  /* Item a of an array. */
+    OP_UNIFORM, /* random_uniform(a, b, c) */
     OP_CONSTANT,
     OP_INPUT,
 } Operation;
+/* clang-format on */
 
 typedef struct {
     const double *items;

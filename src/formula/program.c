@@ -93,7 +93,13 @@ const Program *program_compile(Arena *arena, const Graph *graph, const Node *roo
     size_t size = graph->count;
     int *scratch = memory_allocate(4 * size, sizeof *scratch);
     Compiler compiler = {
-        graph, program, scratch, scratch + size, scratch + 2 * size, scratch + 3 * size, 0};
+        .graph = graph,
+        .program = program,
+        .order = scratch,
+        .registers = scratch + size,
+        .last_use = scratch + 2 * size,
+        .spare = scratch + 3 * size,
+    };
     bool *needed = graph_needed(graph, roots, count);
     place_leaves(&compiler, arena, needed);
     for (int index = 0; index < count; index++) {

@@ -49,8 +49,7 @@ typedef struct {
     double h, height;
 } Trial;
 
-/* The secant through the last two trials if it falls inside the bracket, and otherwise the middle.
- */
+/* The secant through the last two trials if it is inside the bracket, or else the middle. */
 static double next_guess(Trial older, Trial newer, double low, double high, int iteration)
 {
     double guess = newer.h - newer.height * (newer.h - older.h) / (newer.height - older.height);
@@ -179,8 +178,7 @@ static bool scan(Search *search, double low, double high, int depth)
 
 bool crossing_find(Solo *solo, Margins margins, Substep *substep)
 {
-    /* A margin that is all rounding noise looks suspect everywhere, however closely it is scanned.
-     */
+    /* A margin that is all rounding noise looks suspect however closely it is scanned. */
     Search search = {solo, margins, substep, .scans_left = 100000};
     if (!scan(&search, 0, 1, 0))
         return false;

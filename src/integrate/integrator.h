@@ -20,8 +20,8 @@ typedef struct Integrator {
     /* For plain.h. `step` returns whether a lane's new state is not finite. */
     bool (*step)(Stepper *stepper, Interval step);
     bool has_stages; /* It takes friction as a force, unless the slide stops. */
-    double
-        new_velocity_share; /* Otherwise a slide moves by this blend of its old and new velocity. */
+    /* Otherwise a slide moves by this blend of its old and new velocity. */
+    double new_velocity_share;
 } Integrator;
 
 extern const Integrator integrator_accurate, integrator_semi_implicit_euler, integrator_euler,

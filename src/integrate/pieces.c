@@ -113,8 +113,7 @@ typedef struct {
     double distance, rate, driven;
 } Side;
 
-/* How the guard would move with the forces of one side of the boundary. It leaves the guard there.
- */
+/* How the guard would move with the forces of one side of the boundary, where it is left. */
 static Side try_side(Solo *solo, int margin, double boundary, bool is_above)
 {
     const Guard *guard = guard_of(solo, margin);
@@ -142,13 +141,13 @@ static bool try_pin(Solo *solo, int margin, double earlier)
     const Guard *guard = guard_of(solo, margin);
     const Graph *graph = solo->world->scene->graph;
     Trio pins = trio_unpack(solo->record[FIELD_PINS]);
-    double piece = solo->record[guard->input],
-           boundary = guard->is_sign ? 0 : greater(earlier, piece);
+    double piece = solo->record[guard->input];
+    double boundary = guard->is_sign ? 0 : greater(earlier, piece);
     if (pins.count == 3 || guard_number(solo, margin) >= TRIO_LIMIT || solo->tile->has_paths ||
         !graph_reads(graph, guard->argument, TRAIT_POSITION | TRAIT_VELOCITY))
         return false;
-    Side below = try_side(solo, margin, boundary, false),
-         above = try_side(solo, margin, boundary, true);
+    Side below = try_side(solo, margin, boundary, false);
+    Side above = try_side(solo, margin, boundary, true);
     /* A boundary in velocity is crossed back at once. One in position is overshot first. */
     bool is_in_velocity = graph_reads(graph, guard->argument, TRAIT_VELOCITY);
     double push_back = lesser(below.driven, -above.driven);

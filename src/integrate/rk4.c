@@ -31,8 +31,8 @@ VECTORISED static void rk4_stage(const Stepper *stepper, double reach, const Vec
 VECTORISED static bool rk4_combine(const Stepper *stepper, double dt)
 {
     const StepColumns columns = stepper_columns(stepper);
-    const Vec3s second = stepper->stages[0], third = stepper->stages[1],
-                fourth = stepper->stages[2];
+    const Vec3s second = stepper->stages[0], third = stepper->stages[1];
+    const Vec3s fourth = stepper->stages[2];
     LaneFlag has_failure = 0;
     FOR_LANES (lane, columns.count) {
         Vec3 velocity = vec3_load(columns.velocity, lane);

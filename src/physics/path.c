@@ -120,7 +120,7 @@ void path_prepare(Tile *tile)
     for (int lane = 0; tile->world->scene->paths.count && lane < tile->count; lane++)
         tile->has_paths |= number_of(tile, lane) != 0;
     if (tile->has_paths && !tile->path_results)
-        tile->path_results = ARENA_NEW(tile->arena, double, tile->capacity *RESULT_COUNT);
+        tile->path_results = ARENA_NEW(tile->arena, double, RESULT_COUNT * tile->capacity);
 }
 
 void path_place(Tile *tile)

@@ -32,8 +32,7 @@ static int character_length(const unsigned char *text)
 }
 
 /* Writes the inside of a double-quoted string. Quotes, backticks, macros and line ends are all
- * gnuplot syntax, so everything but letters goes as an octal escape (which would swallow a digit).
- */
+ * gnuplot syntax, so all but letters goes as an octal escape (which would swallow a digit). */
 static void write_escaped(const char *text, int longest, FILE *script)
 {
     const unsigned char *letter = (const unsigned char *)text;

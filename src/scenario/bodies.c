@@ -23,8 +23,8 @@ static bool is_emitter(const Value *entry)
 
 static void for_each_group(Reader *reader, GroupPass *pass)
 {
-    Value bodies = value_key(&reader->top, "bodies"),
-          emitters = value_key(&reader->top, "emitters");
+    Value bodies = value_key(&reader->top, "bodies");
+    Value emitters = value_key(&reader->top, "emitters");
     int number = 0;
     FOR_ITEMS (body, &bodies)
         pass(reader, &body, number++);

@@ -112,8 +112,8 @@ static void read_event(Reader *reader, Value *entry)
 {
     value_open(entry);
     value_exclude(entry, "when", "on");
-    Value name = value_key(entry, "name"), when = value_key(entry, "when"),
-          on = value_key(entry, "on");
+    Value name = value_key(entry, "name"), when = value_key(entry, "when");
+    Value on = value_key(entry, "on");
     Value detail = value_key(entry, "detail"), bodies = value_key(entry, "bodies");
     Value stop = value_key(entry, "stop"), repeat = value_key(entry, "repeat");
     if (!when.json && !on.json)

@@ -6,8 +6,8 @@
 static void read_moment(Reader *reader, const Value *entry, Expectation *expectation)
 {
     Setting setting = setting_of(reader, &reader->constants);
-    Value at = value_key(entry, "at"), event = value_key(entry, "event"),
-          detail = value_key(entry, "detail");
+    Value at = value_key(entry, "at"), event = value_key(entry, "event");
+    Value detail = value_key(entry, "detail");
     value_exclude(entry, "at", "event");
     value_exclude(entry, "count", "nth");
     value_exclude(entry, "count", "values");
@@ -37,8 +37,8 @@ static void read_expectation(Reader *reader, Value *entry)
     Setting constant = setting_of(reader, &reader->constants);
     Setting measured = setting_of(reader, &reader->outcomes);
     measured.applies = NODE_ZERO; /* A value that is not finite fails the check, not the run. */
-    Value body = value_key(entry, "body"), values = value_key(entry, "values"),
-          holds = value_key(entry, "holds");
+    Value body = value_key(entry, "body"), values = value_key(entry, "values");
+    Value holds = value_key(entry, "holds");
     Selection selection = selection_read(reader, &body);
     Expectation expectation = {value_place(entry), .selects = selection.selects};
     read_moment(reader, entry, &expectation);

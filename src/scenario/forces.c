@@ -8,8 +8,8 @@ static Node read_window(Reader *reader, const Value *entry)
     Graph *graph = reader->graph;
     Setting setting = setting_of(reader, &reader->motion);
     Node t = reader->scene->body.t, window = NODE_ONE;
-    Node from = read_scalar_key(&setting, entry, "from"),
-         until = read_scalar_key(&setting, entry, "until");
+    Node from = read_scalar_key(&setting, entry, "from");
+    Node until = read_scalar_key(&setting, entry, "until");
     if (from != NODE_ABSENT)
         window = FORMULA(graph, "t >= from", t, from);
     if (until != NODE_ABSENT)
@@ -85,8 +85,8 @@ static void read_force(Reader *reader, Value *entry)
     Graph *graph = reader->graph;
     Scene *scene = reader->scene;
     value_open(entry);
-    Value type = value_key(entry, "type"), bodies = value_key(entry, "bodies"),
-          region = value_key(entry, "region");
+    Value type = value_key(entry, "type"), bodies = value_key(entry, "bodies");
+    Value region = value_key(entry, "region");
     int law = value_choice(&type), region_number = region.json ? find_region(reader, &region) : -1;
     Force force = {.name = read_name(reader, entry)};
     Selection selection = selection_read(reader, &bodies);

@@ -70,8 +70,13 @@ Node read_formula(const Setting *setting, const Value *place, const char *text)
 {
     Reader *reader = setting->reader;
     Draws draws;
-    FormulaContext context = {reader->graph,     setting->scope, NULL,
-                              setting->equality, reader,         setting->advice};
+    FormulaContext context = {
+        .graph = reader->graph,
+        .scope = setting->scope,
+        .equality = setting->equality,
+        .equality_context = reader,
+        .advice = setting->advice,
+    };
     if (setting->draws) {
         draws = *setting->draws;
         draws.stream = stream_of(setting, place);

@@ -95,8 +95,8 @@ void read_surfaces(Reader *reader)
 static void read_box(Reader *reader, const Value *entry, Region *region)
 {
     Setting setting = setting_of(reader, &reader->constants);
-    NodeVector low = read_vector_key(&setting, entry, "min"),
-               high = read_vector_key(&setting, entry, "max");
+    NodeVector low = read_vector_key(&setting, entry, "min");
+    NodeVector high = read_vector_key(&setting, entry, "max");
     static const char *const demands[] = {
         "\"max\" must be above \"min\" in x, or the box holds nothing",
         "\"max\" must be above \"min\" in y, or the box holds nothing",

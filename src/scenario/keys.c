@@ -3,128 +3,152 @@
 #include "physics/force.h"
 #include "scenario/scenario.h"
 
+static const Key table_rows[] = {
+    {"points", KEY_POINTS, .help = "A list of [x, y], in order of x. A repeated x makes a step."},
+    {"file", KEY_TEXT, .help = "A CSV file to read instead, relative to the scenario."},
+    {"x", KEY_TEXT, .help = "The file's column for the argument."},
+    {"y", KEY_TEXT, .help = "The file's column for the value."},
+    {0},
+};
+
 static const KeyTable table_keys = {
-    "table", "A function of one argument: straight between its points, and level beyond its ends.",
-    .keys = (const Key[]){
-        {"points", KEY_POINTS,
-         .help = "A list of [x, y], in order of x. A repeated x makes a step."},
-        {"file", KEY_TEXT, .help = "A CSV file to read instead, relative to the scenario."},
-        {"x", KEY_TEXT, .help = "The file's column for the argument."},
-        {"y", KEY_TEXT, .help = "The file's column for the value."},
-        {0},
-    }};
+    "table",
+    "A function of one argument: straight between its points, and level beyond its ends.",
+    .keys = table_rows,
+};
+
+static const Key launch_rows[] = {
+    {"speed", KEY_SCALAR, .required = true, .unit = "m/s", .help = "The size of the velocity."},
+    {"elevation", KEY_SCALAR, .unit = "degrees", .fallback = "0", .help = "Above the horizontal."},
+    {"azimuth", KEY_SCALAR, .unit = "degrees", .fallback = "0",
+     .help = "From +x, anticlockwise about up."},
+    {"direction", KEY_VECTOR, .range = RANGE_NOT_ZERO, .help = "In place of the two angles."},
+    {"spread", KEY_SCALAR, .range = RANGE_ANGLE, .unit = "degrees", .fallback = "0",
+     .help = "Each body draws its direction evenly from a cone of this half-angle."},
+    {0},
+};
 
 static const KeyTable launch_keys = {
-    "launch", "A velocity given as a speed and a direction.",
-    .keys = (const Key[]){
-        {"speed", KEY_SCALAR, .required = true, .unit = "m/s", .help = "The size of the velocity."},
-        {"elevation", KEY_SCALAR, .unit = "degrees", .fallback = "0",
-         .help = "Above the horizontal."},
-        {"azimuth", KEY_SCALAR, .unit = "degrees", .fallback = "0",
-         .help = "From +x, anticlockwise about up."},
-        {"direction", KEY_VECTOR, .range = RANGE_NOT_ZERO, .help = "In place of the two angles."},
-        {"spread", KEY_SCALAR, .range = RANGE_ANGLE, .unit = "degrees", .fallback = "0",
-         .help = "Each body draws its direction evenly from a cone of this half-angle."},
-        {0},
-    }};
+    "launch",
+    "A velocity given as a speed and a direction.",
+    .keys = launch_rows,
+};
+
+static const Key start_rows[] = {
+    {"name", KEY_TEXT,
+     .help = "Unique. Left out, it is body1, body2, ... or emitter1, emitter2, ..."},
+    {"mass", KEY_SCALAR, .range = RANGE_POSITIVE, .unit = "kg", .fallback = "1",
+     .help = "A formula that uses t or age varies during the run."},
+    {"density", KEY_SCALAR, .range = RANGE_POSITIVE, .unit = "kg/m^3",
+     .help = "Sets the mass from the volume."},
+    {"position", KEY_VECTOR, .unit = "m", .help = "It must not be behind the ground or a wall."},
+    {"velocity", KEY_VECTOR, .unit = "m/s", .table = &launch_keys,
+     .help = "A vector, or a speed and a direction."},
+    {"radius", KEY_SCALAR, .range = RANGE_NOT_NEGATIVE, .unit = "m", .fallback = "0",
+     .help = "For fluids. To all else a body is a point."},
+    {"area", KEY_SCALAR, .range = RANGE_NOT_NEGATIVE, .unit = "m^2",
+     .help = "Frontal area, for fluids. Left out, that of a sphere of the radius."},
+    {"volume", KEY_SCALAR, .range = RANGE_NOT_NEGATIVE, .unit = "m^3",
+     .help = "For fluids. Left out, that of a sphere of the radius."},
+    {"properties", KEY_MAP, .help = "Named numbers that formulas can read and events can set."},
+    {"lifetime", KEY_SCALAR, .range = RANGE_POSITIVE, .unit = "s", .fallback = "unlimited",
+     .help = "The body ends at this age."},
+    {0},
+};
 
 static const KeyTable start_keys = {
-    "start", "The starting values of a body. They may use i, the parameters and random draws.",
-    .keys = (const Key[]){
-        {"name", KEY_TEXT,
-         .help = "Unique. Left out, it is body1, body2, ... or emitter1, emitter2, ..."},
-        {"mass", KEY_SCALAR, .range = RANGE_POSITIVE, .unit = "kg", .fallback = "1",
-         .help = "A formula that uses t or age varies during the run."},
-        {"density", KEY_SCALAR, .range = RANGE_POSITIVE, .unit = "kg/m^3",
-         .help = "Sets the mass from the volume."},
-        {"position", KEY_VECTOR, .unit = "m",
-         .help = "It must not be behind the ground or a wall."},
-        {"velocity", KEY_VECTOR, .unit = "m/s", .table = &launch_keys,
-         .help = "A vector, or a speed and a direction."},
-        {"radius", KEY_SCALAR, .range = RANGE_NOT_NEGATIVE, .unit = "m", .fallback = "0",
-         .help = "For fluids. To all else a body is a point."},
-        {"area", KEY_SCALAR, .range = RANGE_NOT_NEGATIVE, .unit = "m^2",
-         .help = "Frontal area, for fluids. Left out, that of a sphere of the radius."},
-        {"volume", KEY_SCALAR, .range = RANGE_NOT_NEGATIVE, .unit = "m^3",
-         .help = "For fluids. Left out, that of a sphere of the radius."},
-        {"properties", KEY_MAP, .help = "Named numbers that formulas can read and events can set."},
-        {"lifetime", KEY_SCALAR, .range = RANGE_POSITIVE, .unit = "s", .fallback = "unlimited",
-         .help = "The body ends at this age."},
-        {0},
-    }};
+    "start",
+    "The starting values of a body. They may use i, the parameters and random draws.",
+    .keys = start_rows,
+};
+
+static const Key body_rows[] = {
+    {"count", KEY_SCALAR, .range = RANGE_WHOLE,
+     .help = "Makes NAME.0, NAME.1, ...; i is the index."},
+    {"path", KEY_VECTOR, .unit = "m",
+     .help = "Makes the body kinematic: it ignores forces, and is at "
+             "position + path + velocity*t + gravity*t^2/2."},
+    {0},
+};
 
 static const KeyTable body_keys = {
-    "body", "A point mass, or `count` of them.",
-    (const Key[]){
-        {"count", KEY_SCALAR, .range = RANGE_WHOLE,
-         .help = "Makes NAME.0, NAME.1, ...; i is the index."},
-        {"path", KEY_VECTOR, .unit = "m",
-         .help = "Makes the body kinematic: it ignores forces, and is at "
-                 "position + path + velocity*t + gravity*t^2/2."},
-        {0},
-    },
-    &start_keys};
+    "body",
+    "A point mass, or `count` of them.",
+    .keys = body_rows,
+    .base = &start_keys,
+};
+
+static const Key burst_rows[] = {
+    {"time", KEY_SCALAR, .range = RANGE_NOT_NEGATIVE, .unit = "s", .fallback = "0",
+     .help = "When they are born."},
+    {"count", KEY_SCALAR, .required = true, .range = RANGE_WHOLE, .help = "How many are born."},
+    {0},
+};
 
 static const KeyTable burst_keys = {
-    "burst", "Several births at once.",
-    .keys = (const Key[]){
-        {"time", KEY_SCALAR, .range = RANGE_NOT_NEGATIVE, .unit = "s", .fallback = "0",
-         .help = "When they are born."},
-        {"count", KEY_SCALAR, .required = true, .range = RANGE_WHOLE, .help = "How many are born."},
-        {0},
-    }};
+    "burst",
+    "Several births at once.",
+    .keys = burst_rows,
+};
+
+static const Key emitter_rows[] = {
+    {"rate", KEY_SCALAR, .range = RANGE_NOT_NEGATIVE, .unit = "1/s",
+     .help = "Birth k is at from + k/rate."},
+    {"from", KEY_SCALAR, .range = RANGE_NOT_NEGATIVE, .unit = "s", .fallback = "0",
+     .help = "The first birth of the rate."},
+    {"until", KEY_SCALAR, .unit = "s", .fallback = "unlimited",
+     .help = "The rate's births come before this."},
+    {"bursts", KEY_LIST, .table = &burst_keys, .help = "Births besides those of the rate."},
+    {0},
+};
 
 static const KeyTable emitter_keys = {
-    "emitter", "A source of bodies, named NAME.0, NAME.1, ... in order of birth.",
-    (const Key[]){
-        {"rate", KEY_SCALAR, .range = RANGE_NOT_NEGATIVE, .unit = "1/s",
-         .help = "Birth k is at from + k/rate."},
-        {"from", KEY_SCALAR, .range = RANGE_NOT_NEGATIVE, .unit = "s", .fallback = "0",
-         .help = "The first birth of the rate."},
-        {"until", KEY_SCALAR, .unit = "s", .fallback = "unlimited",
-         .help = "The rate's births come before this."},
-        {"bursts", KEY_LIST, .table = &burst_keys, .help = "Births besides those of the rate."},
-        {0},
-    },
-    &start_keys};
+    "emitter",
+    "A source of bodies, named NAME.0, NAME.1, ... in order of birth.",
+    .keys = emitter_rows,
+    .base = &start_keys,
+};
+
+static const Key force_rows[] = {
+    {"type", KEY_CHOICE, .required = true, .choice = force_choice, .help = "The law."},
+    {"name", KEY_TEXT, .help = "Gives the columns NAME_fx, NAME_fy and NAME_fz."},
+    {"region", KEY_TEXT, .help = "It acts only in this region."},
+    {"bodies", KEY_TEXTS, .help = "It acts only on the bodies of these names."},
+    {"from", KEY_SCALAR, .unit = "s", .help = "It acts only from this time."},
+    {"until", KEY_SCALAR, .unit = "s", .help = "It acts only before this time."},
+    {0},
+};
 
 static const KeyTable force_keys = {
-    "forces", "Something that pushes bodies. Its values may be formulas of the body's state.",
-    .keys = (const Key[]){
-        {"type", KEY_CHOICE, .required = true, .choice = force_choice, .help = "The law."},
-        {"name", KEY_TEXT, .help = "Gives the columns NAME_fx, NAME_fy and NAME_fz."},
-        {"region", KEY_TEXT, .help = "It acts only in this region."},
-        {"bodies", KEY_TEXTS, .help = "It acts only on the bodies of these names."},
-        {"from", KEY_SCALAR, .unit = "s", .help = "It acts only from this time."},
-        {"until", KEY_SCALAR, .unit = "s", .help = "It acts only before this time."},
-        {0},
-    }};
+    "forces",
+    "Something that pushes bodies. Its values may be formulas of the body's state.",
+    .keys = force_rows,
+};
 
-/* In the order of Shape. */
+static const Key box_rows[] = {
+    {"min", KEY_VECTOR, .required = true, .unit = "m", .help = "The lowest corner."},
+    {"max", KEY_VECTOR, .required = true, .unit = "m", .help = "The highest corner."},
+    {0},
+};
+
+static const Key sphere_rows[] = {
+    {"center", KEY_VECTOR, .unit = "m", .help = "Its middle."},
+    {"radius", KEY_SCALAR, .required = true, .range = RANGE_POSITIVE, .unit = "m",
+     .help = "Its size."},
+    {0},
+};
+
+static const Key half_space_rows[] = {
+    {"point", KEY_VECTOR, .unit = "m", .help = "A point on the plane."},
+    {"normal", KEY_VECTOR, .range = RANGE_NOT_ZERO, .fallback = "up",
+     .help = "Points out of the region."},
+    {0},
+};
+
 static const KeyTable shapes[] = {
-    {"box", "A box along the axes.",
-     .keys =
-         (const Key[]){
-             {"min", KEY_VECTOR, .required = true, .unit = "m", .help = "The lowest corner."},
-             {"max", KEY_VECTOR, .required = true, .unit = "m", .help = "The highest corner."},
-             {0},
-         }},
-    {"sphere", "A ball.",
-     .keys =
-         (const Key[]){
-             {"center", KEY_VECTOR, .unit = "m", .help = "Its middle."},
-             {"radius", KEY_SCALAR, .required = true, .range = RANGE_POSITIVE, .unit = "m",
-              .help = "Its size."},
-             {0},
-         }},
-    {"half_space", "All that lies behind a plane.",
-     .keys =
-         (const Key[]){
-             {"point", KEY_VECTOR, .unit = "m", .help = "A point on the plane."},
-             {"normal", KEY_VECTOR, .range = RANGE_NOT_ZERO, .fallback = "up",
-              .help = "Points out of the region."},
-             {0},
-         }},
+    [SHAPE_BOX] = {"box", "A box along the axes.", .keys = box_rows},
+    [SHAPE_SPHERE] = {"sphere", "A ball.", .keys = sphere_rows},
+    [SHAPE_HALF_SPACE] = {"half_space", "All that lies behind a plane.", .keys = half_space_rows},
 };
 
 static const KeyTable *shape_choice(int index)
@@ -132,122 +156,144 @@ static const KeyTable *shape_choice(int index)
     return index < COUNT_OF(shapes) ? &shapes[index] : NULL;
 }
 
+static const Key region_rows[] = {
+    {"shape", KEY_CHOICE, .required = true, .choice = shape_choice, .help = "Its form."},
+    {"falloff", KEY_SCALAR, .range = RANGE_NOT_NEGATIVE, .unit = "m", .fallback = "0",
+     .help = "Forces fade in smoothly over this depth."},
+    {0},
+};
+
 static const KeyTable region_keys = {
-    "region", "A part of space. Its boundary is outside it.",
-    .keys = (const Key[]){
-        {"shape", KEY_CHOICE, .required = true, .choice = shape_choice, .help = "Its form."},
-        {"falloff", KEY_SCALAR, .range = RANGE_NOT_NEGATIVE, .unit = "m", .fallback = "0",
-         .help = "Forces fade in smoothly over this depth."},
-        {0},
-    }};
+    "region",
+    "A part of space. Its boundary is outside it.",
+    .keys = region_rows,
+};
+
+static const Key ground_rows[] = {
+    {"point", KEY_VECTOR, .unit = "m", .help = "A point on the plane."},
+    {"normal", KEY_VECTOR, .range = RANGE_NOT_ZERO, .fallback = "up",
+     .help = "Points away from the ground; any length."},
+    {"friction", KEY_SCALAR, .range = RANGE_NOT_NEGATIVE, .fallback = "0.2",
+     .help = "The coefficient of sliding friction."},
+    {"static_friction", KEY_SCALAR, .range = RANGE_NOT_NEGATIVE,
+     .help = "The coefficient at rest. Left out, or if it is less, it is as friction."},
+    {"restitution", KEY_SCALAR, .range = RANGE_NOT_NEGATIVE, .fallback = "0",
+     .help = "The share of the normal speed that an impact gives back."},
+    {0},
+};
 
 static const KeyTable ground_keys = {
-    "ground", "A plane with friction. Its coefficients may be formulas of the body's state.",
-    .keys = (const Key[]){
-        {"point", KEY_VECTOR, .unit = "m", .help = "A point on the plane."},
-        {"normal", KEY_VECTOR, .range = RANGE_NOT_ZERO, .fallback = "up",
-         .help = "Points away from the ground; any length."},
-        {"friction", KEY_SCALAR, .range = RANGE_NOT_NEGATIVE, .fallback = "0.2",
-         .help = "The coefficient of sliding friction."},
-        {"static_friction", KEY_SCALAR, .range = RANGE_NOT_NEGATIVE,
-         .help = "The coefficient at rest. Left out, or if it is less, it is as friction."},
-        {"restitution", KEY_SCALAR, .range = RANGE_NOT_NEGATIVE, .fallback = "0",
-         .help = "The share of the normal speed that an impact gives back."},
-        {0},
-    }};
+    "ground",
+    "A plane with friction. Its coefficients may be formulas of the body's state.",
+    .keys = ground_rows,
+};
+
+static const Key wall_rows[] = {
+    {"name", KEY_TEXT, .help = "For events. Left out, it is wall1, wall2, ..."},
+    {"point", KEY_VECTOR, .unit = "m", .help = "A point on the plane."},
+    {"normal", KEY_VECTOR, .required = true, .range = RANGE_NOT_ZERO,
+     .help = "Points to the side where bodies are; any length."},
+    {"restitution", KEY_SCALAR, .range = RANGE_NOT_NEGATIVE, .fallback = "1",
+     .help = "The share of the normal speed that an impact gives back."},
+    {0},
+};
 
 static const KeyTable wall_keys = {
-    "wall", "A plane without friction.",
-    .keys = (const Key[]){
-        {"name", KEY_TEXT, .help = "For events. Left out, it is wall1, wall2, ..."},
-        {"point", KEY_VECTOR, .unit = "m", .help = "A point on the plane."},
-        {"normal", KEY_VECTOR, .required = true, .range = RANGE_NOT_ZERO,
-         .help = "Points to the side where bodies are; any length."},
-        {"restitution", KEY_SCALAR, .range = RANGE_NOT_NEGATIVE, .fallback = "1",
-         .help = "The share of the normal speed that an impact gives back."},
-        {0},
-    }};
+    "wall",
+    "A plane without friction.",
+    .keys = wall_rows,
+};
+
+static const Key event_rows[] = {
+    {"name", KEY_TEXT, .required = true, .help = "What the event log calls it."},
+    {"when", KEY_SCALAR,
+     .help = "A condition. It fires as that turns true; == fires on a crossing."},
+    {"on", KEY_CHOICE, .choice = event_choice, .help = "A built-in event that sets it off."},
+    {"detail", KEY_TEXT, .help = "With `on`: only for this surface or region."},
+    {"bodies", KEY_TEXTS, .help = "It fires only for the bodies of these names."},
+    {"repeat", KEY_FLAG, .fallback = "false", .help = "Whether it fires more than once a body."},
+    {"stop", KEY_FLAG, .fallback = "false", .help = "Whether it ends the body."},
+    {"set", KEY_MAP,
+     .help = "New values for vx, vy, vz, mass, radius, area or properties, "
+             "worked out from the state just before the event."},
+    {0},
+};
 
 static const KeyTable event_keys = {
-    "event", "An event of the scenario's own. It needs `when` or `on`.",
-    .keys = (const Key[]){
-        {"name", KEY_TEXT, .required = true, .help = "What the event log calls it."},
-        {"when", KEY_SCALAR,
-         .help = "A condition. It fires as that turns true; == fires on a crossing."},
-        {"on", KEY_CHOICE, .choice = event_choice, .help = "A built-in event that sets it off."},
-        {"detail", KEY_TEXT, .help = "With `on`: only for this surface or region."},
-        {"bodies", KEY_TEXTS, .help = "It fires only for the bodies of these names."},
-        {"repeat", KEY_FLAG, .fallback = "false",
-         .help = "Whether it fires more than once a body."},
-        {"stop", KEY_FLAG, .fallback = "false", .help = "Whether it ends the body."},
-        {"set", KEY_MAP,
-         .help = "New values for vx, vy, vz, mass, radius, area or properties, "
-                 "worked out from the state just before the event."},
-        {0},
-    }};
+    "event",
+    "An event of the scenario's own. It needs `when` or `on`.",
+    .keys = event_rows,
+};
+
+static const Key expectation_rows[] = {
+    {"at", KEY_SCALAR, .unit = "s",
+     .help = "A row's time, or \"end\" for each body's last row. Left out, every row."},
+    {"event", KEY_TEXT, .help = "An event to test instead of rows."},
+    {"detail", KEY_TEXT, .help = "With `event`: only for this surface or region."},
+    {"nth", KEY_SCALAR, .range = RANGE_WHOLE_POSITIVE, .fallback = "1",
+     .help = "Which of each body's own such events."},
+    {"count", KEY_SCALAR, .range = RANGE_WHOLE, .help = "How many such events there are in all."},
+    {"body", KEY_TEXT, .help = "Only the bodies of this name."},
+    {"values", KEY_MAP, .help = "The expected value of each column named."},
+    {"holds", KEY_SCALAR, .help = "A condition that must be true."},
+    {"abs", KEY_SCALAR, .range = RANGE_NOT_NEGATIVE, .fallback = "1e-12",
+     .help = "A value passes within abs + rel * |expected|."},
+    {"rel", KEY_SCALAR, .range = RANGE_NOT_NEGATIVE, .fallback = "1e-9",
+     .help = "The relative part of that allowance."},
+    {0},
+};
 
 static const KeyTable expectation_keys = {
-    "expectation", "What `trajsim check` tests. It needs `values`, `holds` or `count`.",
-    .keys = (const Key[]){
-        {"at", KEY_SCALAR, .unit = "s",
-         .help = "A row's time, or \"end\" for each body's last row. Left out, every row."},
-        {"event", KEY_TEXT, .help = "An event to test instead of rows."},
-        {"detail", KEY_TEXT, .help = "With `event`: only for this surface or region."},
-        {"nth", KEY_SCALAR, .range = RANGE_WHOLE_POSITIVE, .fallback = "1",
-         .help = "Which of each body's own such events."},
-        {"count", KEY_SCALAR, .range = RANGE_WHOLE,
-         .help = "How many such events there are in all."},
-        {"body", KEY_TEXT, .help = "Only the bodies of this name."},
-        {"values", KEY_MAP, .help = "The expected value of each column named."},
-        {"holds", KEY_SCALAR, .help = "A condition that must be true."},
-        {"abs", KEY_SCALAR, .range = RANGE_NOT_NEGATIVE, .fallback = "1e-12",
-         .help = "A value passes within abs + rel * |expected|."},
-        {"rel", KEY_SCALAR, .range = RANGE_NOT_NEGATIVE, .fallback = "1e-9",
-         .help = "The relative part of that allowance."},
-        {0},
-    }};
+    "expectation",
+    "What `trajsim check` tests. It needs `values`, `holds` or `count`.",
+    .keys = expectation_rows,
+};
 
-static const KeyTable output_keys = {"output",
-                                     "What `trajsim run` writes, unless its options say otherwise.",
-                                     .keys = (const Key[]){
-                                         {"columns", KEY_TEXTS, .help = "As --columns."},
-                                         {"every", KEY_SCALAR, .range = RANGE_WHOLE_POSITIVE,
-                                          .fallback = "1", .help = "As --every."},
-                                         {0},
-                                     }};
+static const Key output_rows[] = {
+    {"columns", KEY_TEXTS, .help = "As --columns."},
+    {"every", KEY_SCALAR, .range = RANGE_WHOLE_POSITIVE, .fallback = "1", .help = "As --every."},
+    {0},
+};
+
+static const KeyTable output_keys = {
+    "output",
+    "What `trajsim run` writes, unless its options say otherwise.",
+    .keys = output_rows,
+};
+
+static const Key scenario_rows[] = {
+    {"dt", KEY_SCALAR, .required = true, .range = RANGE_POSITIVE, .unit = "s",
+     .help = "The time between rows."},
+    {"duration", KEY_SCALAR, .range = RANGE_NOT_NEGATIVE, .unit = "s",
+     .help = "How long to run, rounded up to whole steps."},
+    {"steps", KEY_SCALAR, .range = RANGE_WHOLE,
+     .help = "How many steps to take, in place of a duration."},
+    {"integrator", KEY_CHOICE, .fallback = "accurate", .choice = integrator_choice,
+     .help = "How to take a step."},
+    {"tolerance", KEY_SCALAR, .range = RANGE_FRACTION, .fallback = "1e-9",
+     .help = "The relative error that `accurate` aims for in each substep."},
+    {"gravity", KEY_SCALAR_OR_VECTOR, .unit = "m/s^2", .fallback = "9.80665",
+     .help = "A number g means [0, 0, -g]. A constant vector along an axis also sets which way "
+             "is up."},
+    {"seed", KEY_SCALAR, .range = RANGE_WHOLE, .fallback = "0", .help = "Seeds every random draw."},
+    {"parameters", KEY_MAP, .help = "Named values for formulas. Each may use earlier ones."},
+    {"tables", KEY_MAP, .table = &table_keys, .help = "Named functions for formulas."},
+    {"bodies", KEY_LIST, .table = &body_keys, .help = "The bodies there at the start."},
+    {"emitters", KEY_LIST, .table = &emitter_keys, .help = "Sources of more bodies."},
+    {"forces", KEY_LIST, .table = &force_keys, .help = "What acts besides gravity."},
+    {"regions", KEY_MAP, .table = &region_keys,
+     .help = "Named parts of space, for forces and events."},
+    {"ground", KEY_OBJECT, .table = &ground_keys, .help = "A floor. Left out, there is none."},
+    {"walls", KEY_LIST, .table = &wall_keys, .help = "More planes to bounce off and rest against."},
+    {"events", KEY_LIST, .table = &event_keys,
+     .help = "Moments to log, to stop at, or to change a body at."},
+    {"expect", KEY_LIST, .table = &expectation_keys, .help = "What `trajsim check` tests."},
+    {"output", KEY_OBJECT, .table = &output_keys, .help = "The default columns and row spacing."},
+    {0},
+};
 
 const KeyTable scenario_keys = {
-    "scenario", "Point masses, what acts on them, and for how long.",
-    .keys = (const Key[]){
-        {"dt", KEY_SCALAR, .required = true, .range = RANGE_POSITIVE, .unit = "s",
-         .help = "The time between rows."},
-        {"duration", KEY_SCALAR, .range = RANGE_NOT_NEGATIVE, .unit = "s",
-         .help = "How long to run, rounded up to whole steps."},
-        {"steps", KEY_SCALAR, .range = RANGE_WHOLE,
-         .help = "How many steps to take, in place of a duration."},
-        {"integrator", KEY_CHOICE, .fallback = "accurate", .choice = integrator_choice,
-         .help = "How to take a step."},
-        {"tolerance", KEY_SCALAR, .range = RANGE_FRACTION, .fallback = "1e-9",
-         .help = "The relative error that `accurate` aims for in each substep."},
-        {"gravity", KEY_SCALAR_OR_VECTOR, .unit = "m/s^2", .fallback = "9.80665",
-         .help = "A number g means [0, 0, -g]. A constant vector along an axis also sets which way "
-                 "is up."},
-        {"seed", KEY_SCALAR, .range = RANGE_WHOLE, .fallback = "0",
-         .help = "Seeds every random draw."},
-        {"parameters", KEY_MAP, .help = "Named values for formulas. Each may use earlier ones."},
-        {"tables", KEY_MAP, .table = &table_keys, .help = "Named functions for formulas."},
-        {"bodies", KEY_LIST, .table = &body_keys, .help = "The bodies there at the start."},
-        {"emitters", KEY_LIST, .table = &emitter_keys, .help = "Sources of more bodies."},
-        {"forces", KEY_LIST, .table = &force_keys, .help = "What acts besides gravity."},
-        {"regions", KEY_MAP, .table = &region_keys,
-         .help = "Named parts of space, for forces and events."},
-        {"ground", KEY_OBJECT, .table = &ground_keys, .help = "A floor. Left out, there is none."},
-        {"walls", KEY_LIST, .table = &wall_keys,
-         .help = "More planes to bounce off and rest against."},
-        {"events", KEY_LIST, .table = &event_keys,
-         .help = "Moments to log, to stop at, or to change a body at."},
-        {"expect", KEY_LIST, .table = &expectation_keys, .help = "What `trajsim check` tests."},
-        {"output", KEY_OBJECT, .table = &output_keys,
-         .help = "The default columns and row spacing."},
-        {0},
-    }};
+    "scenario",
+    "Point masses, what acts on them, and for how long.",
+    .keys = scenario_rows,
+};

@@ -101,8 +101,8 @@ void read_output(Reader *reader)
     model->every = read_plan_key(reader, &output, "every");
     offer_built_in_columns(reader);
 
-    Value columns = value_key(&output, "columns"),
-          option = {&reader->document,
+    Value columns = value_key(&output, "columns");
+    Value option = {&reader->document,
                     .name = options->columns_option ? options->columns_option : "--columns"};
     Names listed = {.arena = reader->arena}, chosen = listed;
     FOR_ITEMS (item, &columns)

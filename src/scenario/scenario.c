@@ -123,8 +123,15 @@ Model *scenario_load(const Source *source, const LoadOptions *options, Error *er
     model->name = arena_text(arena, source_name(source));
     model->scene = (Scene){graph, FIXED_FIELD_COUNT, .body = body_nodes(graph)};
     LIST_PUSH(arena, model->files, arena_text(arena, source->path));
-    Reader reader = {{arena, error, false},  .source = source, .options = options, .model = model,
-                     .scene = &model->scene, .graph = graph,   .arena = arena};
+    Reader reader = {
+        .document = {.arena = arena, .error = error},
+        .source = source,
+        .options = options,
+        .model = model,
+        .scene = &model->scene,
+        .graph = graph,
+        .arena = arena,
+    };
     cJSON *json = syntax_parse(source->text.bytes, source->text.size, error);
     if (json)
         read_document(&reader, json);

@@ -11,10 +11,14 @@ static void log_event(Worker *worker, const char *name, const char *detail, cons
     Observer *observer = worker->event_observer;
     if (!observer || !member->is_written)
         return;
-    Row row = {worker->step, before[FIELD_TIME], .body = member->id};
-    EventRecord record = {
-        {row, name, detail, vec3_read(before + FIELD_POSITION), vec3_read(before + FIELD_VELOCITY)},
-        worker->batch->first + worker->in_hand};
+    Event event = {
+        .row = {.step = worker->step, .time = before[FIELD_TIME], .body = member->id},
+        .name = name,
+        .detail = detail,
+        .position = vec3_read(before + FIELD_POSITION),
+        .velocity = vec3_read(before + FIELD_VELOCITY),
+    };
+    EventRecord record = {event, .order = worker->batch->first + worker->in_hand};
     buffer_append(&worker->batch->events, &record, sizeof record);
     observer_take_record(observer, before);
     observer_measure(observer, worker->step);

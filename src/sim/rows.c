@@ -71,8 +71,14 @@ void rows_write(Worker *worker, double time, bool is_due)
         rows_write(worker, time, is_due);
         return;
     }
-    Rows rows = {worker->step,  chosen.count,    chosen.times,
-                 chosen.bodies, chosen.ended_by, observer->values};
+    Rows rows = {
+        .step = worker->step,
+        .count = chosen.count,
+        .times = chosen.times,
+        .bodies = chosen.bodies,
+        .ended_by = chosen.ended_by,
+        .values = observer->values,
+    };
     if (course->sink->encode)
         course->sink->encode(course->sink->context, &rows, &batch->rows);
     else

@@ -124,8 +124,8 @@ static bool can_go_on(const Simulation *simulation)
 
 static void run_window(Simulation *simulation, int64_t first_step, int64_t last_step)
 {
-    int64_t count = simulation->population.count,
-            slice = first_step == last_step ? ROW_BUDGET : count;
+    int64_t count = simulation->population.count;
+    int64_t slice = first_step == last_step ? ROW_BUDGET : count;
     bool has_gaps = false;
     for (int64_t first = 0; first < count && can_go_on(simulation); first += slice) {
         Window *window = simulation->computing =

@@ -66,16 +66,15 @@ typedef struct {
 } Sink;
 
 typedef struct {
-    const Run
-        *runs; /* NULL for one run with nothing varied. Only one if the model's plan varies. */
+    /* NULL for one run with nothing varied. Only one if the model's plan varies. */
+    const Run *runs;
     int run_count;
     Columns columns;        /* Any nodes of the model's graph will do. */
     bool allows_non_finite; /* Otherwise such a value in a row is a failure. */
     int64_t every;          /* 0 for the scenario's own. Each body's last row comes regardless. */
     bool only_last_rows;
     int thread_count;
-    int64_t
-        *evaluations; /* If not NULL, gets the number of times that a body's forces were summed. */
+    int64_t *evaluations; /* Optional: counts the times that a body's forces are summed. */
 } SimulationOptions;
 
 /* The error does not name the model. A failure comes after the rows of all earlier steps. */

@@ -15,8 +15,9 @@ typedef struct {
 } GridAxis;
 
 /* Every combination of the axes' values, each with the same random draws. Run K is draw
- * K % draw_count at point K / draw_count. Start from `(Grid){.point_count = 1, .draw_count = N}`.
- */
+ * K % draw_count at point K / draw_count.
+ *
+ * Start from `(Grid){.point_count = 1, .draw_count = N}`. */
 typedef struct {
     LIST(GridAxis) axes;
     int64_t point_count, draw_count;

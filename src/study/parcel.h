@@ -16,8 +16,7 @@ typedef struct {
     /* The results. They lie in the arena, which the caller frees. */
     Arena arena;
     LIST(Row) endings; /* Each body's last row, by run and then by body. None for a failed run. */
-    Error *
-        *failures; /* For each run, NULL or the failure of the first of its bodies to have one. */
+    Error **failures;  /* For each run, NULL or the failure of its first body to have one. */
     const char *warning;
 } Parcel;
 

@@ -1,6 +1,5 @@
 /* The header is the row of words that has the most numbers directly beneath it, which tells it
- * from a title, however many commas that has. The delimiter is the one that gives the best header.
- */
+ * from a title, however many commas that has. The delimiter is whichever gives the best header. */
 #include "table/layout.h"
 
 #include "base/memory.h"
