@@ -105,7 +105,7 @@ static Node shortcut_sign(Graph *graph, Node a, Node b)
 {
     GraphNode left = graph->nodes[a];
     bool is_against_constant = graph_is_constant(graph, b);
-    if (left.operation == OP_CONSTANT ? !is_against_constant : !is_against_constant && a > b)
+    if (!is_against_constant && (left.operation == OP_CONSTANT || a > b))
         return negate(graph, graph_apply(graph, OP_SIGN, b, a, 0));
     if (left.operation == OP_NEGATE && is_against_constant)
         return negate(graph, graph_apply(graph, OP_SIGN, left.operands[0], negate(graph, b), 0));
@@ -133,9 +133,13 @@ static Node shortcut(Graph *graph, Operation operation, Node a, Node b, Node c)
 {
     switch (operation) {
     case OP_ADD:
-        return a == NODE_ZERO ? b : b == NODE_ZERO ? a : NO_SHORTCUT;
+        if (a == NODE_ZERO)
+            return b;
+        return b == NODE_ZERO ? a : NO_SHORTCUT;
     case OP_SUBTRACT:
-        return b == NODE_ZERO ? a : a == NODE_ZERO ? negate(graph, b) : NO_SHORTCUT;
+        if (b == NODE_ZERO)
+            return a;
+        return a == NODE_ZERO ? negate(graph, b) : NO_SHORTCUT;
     case OP_MULTIPLY:
         return shortcut_product(graph, a, b);
     case OP_DIVIDE:

@@ -179,9 +179,10 @@ static Node parse_name(Parser *parser)
     const Name *name = look_up(parser, token, &function);
     if (parser->failed || (!name && !function))
         return NODE_ZERO;
-    if (name ? !name->curve : !function->operand_count)
-        return name ? name->node
-                    : function_apply(parser->graph, function, (Node[3]){0}, (Node[2]){0});
+    if (name && !name->curve)
+        return name->node;
+    if (!name && !function->operand_count)
+        return function_apply(parser->graph, function, (Node[3]){0}, (Node[2]){0});
     if (!accept(parser, "("))
         return fail(parser, token, "\"%.*s\" is a function and needs brackets", token.length,
                     token.start);

@@ -80,9 +80,11 @@ static Instruction emit(Compiler *compiler, int position)
             compiler->last_use[operand] = KEPT;
         }
     }
-    instruction.result = compiler->registers[node] = compiler->spare_count
-                                                         ? compiler->spare[--compiler->spare_count]
-                                                         : compiler->program->register_count++;
+    if (compiler->spare_count)
+        instruction.result = compiler->spare[--compiler->spare_count];
+    else
+        instruction.result = compiler->program->register_count++;
+    compiler->registers[node] = instruction.result;
     return instruction;
 }
 

@@ -25,11 +25,11 @@ static const Force *largest_force(Solo *solo, double *largest)
 static const char *culprit(Solo *solo)
 {
     const Tile *tile = solo->tile;
-    if (tile->has_paths)
-        return vec3_is_finite(vec3_load(tile_vectors(tile, FIELD_VELOCITY), 0)) &&
-                       vec3_is_finite(vec3_load(tile_vectors(tile, FIELD_POSITION), 0))
-                   ? NULL
-                   : "its path, or the path's velocity,";
+    if (tile->has_paths) {
+        bool is_finite = vec3_is_finite(vec3_load(tile_vectors(tile, FIELD_VELOCITY), 0)) &&
+                         vec3_is_finite(vec3_load(tile_vectors(tile, FIELD_POSITION), 0));
+        return is_finite ? NULL : "its path, or the path's velocity,";
+    }
     if (!vec3_is_finite(vec3_load(tile_root_vectors(tile, ROOT_GRAVITY), 0)))
         return "gravity";
     if (!isfinite(tile_root(tile, ROOT_INVERSE_MASS)[0]))

@@ -167,16 +167,25 @@ static bool solve_stages(Solo *solo, Substep *substep, Point *stages)
     return false;
 }
 
-/* The slope of the collocation polynomial of the velocity, or with `of_position`, the position. */
-static Vec3 slope(const Substep *substep, const Point *stages, const double *weights,
-                  bool of_position)
+/* The slope of the velocity's collocation polynomial. */
+static Vec3 velocity_slope(const Substep *substep, const Point *stages, const double *weights)
 {
     Vec3 sum = {0};
     for (int i = 0; i < STAGES; i++) {
         Vec3 increment = vec3_sub(stages[i].velocity, substep->start.velocity);
-        for (int j = 0; of_position && j < STAGES; j++)
-            increment = vec3_add_scaled(j ? increment : (Vec3){0}, stages[j].velocity,
-                                        A[i][j] * substep->h);
+        sum = vec3_add_scaled(sum, increment, weights[i] / substep->h);
+    }
+    return sum;
+}
+
+/* The same for the position, whose increments are summed afresh: subtracting would cancel. */
+static Vec3 position_slope(const Substep *substep, const Point *stages, const double *weights)
+{
+    Vec3 sum = {0};
+    for (int i = 0; i < STAGES; i++) {
+        Vec3 increment = {0};
+        for (int j = 0; j < STAGES; j++)
+            increment = vec3_add_scaled(increment, stages[j].velocity, A[i][j] * substep->h);
         sum = vec3_add_scaled(sum, increment, weights[i] / substep->h);
     }
     return sum;
@@ -189,7 +198,7 @@ static double estimate_error(const Solo *solo, const Substep *substep, const Poi
     const Point *start = &substep->start, *end = &substep->end;
     double reach = GAMMA * substep->h, tolerance = solo->stepper->tolerance, damped[3];
     Vec3 of_position =
-        vec3_scale(vec3_sub(start->velocity, slope(substep, stages, START_SLOPE, true)), reach);
+        vec3_scale(vec3_sub(start->velocity, position_slope(substep, stages, START_SLOPE)), reach);
     Vec3 of_velocity = vec3_scale(vec3_sub(start->acceleration, substep->start_slope), reach);
     LinearSystem system;
     system.size = 3;
@@ -243,8 +252,8 @@ void radau_take(Solo *solo, Substep *substep)
     stepper_finish(solo->stepper, end->time);
     solo_read(solo, 0, end);
     /* An acceleration magnifies the velocity's error by the damping, so it makes a poor slope. */
-    substep->start_slope = slope(substep, stages, START_SLOPE, false);
-    substep->end_slope = slope(substep, stages, END_SLOPE, false);
+    substep->start_slope = velocity_slope(substep, stages, START_SLOPE);
+    substep->end_slope = velocity_slope(substep, stages, END_SLOPE);
     substep->error =
         converged ? greater(gross_mismatch(solo, substep), estimate_error(solo, substep, stages))
                   : INFINITY;

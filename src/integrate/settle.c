@@ -81,10 +81,9 @@ static bool announce_mode(Settling *settling)
     if (now == old || settling->occasion == SETTLE_BIRTH ||
         (now == MODE_SLIDING && old == MODE_FREE))
         return false;
-    EventKind kind = now == MODE_STUCK     ? EVENT_STICK
-                     : now == MODE_SLIDING ? EVENT_SLIP
-                                           : EVENT_LIFT_OFF;
-    return solo_raise(settling->solo, kind, GROUND, NULL) && note_jump(settling);
+    static const EventKind on_entering[] = {
+        [MODE_FREE] = EVENT_LIFT_OFF, [MODE_SLIDING] = EVENT_SLIP, [MODE_STUCK] = EVENT_STICK};
+    return solo_raise(settling->solo, on_entering[now], GROUND, NULL) && note_jump(settling);
 }
 
 /* A path is moved onto the ground while it is behind it. */

@@ -114,6 +114,7 @@ static void set_aside(Tile *tile, int lane, bool restores)
     }
 }
 
+/* See Tile.falls_back. */
 static void fall_back(Tile *tile)
 {
     unsigned thawed = 0;
@@ -124,13 +125,13 @@ static void fall_back(Tile *tile)
     if (!tile->set_aside)
         tile->set_aside =
             ARENA_NEW(tile->arena, double, 2 * tile->capacity * tile->world->guards.all.count);
-    for (int pass = 0; pass < 2; pass++) {
-        if (pass == 1)
-            evaluate_as_held(tile);
-        for (int lane = 0; lane < tile->count; lane++)
-            if (thawed >> lane & 1U)
-                set_aside(tile, lane, pass == 1);
-    }
+    for (int lane = 0; lane < tile->count; lane++)
+        if (thawed >> lane & 1U)
+            set_aside(tile, lane, false);
+    evaluate_as_held(tile);
+    for (int lane = 0; lane < tile->count; lane++)
+        if (thawed >> lane & 1U)
+            set_aside(tile, lane, true);
 }
 
 void dynamics_evaluate(Tile *tile)

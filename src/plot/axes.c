@@ -160,13 +160,12 @@ static bool choose_for_sweep(const Sheet *sheet, PlotAxes *axes, Error *error)
     if (grid)
         axes->x = grid->name;
     const char *first = widest_position(sheet, NULL), *second = widest_position(sheet, first);
-    bool has_x = grid || axes->x;
-    if (!has_x && !axes->y_count && second) {
+    if (!axes->x && !axes->y_count && second) {
         /* A map of where they land. */
         bool is_in_order = strcmp(first, second) < 0;
         axes->x = is_in_order ? first : second;
         set_y(sheet->arena, axes, is_in_order ? second : first);
-    } else if (!has_x) {
+    } else if (!axes->x) {
         axes->x = random_cause(sheet);
     }
     if (!axes->y_count)

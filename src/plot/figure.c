@@ -154,7 +154,7 @@ static bool has_point(const Layer *layer)
 bool figure_add(Figure *figure, const Sheet *sheet, PlotAxes axes, bool is_overlay, Error *error)
 {
     const char *path = reader_name(reference_reader(sheet->file)), *slash = strrchr(path, '/');
-    const char *origin = !is_overlay ? "" : slash ? slash + 1 : path;
+    const char *file_name = slash ? slash + 1 : path, *origin = is_overlay ? file_name : "";
     const SheetColumn *x = sheet_column(sheet, axes.x);
     Grouping grouping = group_rows(sheet, x);
     const Series *series = make_series(sheet, &grouping, x->values);

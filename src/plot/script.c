@@ -121,6 +121,13 @@ static ElementList list_elements(Arena *arena, const Figure *figure)
     return elements;
 }
 
+static double point_size(const Layer *layer)
+{
+    if (layer->row_count > CROWD)
+        return 0.25;
+    return layer->is_overlay ? 1.1 : 0.7;
+}
+
 static void write_element(Element element, const PlotOptions *options, FILE *script)
 {
     static const char *const styles[] = {[STYLE_LINE] = "lines",
@@ -131,10 +138,8 @@ static void write_element(Element element, const PlotOptions *options, FILE *scr
     bool is_lone_point = layer->style == STYLE_LINE && element.count == 1 &&
                          layer->series[element.first].row_count == 1;
     Style style = is_lone_point ? STYLE_POINTS : layer->style;
-    fprintf(script, "'-' using 1:2%s with %s",
-            style == STYLE_RANGES ? ":3:4"
-            : element.colour      ? ""
-                                  : ":3",
+    const char *fields = element.colour ? "1:2" : "1:2:3";
+    fprintf(script, "'-' using %s with %s", style == STYLE_RANGES ? "1:2:3:4" : fields,
             styles[style]);
     if (element.colour)
         fprintf(script, " linetype %d", element.colour);
@@ -144,10 +149,7 @@ static void write_element(Element element, const PlotOptions *options, FILE *scr
         fprintf(script, " linewidth %g%s", element.count == 1 ? 2 : 0.8,
                 layer->is_overlay && style != STYLE_POINTS ? " dashtype 2" : "");
     if (!plot_is_text(options->format) && style != STYLE_LINE)
-        fprintf(script, " pointtype %d pointsize %g", layer->is_overlay ? 6 : 7,
-                layer->row_count > CROWD ? 0.25
-                : layer->is_overlay      ? 1.1
-                                         : 0.7);
+        fprintf(script, " pointtype %d pointsize %g", layer->is_overlay ? 6 : 7, point_size(layer));
 
     const char *name = element.count == 1 ? layer->series[element.first].name : "";
     fputs(" title \"", script);

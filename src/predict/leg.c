@@ -153,7 +153,10 @@ static double find_turn(const Leg *leg, Vec3 direction, double early, double lat
         double middle = (early + late) / 2;
         if (middle <= early || middle >= late)
             return late;
-        *(advances(leg, direction, middle) ? &early : &late) = middle;
+        if (advances(leg, direction, middle))
+            early = middle;
+        else
+            late = middle;
     }
 }
 

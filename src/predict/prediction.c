@@ -41,12 +41,14 @@ static bool start_recurrence(const Prediction *prediction, PredictedBody *body, 
 {
     Leg *leg = &body->motion.leg;
     *leg = (Leg){.start = start, .push = loads->push, .damping = loads->damping};
-    FOR_EACH (barrier, prediction->terrain.barriers)
-        for (int64_t step = 1; step <= body->last_step; step++)
-            if (barrier_gap(barrier, recurrence_state(leg, prediction->plan.dt, step).position) <=
-                0)
+    FOR_EACH (barrier, prediction->terrain.barriers) {
+        for (int64_t step = 1; step <= body->last_step; step++) {
+            Vec3 position = recurrence_state(leg, prediction->plan.dt, step).position;
+            if (barrier_gap(barrier, position) <= 0)
                 return FAIL_INPUT(error, "contact with \"%s\" has no discrete closed form",
                                   barrier->name);
+        }
+    }
     return true;
 }
 

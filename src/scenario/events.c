@@ -67,6 +67,13 @@ static int settable_field(Reader *reader, const Value *entry)
     return FIELD_VELOCITY;
 }
 
+static KeyRange range_of_field(int field)
+{
+    if (field == FIELD_MASS)
+        return RANGE_POSITIVE;
+    return field > FIELD_MASS && field <= FIELD_VOLUME ? RANGE_NOT_NEGATIVE : RANGE_ANY;
+}
+
 static void read_changes(Reader *reader, const Value *entry, Trigger *trigger, NodeList *nodes)
 {
     Setting setting = setting_of(reader, &reader->motion);
@@ -78,9 +85,7 @@ static void read_changes(Reader *reader, const Value *entry, Trigger *trigger, N
             if (earlier->field == field)
                 value_fail(&change, "it is set twice");
         Key key = *change.key;
-        key.range = field == FIELD_MASS                           ? RANGE_POSITIVE
-                    : field > FIELD_MASS && field <= FIELD_VOLUME ? RANGE_NOT_NEGATIVE
-                                                                  : RANGE_ANY;
+        key.range = range_of_field(field);
         change.key = &key;
         LIST_PUSH(reader->arena, trigger->changes, (Change){field, value_place(&change)});
         LIST_PUSH(reader->arena, *nodes, read_scalar(&setting, &change));

@@ -144,11 +144,12 @@ static bool walk_key(Walk *walk)
         return fail_at(walk, start - 1, DECIMAL_COMMA);
     if (*start == '{')
         return fail_here(walk, "a key is missing before this {, or a } before the comma");
+    if (*start == ',')
+        return fail_here(walk, "this comma is one too many");
+    if (isalpha((unsigned char)*start))
+        return fail_here(walk, "a key needs double quotes");
     if (*start != '"')
-        return fail_here(walk, *start == ','                    ? "this comma is one too many"
-                               : isalpha((unsigned char)*start) ? "a key needs double quotes"
-                                                                : "{ } holds \"key\": value pairs; "
-                                                                  "a list or a vector goes in [ ]");
+        return fail_here(walk, "{ } holds \"key\": value pairs; a list or a vector goes in [ ]");
     if (!walk_text(walk))
         return false;
     if (next_mark(walk) != ':')

@@ -36,16 +36,24 @@ void value_fail(const Value *value, const char *format, ...)
     document_fail(value->document, value);
 }
 
+static const char *description_of(const cJSON *json)
+{
+    if (cJSON_IsArray(json))
+        return "a list";
+    if (cJSON_IsObject(json))
+        return "an object";
+    if (cJSON_IsString(json))
+        return "a text";
+    if (cJSON_IsNumber(json))
+        return "a number";
+    if (cJSON_IsNull(json))
+        return "null";
+    return cJSON_IsTrue(json) ? "true" : "false";
+}
+
 void value_expect(const Value *value, const char *wanted)
 {
     const cJSON *json = value->json;
-    const char *found = cJSON_IsArray(json)    ? "a list"
-                        : cJSON_IsObject(json) ? "an object"
-                        : cJSON_IsString(json) ? "a text"
-                        : cJSON_IsNumber(json) ? "a number"
-                        : cJSON_IsNull(json)   ? "null"
-                        : cJSON_IsTrue(json)   ? "true"
-                                               : "false";
     bool is_optional = value->name && !value->key->required;
     const char *fix = "";
     if (is_optional && (cJSON_IsNull(json) || cJSON_IsFalse(json)))
@@ -54,7 +62,7 @@ void value_expect(const Value *value, const char *wanted)
         fix = "; 0 turns it off";
     if (cJSON_IsTrue(json) && value->key->kind == KEY_OBJECT)
         fix = "; {} takes the defaults";
-    value_fail(value, "expected %s, but found %s%s", wanted, found, fix);
+    value_fail(value, "expected %s, but found %s%s", wanted, description_of(json), fix);
 }
 
 /* Goes through the tables that an object's keys come from. Start with NULL. */
@@ -73,6 +81,7 @@ static const KeyTable *next_table(const Value *object, const KeyTable *table)
 
 static const Key *find_key(const Value *object, const char *name)
 {
+    /* Comparing the first letters, in either case, saves most of the calls. */
     FOR_OBJECT_KEYS (key, object)
         if ((*key->name ^ *name) % 32 == 0 && strcasecmp(key->name, name) == 0)
             return key;

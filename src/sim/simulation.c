@@ -39,13 +39,14 @@ static int64_t last_affordable_step(const Simulation *simulation, int64_t first)
     int64_t length = course->sink->event ? greater_whole(1, EVENT_BUDGET / count)
                                          : greater_whole(LEAST_STEPS, WORK_BUDGET / count);
     int64_t every = course->every ? course->every : end + 1;
-    int64_t next_row = lesser_whole(end, course->every ? (first + every - 1) / every * every : end);
+    int64_t next_row = lesser_whole(end, course_next_row(course, first));
     /* A step with more rows than the budget gets a window to itself, which can go in slices. */
-    if (count > ROW_BUDGET)
+    if (count > ROW_BUDGET) {
         end = greater_whole(first, next_row - 1);
-    else
-        length = lesser_whole(length, next_row - first + 1 +
-                                          (ROW_BUDGET / count - 1) * lesser_whole(every, length));
+    } else {
+        int64_t further_steps = (ROW_BUDGET / count - 1) * lesser_whole(every, length);
+        length = lesser_whole(length, next_row - first + 1 + further_steps);
+    }
     return lesser_whole(end, first + length - 1);
 }
 
@@ -58,10 +59,9 @@ static bool plan_window(Simulation *simulation, int64_t first, int64_t *last)
     for (int64_t step; (step = population_next_birth(population)) <= *last;) {
         if (!population_add_birth(population, simulation->error))
             return false;
-        *last =
-            population->count >= room
-                ? step
-                : greater_whole(step, lesser_whole(*last, last_affordable_step(simulation, first)));
+        int64_t affordable =
+            population->count < room ? last_affordable_step(simulation, first) : step;
+        *last = greater_whole(step, lesser_whole(*last, affordable));
     }
     return true;
 }
@@ -128,8 +128,9 @@ static void run_window(Simulation *simulation, int64_t first_step, int64_t last_
     int64_t slice = first_step == last_step ? ROW_BUDGET : count;
     bool has_gaps = false;
     for (int64_t first = 0; first < count && can_go_on(simulation); first += slice) {
-        Window *window = simulation->computing =
-            &simulation->windows[simulation->finished == simulation->windows];
+        /* The two take turns. */
+        Window *window = &simulation->windows[simulation->finished == &simulation->windows[0]];
+        simulation->computing = window;
         window->first_step = first_step;
         window->last_step = last_step;
         window->is_complete = first + slice >= count;
@@ -170,9 +171,8 @@ static void start(Simulation *simulation, Arena *arena)
         nodes[column] = options->columns.items[column].node;
     course->columns = program_compile(arena, graph, nodes, options->columns.count, 0);
     course->selects = program_compile(arena, graph, &course->model->selects, 1, 0);
-    course->every = options->only_last_rows ? 0
-                    : options->every        ? options->every
-                                            : course->plan.every;
+    if (!options->only_last_rows)
+        course->every = options->every ? options->every : course->plan.every;
     course->earliest_failure = INT64_MAX;
     population_start(&simulation->population, arena, course);
     int64_t count = course->plan.emitters.count ? TILE_LANES : simulation->population.count;

@@ -55,6 +55,12 @@ typedef struct {
 /* In FIELD_MODE, for a record that is not yet, or no longer, a body. */
 enum { RECORD_UNBORN = -1, RECORD_GONE = -2 };
 
+/* The first multiple of `every` from `step` on, or INT64_MAX without one. */
+static inline int64_t course_next_row(const Course *course, int64_t step)
+{
+    return course->every ? (step + course->every - 1) / course->every * course->every : INT64_MAX;
+}
+
 static inline size_t course_values_size(const Course *course)
 {
     return course->options->columns.count * sizeof(double);

@@ -213,9 +213,7 @@ void worker_run(Worker *worker, Batch *batch, const Window *window)
     load_batch(worker, batch);
     Interval step = {.end = plan_time(&course->plan, window->first_step - 1),
                      .length = course->plan.dt};
-    int64_t next_row =
-        course->every ? (window->first_step + course->every - 1) / course->every * course->every
-                      : -1;
+    int64_t next_row = course_next_row(course, window->first_step);
     for (worker->step = window->first_step;
          worker->step <= window->last_step && worker->step <= course->earliest_failure &&
          (tile->count || worker->born_count < batch->count);

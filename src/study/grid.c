@@ -123,9 +123,10 @@ void grid_point(const Grid *grid, int64_t point, double *values)
         const GridAxis *axis = &grid->axes.items[number];
         int64_t index = point % axis->count;
         point /= axis->count;
-        values[number] = axis->list                 ? axis->list[index]
-                         : index == axis->count - 1 ? axis->last
-                                                    : range_value(axis, index);
+        if (axis->list)
+            values[number] = axis->list[index];
+        else
+            values[number] = index == axis->count - 1 ? axis->last : range_value(axis, index);
     }
 }
 

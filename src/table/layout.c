@@ -75,9 +75,11 @@ static Candidate best_header(const char *sample, size_t size, char delimiter)
     Error ignored;
     for (int count = 0; count < ROWS_SAMPLED && rows_next(&rows, &ignored) == READ_ROW; count++) {
         Shape row = shape_of(&rows);
-        Candidate candidate = !row.numbers     ? candidate_of(row, (Shape){0}, delimiter)
-                              : !above.numbers ? candidate_of(above, row, delimiter)
-                                               : (Candidate){0};
+        Candidate candidate = {0};
+        if (!row.numbers)
+            candidate = candidate_of(row, (Shape){0}, delimiter);
+        else if (!above.numbers)
+            candidate = candidate_of(above, row, delimiter);
         if (!is_settled && is_better(candidate, best))
             best = candidate;
         /* From here on, a row of words is a mistake in the data, and no reason to skip rows. */

@@ -15,11 +15,11 @@ static bool find_pair(const Comparison *comparison, const char *name, ColumnPair
 static bool find_typed_pair(const Comparison *comparison, const char *option, const char *name,
                             ColumnPair *pair, Error *error)
 {
-    return (find_pair(comparison, name, pair, error) &&
-            (pair->in[EXPECTED] != NO_COLUMN ||
-             reader_require(comparison_reader(comparison, ACTUAL), name, &pair->in[ACTUAL],
-                            error))) ||
-           FAIL_AT(error, "%s", option);
+    bool is_found = find_pair(comparison, name, pair, error);
+    if (is_found && pair->in[EXPECTED] == NO_COLUMN)
+        is_found =
+            reader_require(comparison_reader(comparison, ACTUAL), name, &pair->in[ACTUAL], error);
+    return is_found || FAIL_AT(error, "%s", option);
 }
 
 static bool holds_names(const char *column)

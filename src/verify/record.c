@@ -87,7 +87,10 @@ void record_push(RecordQueue *queue, const Comparison *comparison, const Record 
     for (int index = 0; index < comparison->compared.count; index++)
         move_text(&copy->cells[index].text, &room);
     copy->next = NULL;
-    *(queue->first ? &queue->last->next : &queue->first) = copy;
+    if (queue->first)
+        queue->last->next = copy;
+    else
+        queue->first = copy;
     queue->last = copy;
 }
 

@@ -17,12 +17,12 @@ typedef struct {
     const Program *program; /* Of a mapped column. */
     LIST(int) sources;      /* The file's column for each of the program's inputs. */
     double *inputs;
-} Column;
+} ReferenceColumn;
 
 struct Reference {
     Arena *arena;
     Reader *reader;
-    LIST(Column) columns; /* The file's, then the mapped ones. */
+    LIST(ReferenceColumn) columns; /* The file's, then the mapped ones. */
 };
 
 static bool is_word_letter(char letter)
@@ -31,8 +31,8 @@ static bool is_word_letter(char letter)
 }
 
 /* A formula's names are exact and a header's are not, so each word is looked up as it is typed. */
-static bool declare_sources(Reference *reference, Column *mapped, const char *formula, Graph *graph,
-                            Scope *scope, Error *error)
+static bool declare_sources(Reference *reference, ReferenceColumn *mapped, const char *formula,
+                            Graph *graph, Scope *scope, Error *error)
 {
     Arena *arena = reference->arena;
     for (const char *start = formula, *end; *start; start = end > start ? end : start + 1) {
@@ -55,7 +55,8 @@ static bool declare_sources(Reference *reference, Column *mapped, const char *fo
     return true;
 }
 
-static bool compile_map(Reference *reference, Column *mapped, const char *formula, Error *error)
+static bool compile_map(Reference *reference, ReferenceColumn *mapped, const char *formula,
+                        Error *error)
 {
     Arena *arena = reference->arena;
     Graph *graph = graph_create(arena);
@@ -96,7 +97,7 @@ static bool add_map(Reference *reference, const char *map, Error *error)
     const char *name = text_trimmed(reference->arena, map, equals);
     if (!*name || !*equals)
         return FAIL_INPUT(error, "write COLUMN=FORMULA, such as z=height_ft*0.3048");
-    Column mapped = {.name = name, .kind = REFERENCE_MAPPED};
+    ReferenceColumn mapped = {.name = name, .kind = REFERENCE_MAPPED};
     if (find_mapped(reference, mapped.name) != NO_COLUMN)
         return FAIL_INPUT(error, "\"%s\" is mapped twice", mapped.name);
     int hidden;
@@ -118,8 +119,9 @@ Reference *reference_create(Arena *arena, Reader *reader, const char *const *map
     assert(count > 0);
     for (int column = 0; column < count; column++) {
         const char *name = reader_column_name(reader, column);
-        LIST_PUSH(arena, reference->columns,
-                  (Column){.name = name, .kind = *name ? REFERENCE_OWN : REFERENCE_HIDDEN});
+        LIST_PUSH(
+            arena, reference->columns,
+            (ReferenceColumn){.name = name, .kind = *name ? REFERENCE_OWN : REFERENCE_HIDDEN});
     }
     for (int index = 0; index < map_count; index++) {
         if (!add_map(reference, maps[index], error)) {
@@ -165,7 +167,8 @@ bool reference_require(const Reference *reference, const char *name, int *column
     return FAIL_INPUT(error, "%s (--map '%s=FORMULA' makes one)", cause.message, name);
 }
 
-static bool evaluate(const Reference *reference, const Column *mapped, double *value, Error *error)
+static bool evaluate(const Reference *reference, const ReferenceColumn *mapped, double *value,
+                     Error *error)
 {
     for (int input = 0; input < mapped->sources.count; input++)
         if (!reader_number(reference->reader, mapped->sources.items[input], &mapped->inputs[input],
@@ -179,7 +182,7 @@ static bool evaluate(const Reference *reference, const Column *mapped, double *v
 
 static bool is_empty(const Reference *reference, int column)
 {
-    const Column *mapped = &reference->columns.items[column];
+    const ReferenceColumn *mapped = &reference->columns.items[column];
     FOR_EACH (source, mapped->sources)
         if (!*reader_text(reference->reader, *source))
             return true;
@@ -188,7 +191,7 @@ static bool is_empty(const Reference *reference, int column)
 
 bool reference_cell(const Reference *reference, int column, Cell *cell, Error *error)
 {
-    const Column *mapped = &reference->columns.items[column];
+    const ReferenceColumn *mapped = &reference->columns.items[column];
     if (!mapped->program)
         return reader_cell(reference->reader, column, cell, error);
     *cell = (Cell){NAN, is_empty(reference, column) ? "" : NULL};
@@ -197,7 +200,7 @@ bool reference_cell(const Reference *reference, int column, Cell *cell, Error *e
 
 bool reference_number(const Reference *reference, int column, double *value, Error *error)
 {
-    const Column *mapped = &reference->columns.items[column];
+    const ReferenceColumn *mapped = &reference->columns.items[column];
     return mapped->program ? evaluate(reference, mapped, value, error)
                            : reader_number(reference->reader, column, value, error);
 }
