@@ -63,6 +63,10 @@ static bool read_options(const Arguments *arguments, const char *const *inputs, 
     if (!arguments->operand_count && isatty(STDIN_FILENO))
         return FAIL_INPUT(error,
                           "plot needs a CSV file, or a pipe: trajsim run SCENARIO | trajsim plot");
+    const char *ending = strrchr(inputs[0], '.');
+    if (ending && strcasecmp(ending, ".json") == 0)
+        return FAIL_INPUT(error, "plot reads CSV, not a scenario: trajsim run %s | trajsim plot",
+                          inputs[0]);
     if (maps.count && !inputs[1])
         return FAIL_INPUT(error, "--map applies to the file of --against, and there is none");
     if (inputs[1] && text_is_dash(inputs[0]) && text_is_dash(inputs[1]))

@@ -170,6 +170,10 @@ static bool choose_for_sweep(const Sheet *sheet, PlotAxes *axes, Error *error)
     }
     if (!axes->y_count)
         set_y(sheet->arena, axes, main_result(sheet, axes->x));
+    if (!axes->x && sheet->kind == SHEET_STATISTICS)
+        return FAIL_INPUT(
+            error, "%s: statistics are drawn over a --vary; to draw each run, leave out --stats",
+            reader_name(reference_reader(sheet->file)));
     return (axes->x && axes->y_count) ||
            FAIL_INPUT(error, "%s: nothing varies in this sweep; choose columns with -x and -y",
                       reader_name(reference_reader(sheet->file)));

@@ -38,10 +38,16 @@ static const char *axis_label(const Sheet *sheet, const char *const *names, int 
     return label;
 }
 
+static bool is_coordinate(const char *name)
+{
+    return strlen(name) == 1 && strchr("xyz", *name);
+}
+
 void figure_label(Figure *figure, const Sheet *sheet, PlotAxes axes)
 {
     figure->x_label = axis_label(sheet, &axes.x, 1);
     figure->y_label = axis_label(sheet, axes.y, axes.y_count);
+    figure->is_map = axes.y_count == 1 && is_coordinate(axes.x) && is_coordinate(axes.y[0]);
 }
 
 /* A curve over one parameter splits by each other parameter that does not follow from those

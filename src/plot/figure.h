@@ -25,6 +25,7 @@ typedef struct {
 
 typedef struct {
     const char *title, *x_label, *y_label;
+    bool is_map; /* Both axes are coordinates of position. */
     LIST(Layer) layers;
 } Figure;
 

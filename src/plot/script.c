@@ -72,6 +72,21 @@ static void write_text_settings(const Figure *figure, const PlotOptions *options
     fputs("set title offset 0,1\n", script);
 }
 
+/* Whether one scale for both axes would leave more than a sliver. */
+static bool suits_one_scale(const Figure *figure)
+{
+    double left = INFINITY, right = -INFINITY, bottom = INFINITY, top = -INFINITY;
+    FOR_EACH (layer, figure->layers) {
+        for (int row = 0; row < layer->row_count; row++) {
+            left = fmin(left, layer->x[row]);
+            right = fmax(right, layer->x[row]);
+            bottom = fmin(bottom, layer->y[row]);
+            top = fmax(top, layer->y[row]);
+        }
+    }
+    return right - left < 3 * (top - bottom) && top - bottom < 2 * (right - left);
+}
+
 static void write_picture_settings(const Figure *figure, const PlotOptions *options, FILE *script)
 {
     static const char *const colours[MOST_IN_LEGEND] = {"0072b2", "d55e00", "009e73", "cc79a7",
@@ -85,6 +100,8 @@ static void write_picture_settings(const Figure *figure, const PlotOptions *opti
           "set key outside right top spacing 1.3\nset border 3\n"
           "set grid linetype 1 linecolor '#e4e4e4'\n",
           script);
+    if (figure->is_map && suits_one_scale(figure))
+        fputs("set size ratio -1\n", script);
     write_label("ylabel", figure->y_label, "", script);
 }
 

@@ -54,8 +54,16 @@ bool sheet_open(Sheet *sheet, Arena *arena, const Reference *file, Error *error)
 bool sheet_require(Sheet *sheet, const char *name, Error *error)
 {
     int source;
-    return reader_require(reference_reader(sheet->file), name, &source, error) &&
-           sheet_include(sheet, name, error);
+    Reader *reader = reference_reader(sheet->file);
+    bool is_found = reader_require(reader, name, &source, error);
+    /* Names match whatever their punctuation, so "-vz" would draw vz. */
+    if (is_found ? *name == '-' && *reader_column_name(reader, source) != '-'
+                 : strpbrk(name, "=*^") != NULL)
+        return FAIL_INPUT(error,
+                          "\"%.80s\" is a formula; make it a column, with --columns LABEL=FORMULA "
+                          "on `run` or `sweep`",
+                          name);
+    return is_found && sheet_include(sheet, name, error);
 }
 
 bool sheet_include(Sheet *sheet, const char *name, Error *error)

@@ -1,6 +1,7 @@
 """`trajsim plot`, through the real gnuplot."""
 
 import random
+import re
 from xml.etree import ElementTree
 
 import pytest
@@ -80,6 +81,16 @@ def test_titles_and_names_stay_text(draw, tmp_path, text):
     assert [path.name for path in tmp_path.iterdir()] == ["out.svg"]
 
 
+@pytest.mark.parametrize("name, height, is_to_scale", [
+    ("z", 1, True), ("z", 0.1, False), ("vz", 1, False),
+])
+def test_a_path_is_drawn_to_scale_unless_it_is_flat(draw, name, height, is_to_scale):
+    [element] = elements(draw(f"x,{name}\n0,0\n1,{height}\n", "-x", "x", "-y", name))
+    line = list(element.iter(SVG + "path"))[-1].get("d")
+    left, bottom, right, top = map(float, re.findall(r"[\d.]+", line)[-4:])
+    assert ((bottom - top) / (right - left) == pytest.approx(height, rel=0.01)) == is_to_scale
+
+
 def test_measurements_are_overlaid_as_points(draw, tmp_path):
     (tmp_path / "lab.csv").write_text("T;Height cm\n0,1;900\n0,5;2400\n0,7;\n")
     root = draw(trajectory("ball"), "--against", "lab.csv", "--map", "z=height_cm/100")
@@ -118,6 +129,10 @@ def test_the_axes_suit_a_real_sweep(draw, options, labels):
 
 @pytest.mark.parametrize("text, options, message", [
     (trajectory("a"), ["-y", "vzz"], 'did you mean "vz"?'),
+    (trajectory("a"), ["-y", "-vz"], "is a formula"),
+    (trajectory("a"), ["-y", "v=2*vz"], "is a formula"),
+    ("", ["ball.json"], "trajsim run ball.json | trajsim plot"),
+    ("count,missed,failed,x_mean\n9,0,0,1\n", [], "leave out --stats"),
     (trajectory("a"), ["-y", "body"], '"a" is not a number'),
     (trajectory("a"), ["-o", "out.pdf"], ".png or .svg"),
     (trajectory("a"), ["--against", "none.csv"], "none.csv: cannot read"),
