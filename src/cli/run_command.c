@@ -6,6 +6,7 @@ static const Option options[] = {
     {.name = "events",
      .value = "FILE",
      .help = "Write impacts, stops, crossings and the like here."},
+    {.name = "at", .value = "EVENT", .help = "End each body at its first such event."},
     {0},
 };
 

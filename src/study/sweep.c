@@ -9,6 +9,7 @@
 
 #include <inttypes.h>
 #include <stdatomic.h>
+#include <string.h>
 
 /* Parcels for each thread in a round: enough that few threads wait at its end. */
 enum { ROUND_LENGTH = 16 };
@@ -33,6 +34,7 @@ struct Sweep {
     Job *jobs;
     int job_count;
     _Atomic int64_t progress_made;
+    int64_t body_count, missed_count; /* Those delivered, and those not ended by --at. */
     bool has_warned;
 };
 
@@ -139,6 +141,10 @@ static bool deliver(Sweep *sweep, Job *job, Error *error)
         if (parcel->failures[run])
             report_failure(sweep, job->first_run + run, parcel->options.runs[run],
                            *parcel->failures[run]);
+    const char *sought = sweep->table.sought_event;
+    sweep->body_count += parcel->endings.count;
+    FOR_EACH (row, parcel->endings)
+        sweep->missed_count += sought && strcmp(row->ended_by, sought) != 0;
     if (sweep->table.is_summary)
         summarise(sweep, job);
     return send(sweep, &job->text, error);
@@ -177,6 +183,20 @@ static int64_t first_run_of_part(const SweepOptions *options, int64_t part)
            grid_part_start(grid->point_count * grid->draw_count / unit, part, options->part_count);
 }
 
+/* A plot would pass off where these bodies ended as where they landed. */
+static void warn_of_misses(const Sweep *sweep, Arena *arena)
+{
+    const Scene *scene = &sweep->table.model->scene;
+    const char *sought = sweep->table.sought_event;
+    bool lacks_surface = event_find(sought) == EVENT_IMPACT && !scene->has_ground &&
+                         scene->surfaces.count == FIRST_WALL;
+    sweep->sink->warning(
+        sweep->sink->context,
+        arena_format(arena, "%" PRId64 " of %" PRId64 " bodies ended without reaching \"%s\"%s",
+                     sweep->missed_count, sweep->body_count, sought,
+                     lacks_surface ? "; there is no floor until you add \"ground\": {}" : ""));
+}
+
 bool sweep_run(const Model *model, const SweepOptions *options, const SweepSink *sink, Error *error)
 {
     Sweep sweep = {
@@ -190,6 +210,8 @@ bool sweep_run(const Model *model, const SweepOptions *options, const SweepSink 
     bool succeeded = sweep_table_start(&sweep.table, &arena, options->digits, &header, error) &&
                      parcel_capacity(model, &sweep.parcel_capacity, error) &&
                      send(&sweep, &header, error) && run_rounds(&sweep, &arena, error);
+    if (succeeded && sweep.missed_count)
+        warn_of_misses(&sweep, &arena);
     buffer_free(&header);
     sweep_table_free(&sweep.table);
     arena_free(&arena);

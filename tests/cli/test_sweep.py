@@ -111,6 +111,19 @@ def test_a_statistic_without_enough_values_is_empty():
     assert text.splitlines()[1:] == ["5,1,0,0,0,,0,0,0,0,0,0,0", "500,0,1,0,,,,,,,,,"]
 
 
+def test_bodies_that_miss_the_event_are_counted_in_a_warning():
+    options = ["--vary", "v0=5,500", "--at", "impact"]
+    assert sweep(SHOT, *options).stderr.endswith('1 of 2 bodies ended without reaching "impact"\n')
+    no_ground = {key: value for key, value in SHOT.items() if key != "ground"}
+    assert 'add "ground"' in sweep(no_ground, *options).stderr
+    assert not sweep(SHOT, "--at", "impact").stderr
+
+
+def test_run_ends_at_an_event_too():
+    [row] = read_rows(trajsim("run", "-", "--at", "impact", "--final", stdin=SHOT).stdout)
+    assert row["t"] == pytest.approx(40 / G)
+
+
 def test_replay_ends_on_the_row_of_the_sweep():
     options = ["--vary", "angle=30,60", "--runs", 5, "--at", "impact", "--body", "a,b"]
     trajectory, row = rows(GUSTS, *options, "--replay", 7), rows(GUSTS, *options)[7]
