@@ -51,17 +51,23 @@ static Model *load(const Checker *checker, const char *path, Error *error)
     return model;
 }
 
-static bool update_golden(const Checker *checker, const Model *model, const char *path,
-                          Error *error)
+static bool create_folders_for(const Checker *checker, const char *path, Error *error)
 {
     for (const char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
         const char *folder = text_between(checker->arena, path, slash);
         if (mkdir(folder, 0777) != 0 && errno != EEXIST)
             return FAIL_INPUT(error, "cannot create the folder %s: %s", folder, strerror(errno));
     }
+    return true;
+}
+
+static bool update_golden(const Checker *checker, const Model *model, const char *path,
+                          Error *error)
+{
     SimulationOptions simulation = {.columns = model->columns,
                                     .thread_count = checker->thread_count};
-    return trajectory_write(model, &simulation, (TrajectoryFiles){.rows_path = path}, error);
+    return create_folders_for(checker, path, error) &&
+           trajectory_write(model, &simulation, (TrajectoryFiles){.rows_path = path}, error);
 }
 
 /* A scenario with no closed form is passed over, and `reason` says why. */
@@ -168,6 +174,8 @@ static void check_scenario(Checker *checker, const SuiteEntry *entry)
 
 static bool write_report(const Checker *checker, const char *path, Error *error)
 {
+    if (!create_folders_for(checker, path, error))
+        return false;
     Buffer xml = {0};
     junit_write(checker->cases.items, checker->cases.count, &xml);
     bool succeeded = output_save(path, checker->inputs.items, checker->inputs.count, &xml, error);

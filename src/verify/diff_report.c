@@ -150,11 +150,14 @@ void diff_report_write(const Tally *tally, Buffer *report)
 {
     if (tally_passed(tally))
         buffer_format(report, "match: ");
+    else if (!tally->failures)
+        buffer_format(report, "differ: %s do not pair up; ",
+                      tally->comparison->missing.count ? "columns" : "rows");
     else
         buffer_format(report, "differ: %" PRId64 " of ", tally->failures);
     buffer_format(report, "%" PRId64 " value%s in %" PRId64 " row%s %s tolerance", tally->values,
                   text_plural(tally->values), tally->rows, text_plural(tally->rows),
-                  tally_passed(tally) ? "within" : "out of");
+                  tally->failures ? "out of" : "within");
     if (tally->gaps)
         buffer_format(report, "; %" PRId64 " empty field%s skipped", tally->gaps,
                       text_plural(tally->gaps));

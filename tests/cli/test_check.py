@@ -152,6 +152,12 @@ def test_update_keeps_the_file_of_a_failing_scenario(tmp_path, scenario, status)
     assert sorted(os.listdir(tmp_path / "g")) == ["bad.csv", "good.csv"]
 
 
+def test_the_folder_of_the_report_is_created(tmp_path):
+    save(tmp_path, "a.json", PASSING)
+    trajsim("check", "a.json", "--junit", "out/tests/r.xml", cwd=tmp_path)
+    assert ElementTree.parse(tmp_path / "out/tests/r.xml").find("testsuite").get("tests") == "1"
+
+
 def test_junit_is_well_formed_whatever_the_names(tmp_path):
     body = {"name": "<a & \"b\"]]>\uffff é"}
     name = os.fsdecode(b"s/1 <&\"\x01\xff\xed\xa0\x80\n.json")

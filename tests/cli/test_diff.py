@@ -85,7 +85,8 @@ def test_a_missing_row_is_one_difference(diff):
     shorter = TWO_BODIES.replace(ROWS[1], "")
     place = 'the first: t = 0, step 0, body "b", line 3'
     report = diff(TWO_BODIES, shorter, status=1)
-    assert "0 of 12 values" in report and f"1 row missing from actual.csv; {place}" in report
+    assert report.startswith("differ: rows do not pair up; 12 values in 3 rows within tolerance\n")
+    assert f"1 row missing from actual.csv; {place}" in report
     assert f"1 row missing from expected.csv; {place}" in diff(shorter, TWO_BODIES, status=1)
     assert "4 rows missing" in diff(TWO_BODIES, HEADER, status=1)
     assert "1 row missing" in diff(TWO_BODIES, TWO_BODIES + ROWS[3], status=1)
