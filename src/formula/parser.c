@@ -148,6 +148,8 @@ static Node fail_unknown(Parser *parser, Token place, const char *text)
     const char *advice = parser->context->advice;
     if (strcmp(text, "ln") == 0)
         advice = "; write log";
+    else if (strcmp(text, "random") == 0 || strcmp(text, "rand") == 0)
+        advice = "; write uniform(lo, hi) or normal(mean, sd)";
     else if (strcmp(text, "not") == 0)
         advice = "; write !";
     else if (place.start[place.length] == '.')

@@ -66,7 +66,7 @@ Column find_column(Reader *reader, const Value *place, const char *name)
         suggestion_offer(&suggestion, column->label);
     }
     scope_suggest(&reader->outcomes, &suggestion);
-    const char *advice = strchr(name, ',')
+    const char *advice = strchr(name, ',') && !strchr(name, '(')
                              ? "; give each column a text of its own"
                              : "; see `trajsim help columns`, or for a formula write LABEL=FORMULA";
     value_fail(place, "unknown column \"%.80s\"%s", name, suggestion_or(&suggestion, advice));

@@ -96,6 +96,7 @@ static const char *synonym(const Value *object, const char *name)
         {"bodies", "body"},          {"particles", "bodies"},   {"type", "shape"},
         {"angle", "elevation"},      {"bounce", "restitution"}, {"comment", "description"},
         {"_comment", "description"}, {"note", "description"},   {"title", "description"},
+        {"floor", "ground"},         {"cone", "spread"},
     };
     for (int index = 0; index < COUNT_OF(synonyms); index++) {
         const char *meant = synonyms[index][1];

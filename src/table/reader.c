@@ -171,7 +171,7 @@ bool reader_require(Reader *reader, const char *name, int *column, Error *error)
     if (reader->headings.count == 1 && strpbrk(reader->headings.items[0].name, " |"))
         advice = "; separate the fields with commas, tabs or semicolons";
     else if (!*advice && reader->layout.header.line > 1)
-        advice = "; the names must stand directly above the numbers";
+        advice = "; if that is not the header, put the names directly above the numbers";
     error_set(error, ERROR_INPUT, "%s: no column \"%s\"; the header, on line %" PRId64 ", has %s%s",
               reader->name, name, reader->layout.header.line, known.bytes, advice);
     buffer_free(&known);

@@ -91,12 +91,26 @@ static int find_mapped(const Reference *reference, const char *name)
     return NO_COLUMN;
 }
 
+/* Whether ", NAME=" follows, as in "t=time,z=height". No formula has a lone "=". */
+static bool has_second_map(const char *formula)
+{
+    for (const char *next = strchr(formula, ','); next; next = strchr(next, ',')) {
+        for (next++; *next == ' ' || is_word_letter(*next);)
+            next++;
+        if (next[0] == '=' && next[1] != '=')
+            return true;
+    }
+    return false;
+}
+
 static bool add_map(Reference *reference, const char *map, Error *error)
 {
     const char *equals = map + strcspn(map, "=");
     const char *name = text_trimmed(reference->arena, map, equals);
     if (!*name || !*equals)
         return FAIL_INPUT(error, "write COLUMN=FORMULA, such as z=height_ft*0.3048");
+    if (has_second_map(equals + 1))
+        return FAIL_INPUT(error, "give each column a --map of its own");
     ReferenceColumn mapped = {.name = name, .kind = REFERENCE_MAPPED};
     if (find_mapped(reference, mapped.name) != NO_COLUMN)
         return FAIL_INPUT(error, "\"%s\" is mapped twice", mapped.name);

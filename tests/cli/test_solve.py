@@ -164,7 +164,8 @@ def test_all_of_a_long_file_decides_whether_the_fit_is_at_a_bound(noisy_log):
 
 @pytest.mark.parametrize("formula, message", [("2", "whatever p is"), ("-sqrt(p)", "results end")])
 def test_a_long_file_without_a_fit(noisy_log, formula, message):
-    assert message in attempt(function(formula), "--for p=-1:2 --fit", noisy_log[0], status=1).stderr
+    done = attempt(function(formula), "--for p=-1:2 --fit", noisy_log[0], status=1)
+    assert message in done.stderr
 
 
 def test_digits_round_the_solution():
@@ -191,6 +192,7 @@ def test_one_body_of_several(measured):
     ("t,height", "", "no column to fit"),
     ("time,z", "", "--by t"),
     ("t,z", "--map zz=z", 'no numeric column "zz"'),
+    ("a,b", "--map t=a,z=b", "a --map of its own"),
     ("t,z", "--duration 0.5", "raise --duration"),
     ("az,z", "--by az", "cannot be located"),
     ("t,z", "--maximize z", "just one of"),

@@ -81,7 +81,7 @@ TEST(errors_name_the_place_and_the_cause)
         {"1,2\n3,4\n", "in.csv: there is no header"},
         {"t,height\n1,2\n", "no column \"z\"; the header, on line 1, has \"t\", \"height\""},
         {"t z\n1 2\n", "separate the fields with commas"},
-        {"t,z\ns,m\n1,2\n", "the names must stand directly above the numbers"},
+        {"t,z\ns,m\n1,2\n", "put the names directly above the numbers"},
         {"t,z,z\n1,2,3\n", "line 1: columns 2 and 3 are both \"z\""},
         {"Title\r\n\r\nt,z\r\n1,2\r\n\r\n2,3 m\r\n",
          "line 6, column \"z\": \"3 m\" is not a number"},
