@@ -109,7 +109,6 @@ static int property_field(Reader *reader, const Value *entry)
 
 static void outline_group(Reader *reader, Value *entry, int number)
 {
-    (void)number;
     value_open(entry);
     value_exclude(entry, "mass", "density");
     Group group = {.count = NODE_ONE, .is_numbered = is_emitter(entry)};
@@ -130,12 +129,17 @@ static void outline_group(Reader *reader, Value *entry, int number)
         LIST_PUSH(reader->arena, group.property_fields, property_field(reader, &property));
     group.path = value_key(entry, "path").json != NULL;
     outline_mass(reader, entry, &group);
-    LIST_PUSH(reader->arena, reader->model->groups, group);
+    reader->model->groups.items[number] = group;
+    reader->model->groups.count = number + 1;
 }
 
 void read_body_outlines(Reader *reader)
 {
     reader->model->first_property_field = reader->scene->field_count;
+    /* A list that grew would leave its smaller copies in the arena, and there can be a million. */
+    int count = cJSON_GetArraySize(value_key(&reader->top, "bodies").json) +
+                cJSON_GetArraySize(value_key(&reader->top, "emitters").json);
+    reader->model->groups.items = ARENA_NEW(reader->arena, Group, count);
     for_each_group(reader, outline_group);
     if (!reader->model->groups.count)
         value_fail(&reader->top,

@@ -3,6 +3,9 @@
 #include "scenario/reader.h"
 #include "scenario/syntax.h"
 
+#include <malloc.h>
+#include <stdlib.h>
+
 /* A key at the top of the scenario, or the option that stands in for it. */
 static Value key_or_option(Reader *reader, const char *name, const char *option, cJSON *room)
 {
@@ -137,6 +140,10 @@ Model *scenario_load(const Source *source, const LoadOptions *options, Error *er
         read_document(&reader, json);
     cJSON_Delete(json);
     arena_free(&reader.scratch);
+    free(reader.group_names);
+    /* The tree was many times the text's size, in pieces too small to be given back unasked. */
+    if (source->text.size > 1 << 20)
+        malloc_trim(0);
     if (json && !reader.document.failed)
         return model;
     error_prefix(error, "%s", model->name);

@@ -1,4 +1,5 @@
 /* Choosing bodies by name. */
+#include "base/memory.h"
 #include "base/order.h"
 #include "base/text.h"
 #include "scenario/reader.h"
@@ -49,7 +50,7 @@ static const char *group_place(Reader *reader, int number)
 void selection_index_names(Reader *reader)
 {
     int count = reader->model->groups.count;
-    GroupName *names = reader->group_names = ARENA_NEW(reader->arena, GroupName, count);
+    GroupName *names = reader->group_names = memory_allocate(count, sizeof(GroupName));
     for (int index = 0; index < count; index++)
         names[index] = (GroupName){reader->model->groups.items[index].name, index};
     qsort(names, count, sizeof *names, compare_names);

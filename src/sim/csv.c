@@ -8,7 +8,7 @@
 /* A group's field, up to where a body's number would go. */
 typedef struct {
     const char *start;
-    size_t length;
+    int length;
     bool is_numbered, is_quoted;
 } BodyField;
 
@@ -27,7 +27,7 @@ const CsvFormat *csv_format_create(Arena *arena, const Model *model, Columns col
         const char *text = field_quote(arena, group->name);
         bool is_quoted = text != group->name;
         format->groups[index] =
-            (BodyField){text, strlen(text) - is_quoted, group->is_numbered, is_quoted};
+            (BodyField){text, (int)strlen(text) - is_quoted, group->is_numbered, is_quoted};
     }
     return format;
 }
