@@ -62,20 +62,21 @@ static bool measure_approaches(Solo *solo)
     return touches_any;
 }
 
-void collision_place(Solo *solo)
+bool collision_place(Solo *solo)
 {
     for (int round = 0; round < 30; round++) {
         measure_surfaces(solo);
         Reaction reaction = find_reaction(solo, 0);
         Vec3 placed = vec3_add(solo->here.position, reaction.push);
         if (!reaction.corner.surfaces.count)
-            return;
+            return round > 0;
         /* A push from far behind leaves rounding errors of its own size. */
         placed = contact_place(solo->tile, 0, &reaction.corner, placed);
         solo_set_vector(solo, FIELD_POSITION, placed);
         if (vec3_largest(reaction.push) <= greater(1, vec3_largest(placed)))
-            return;
+            break;
     }
+    return true;
 }
 
 /* A hop lower than this cannot be told from rounding. */
@@ -108,8 +109,8 @@ static double plain_restitution(Solo *solo, int surface, double approach, double
         restitution = 0;
     /* The speed gained while overshooting the surface can make up for all that an impact takes,
      * and so keep a small bounce going for ever. Such a bounce does not get that gain. */
-    if (restitution < 1 && restitution * approach >= previous && approach <= previous + 2 * gain &&
-        previous > 0)
+    if (solo->stepper->lags && restitution < 1 && restitution * approach >= previous &&
+        approach <= previous + 2 * gain && previous > 0)
         restitution *= previous / approach;
     *rebound = restitution * approach;
     return restitution;

@@ -3,8 +3,8 @@
 
 #include "integrate/solo.h"
 
-/* Puts a body that is behind any surface back on it. */
-void collision_place(Solo *solo);
+/* Puts a body that is behind any surface back on it. Returns whether it was. */
+bool collision_place(Solo *solo);
 
 /* Applies the impact rule for each surface that the body touches and is moving into. Returns
  * whether there was one. */

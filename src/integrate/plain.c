@@ -75,6 +75,7 @@ bool plain_advance(const Integrator *method, Stepper *stepper, Interval step)
     stepper_refresh(stepper, step.start);
     if (tile->has_grounded)
         plain_slow_slides(stepper, step.length);
+    stepper->lags = method->new_velocity_share < 1;
     stepper_begin(stepper);
     bool has_failure = method->step(stepper, step);
     if (tile->has_grounded)
@@ -91,6 +92,7 @@ void plain_complete(Solo *solo, const Stepper *stepper, int lane)
     tile_read(stepper->tile, lane, solo->record);
     solo->record[FIELD_TIME] = solo->interval.end;
     solo->step_acceleration = vec3_load(stepper->acceleration, lane);
+    solo->stepper->lags = stepper->lags;
     if (is_finite(stepper->tile, lane)) {
         settle(solo, SETTLE_ALL);
         return;

@@ -16,6 +16,7 @@ typedef struct {
     Mode announced;  /* The mode that the listener knows of. */
     bool is_silent;  /* The watches are taking their first values. */
     bool has_jumped; /* An impact or an event has set the velocity. */
+    bool was_behind; /* The step ended behind a surface. */
 } Settling;
 
 /* Always true. */
@@ -118,7 +119,9 @@ static bool meet_surfaces(Settling *settling)
         return false;
     if (path_is_followed(solo->world->scene, solo->record))
         return clamp_path(settling);
-    if (settling->occasion != SETTLE_BIRTH && collision_rebound(solo))
+    /* A plain step that ends exactly on a surface has not struck it yet. */
+    bool may_strike = solo_is_continuous(solo) || settling->was_behind;
+    if (settling->occasion != SETTLE_BIRTH && may_strike && collision_rebound(solo))
         return note_jump(settling);
     return collision_choose_supports(solo);
 }
@@ -157,7 +160,7 @@ void settle(Solo *solo, Occasion occasion)
         if (path_is_followed(world->scene, solo->record))
             solo_look(solo); /* That puts a new body on its path. */
         else if (has_surfaces(solo))
-            collision_place(solo);
+            settling.was_behind = collision_place(solo);
         if (occasion == SETTLE_BIRTH && world->guards.all.count)
             solo_survey(solo, settling.guards);
         pieces_remember(solo);

@@ -84,3 +84,24 @@ def test_a_brief_peak_of_load_moves_a_stuck_block():
                             "until": 0.7}],
                 "bodies": [{}]}
     assert run(scenario)[-1]["x"] > 0.01
+
+
+@pytest.mark.parametrize("surface", [{"ground": {"restitution": 0.5}},
+                                     {"walls": [{"normal": [0, 0, 1], "restitution": 0.5}]}])
+def test_a_plain_step_that_ends_exactly_on_a_surface_strikes_it_in_the_next(surface):
+    scenario = {"dt": 1, "steps": 5, "gravity": 1, "integrator": "semi_implicit_euler",
+                "bodies": [{"position": [0, 0, 10]}], **surface}
+    assert [(row["z"], row["vz"]) for row in run(scenario)[3:]] == [(4, -3), (0, -4), (0, 2.5)]
+
+
+def test_semi_implicit_euler_keeps_the_impact_rule_for_a_bounce_that_is_driven_higher():
+    push = {"type": "acceleration", "value": [0, 0, "1.5 * sin(0.7 * t)"]}
+    rows = run({"dt": 1, "steps": 300, "gravity": 1, "integrator": "semi_implicit_euler",
+                "ground": {"restitution": 0.9}, "forces": [push],
+                "bodies": [{"position": [0, 0, 3]}]})
+    for before, after in zip(rows, rows[1:]):
+        gain = 1.5 * math.sin(0.7 * before["t"]) - 1
+        height, velocity = before["z"] + before["vz"] + gain, before["vz"] + gain
+        if height < 0:
+            height, velocity = 0, -0.9 * velocity if -velocity > abs(gain) + 1e-12 else 0
+        assert (after["z"], after["vz"]) == approx((height, velocity))
