@@ -2,6 +2,8 @@
 
 #include "base/memory.h"
 #include "formula/algebra.h"
+#include "formula/derivative.h"
+#include "formula/parser.h"
 
 #include <stdlib.h>
 
@@ -21,7 +23,9 @@ static Node margin_of(Graph *graph, GraphNode source, Node piece)
 static Guard guard_switch(Graph *graph, Node live, int input)
 {
     GraphNode source = graph->nodes[live];
-    Guard guard = {.input = input, .is_sign = source.operation == OP_SIGN};
+    Guard guard = {.input = input,
+                   .is_sign = source.operation == OP_SIGN,
+                   .is_floor = source.operation == OP_FLOOR};
     guard.piece = graph_apply(graph, OP_HOLD, graph_input(graph, input, 0), live, 0);
     guard.margin = margin_of(graph, source, guard.piece);
     Node boundary = guard.is_sign ? source.operands[1] : guard.piece;
@@ -61,14 +65,16 @@ typedef struct {
     const GuardOptions *options;
     int size;                /* Of the graph at the start. */
     Node *held, *exclusions; /* By node. */
+    bool *is_paced;          /* By node. */
     Guards guards;
 } Holder;
 
-static Node add_guard(Holder *holder, Node node)
+/* Guards the switch `live` in the lanes where `node` matters. */
+static Node add_guard(Holder *holder, Node live, Node node)
 {
     Graph *graph = holder->graph;
-    Guard guard = guard_switch(graph, holder->held[node],
-                               holder->options->first_input + holder->guards.all.count);
+    Guard guard =
+        guard_switch(graph, live, holder->options->first_input + holder->guards.all.count);
     if (holder->exclusions[node] != NO_CONCERN)
         guard.margin =
             node_select(graph, holder->exclusions[node], graph_constant(graph, NAN), guard.margin);
@@ -86,24 +92,77 @@ static void hold_switches(Holder *holder, int root_count)
             continue;
         Operation operation = graph->nodes[node].operation;
         holder->held[node] = graph_rebuild(graph, node, holder->held);
-        if ((operation == OP_SIGN || operation == OP_FLOOR || operation == OP_SEGMENT) &&
-            graph_reads(graph, node, holder->options->varying))
-            holder->held[node] = add_guard(holder, node);
+        if (operation_is_switch(operation) && graph_reads(graph, node, holder->options->varying))
+            holder->held[node] = add_guard(holder, holder->held[node], node);
     }
     free(needed);
+}
+
+/* For each node, whether a switch of the first roots reads it. Release with free(). */
+static bool *read_by_switches(const Holder *holder, int root_count)
+{
+    const Graph *graph = holder->graph;
+    bool *needed = graph_needed(graph, holder->options->roots.items, root_count);
+    Node *switches = memory_allocate(holder->size, sizeof *switches);
+    int count = 0;
+    for (Node node = 0; node < holder->size; node++)
+        if (needed[node] && operation_is_switch(graph->nodes[node].operation))
+            switches[count++] = node;
+    bool *read = graph_needed(graph, switches, count);
+    free(switches);
+    free(needed);
+    return read;
+}
+
+/* Whether the node is a wave that could make half a turn within one step. */
+static bool may_be_fast_wave(const Holder *holder, Node node)
+{
+    Graph *graph = holder->graph;
+    const GuardOptions *options = holder->options;
+    Operation operation = graph->nodes[node].operation;
+    Node phase = graph->nodes[node].operands[0], rate;
+    if ((operation != OP_SIN && operation != OP_COS && operation != OP_TAN) ||
+        !graph_reads(graph, phase, options->varying))
+        return false;
+    if (graph_reads(graph, phase, options->varying & ~options->time))
+        return true;
+    derivative_take(graph, &phase, 1, &(Node){NODE_ONE}, 1, &rate);
+    return FORMULA(graph, "abs(rate * dt) < 3", rate, options->dt) != NODE_ONE;
+}
+
+/* A switch on a wave, such as sin(400 * t) > 0, can flip many times between any samples that a
+ * step takes of it. A guard that counts the wave's half turns cannot hide in that way, and cuts
+ * the step into parts that sampling can follow. */
+static void pace_waves(Holder *holder, int root_count)
+{
+    Graph *graph = holder->graph;
+    bool *read = read_by_switches(holder, root_count);
+    for (Node node = NODE_ONE; node < holder->size; node++) {
+        if (!read[node] || holder->is_paced[node] || !may_be_fast_wave(holder, node))
+            continue;
+        Node phase = holder->held[graph->nodes[node].operands[0]];
+        /* The offset keeps the cuts away from the round phases at which other things happen. */
+        add_guard(holder, FORMULA(graph, "floor(phase / 3 + 0.382)", phase), node);
+        holder->is_paced[node] = true;
+    }
+    free(read);
 }
 
 Guards guards_hold(Graph *graph, const GuardOptions *options)
 {
     Holder holder = {graph, options, .size = graph->count};
     holder.held = memory_allocate(holder.size, sizeof *holder.held);
+    holder.is_paced = memory_allocate(holder.size, sizeof *holder.is_paced);
     holder.exclusions = find_exclusions(graph, options->concerns, holder.size);
     hold_switches(&holder, options->leading_root_count);
+    pace_waves(&holder, options->leading_root_count);
     holder.guards.leading_count = holder.guards.all.count;
     hold_switches(&holder, options->roots.count);
+    pace_waves(&holder, options->roots.count);
     FOR_EACH (root, options->roots)
         *root = holder.held[*root];
     free(holder.exclusions);
+    free(holder.is_paced);
     free(holder.held);
     return holder.guards;
 }

@@ -10,6 +10,7 @@
 typedef struct {
     int input;
     bool is_sign;  /* Its pieces are -1, 0 (on the boundary) and 1. Others count up by one. */
+    bool is_floor; /* Its pieces are 1 wide. */
     Node piece;    /* The one in force. */
     Node margin;   /* NaN where the operands have no value. */
     Node argument; /* The signed distance above the boundary at or below the piece. */
@@ -34,6 +35,8 @@ typedef struct {
     int first_input; /* The guards take consecutive inputs from here. */
     /* A guard has no margin in a lane that all its concerns exclude. One with none always has. */
     Concerns concerns;
+    Traits time; /* Those of input 0, the time. They are among `varying`. */
+    Node dt;     /* The longest step. */
 } GuardOptions;
 
 /* Rewrites the roots in place. */

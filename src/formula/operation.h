@@ -4,6 +4,7 @@
 #include "base/elementary.h"
 
 #include <math.h>
+#include <stdbool.h>
 
 /* X(name, operand count, value of the operands a, b and c)
  *
@@ -54,3 +55,8 @@ typedef struct {
 int operation_operand_count(Operation operation);
 
 double operation_apply(Operation operation, double a, double b, double c, OperationArray array);
+
+static inline bool operation_is_switch(Operation operation)
+{
+    return operation == OP_SIGN || operation == OP_FLOOR || operation == OP_SEGMENT;
+}

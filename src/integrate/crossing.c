@@ -152,6 +152,15 @@ static bool may_dip(const Solo *solo, int margin, int part)
     return values[part] + rise / 2 - sag - rise * rise / (16 * sag) < solo->levels[margin];
 }
 
+/* Whether the part runs well into another piece of a floor. If that counts a wave's turns, the
+ * samples are too far apart to show the wave. */
+static bool overruns(const Solo *solo, int margin, int part)
+{
+    int guard = margin - solo->world->first_guard_margin;
+    return guard >= 0 && solo->world->guards.all.items[guard].is_floor &&
+           solo->tile->margins[margin][part + 1] < -0.25;
+}
+
 static bool scan(Search *search, double low, double high, int depth)
 {
     Point points[SOLO_LANES];
@@ -165,7 +174,8 @@ static bool scan(Search *search, double low, double high, int depth)
     for (int part = 0; part < PART_COUNT; part++) {
         crosses[part] = first_crossed(search, part + 1) >= 0;
         for (int margin = search->margins.first; margin < search->margins.end; margin++)
-            is_suspect[part] = is_suspect[part] || may_dip(search->solo, margin, part);
+            is_suspect[part] = is_suspect[part] || may_dip(search->solo, margin, part) ||
+                               overruns(search->solo, margin, part);
     }
     for (int part = 0; part < PART_COUNT; part++) {
         bool goes_deeper = is_suspect[part] && depth < DEEPEST_SCAN && search->scans_left > 0;

@@ -17,6 +17,17 @@ static void take_explicit(Solo *solo, Substep *substep)
     substep->near_passive = stepper->near_passive[0];
 }
 
+/* A path is exact at any time. Its step is divided only so that sampling can follow its bends,
+ * and only so far, as it may have jumps. */
+static double path_error(const Solo *solo, const Substep *substep)
+{
+    if (!vec3_is_finite(vec3_add(substep->end.position, substep->end.velocity)))
+        return INFINITY;
+    if (substep->h < solo->interval.length / 1000)
+        return 0;
+    return lesser(substep->error * solo->stepper->tolerance / 1e-4, 1000);
+}
+
 void substep_take(Solo *solo, Substep *substep, double h)
 {
     const World *world = solo->world;
@@ -29,8 +40,7 @@ void substep_take(Solo *solo, Substep *substep, double h)
     else
         take_explicit(solo, substep);
     if (solo->tile->has_paths)
-        substep->error =
-            vec3_is_finite(vec3_add(substep->end.position, substep->end.velocity)) ? 0 : INFINITY;
+        substep->error = path_error(solo, substep);
     if (substep->jacobian) {
         substep->near_active = world->active.first < world->active.end;
         substep->near_passive = world->passive.first < world->passive.end;

@@ -116,7 +116,7 @@ static void number_margins(World *world)
     world->passive.end = world->first_guard_margin + world->guards.all.count;
 }
 
-World world_compile(Scene *scene, bool is_guarded)
+World world_compile(Scene *scene, Node dt, bool is_guarded)
 {
     Graph *graph = scene->graph;
     World world = {.scene = scene,
@@ -131,9 +131,9 @@ World world_compile(Scene *scene, bool is_guarded)
     add_watches(&world, &roots, true);
 
     if (is_guarded)
-        world.guards =
-            guards_hold(graph, &(GuardOptions){roots, active_root_count, TRAITS_OF_MOTION,
-                                               scene->field_count, find_concerns(scene)});
+        world.guards = guards_hold(graph, &(GuardOptions){roots, active_root_count,
+                                                          TRAITS_OF_MOTION, scene->field_count,
+                                                          find_concerns(scene), TRAIT_TIME, dt});
     world.first_rebound_field = scene->field_count;
     world.field_count =
         scene->field_count + (is_guarded ? world.guards.all.count : scene->surfaces.count);

@@ -53,7 +53,7 @@ typedef struct {
 } World;
 
 /* With `is_guarded`, switches are held still between events; otherwise they follow the state. */
-World world_compile(Scene *scene, bool is_guarded);
+World world_compile(Scene *scene, Node dt, bool is_guarded);
 
 static inline int world_surface_root(int surface, int part)
 {

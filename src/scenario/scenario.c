@@ -98,7 +98,8 @@ static void sort_requirements(Reader *reader)
 static void compile_world(Reader *reader)
 {
     sort_requirements(reader);
-    reader->model->world = world_compile(reader->scene, reader->model->integrator->is_continuous);
+    reader->model->world =
+        world_compile(reader->scene, reader->model->dt, reader->model->integrator->is_continuous);
 }
 
 static void read_document(Reader *reader, const cJSON *json)

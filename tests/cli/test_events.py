@@ -154,3 +154,16 @@ def test_the_first_row_of_a_kinematic_body_is_on_its_path(integrator, more):
     body = {"position": [1, 0, 0], "path": ["cos(t)", "sin(3*t)", 0]}
     first = run(coasting(bodies=[body], integrator=integrator, **more))[0]
     assert (first["x"], first["vy"]) == (2, 3)
+
+
+@pytest.mark.parametrize("rate", [57, 200, 395, 200 * math.pi])
+def test_a_switch_on_a_wave_far_faster_than_dt_is_never_missed(rate):
+    wave, start = f"sin({rate} * t)", math.asin(0.9)
+    rises = [time for turn in range(500) if (time := (start + 2 * math.pi * turn) / rate) < 4]
+    expected = [("peak", time) for time in rises]
+    assert story(coasting({"name": "peak", "when": f"{wave} > 0.9", "repeat": True})) == expected
+    assert story(coasting({"name": "peak", "when": "x > 0.9", "repeat": True},
+                          bodies=[{"path": [wave, 0, 0]}])) == expected
+    pushed = coasting(forces=[{"type": "force", "value": [0, f"sin({rate} * x) > 0.9", 0]}])
+    pushing = sum(min((math.pi - 2 * start) / rate, 4 - time) for time in rises)
+    assert run(pushed)[-1]["vy"] == approx(pushing, abs=1e-9)
