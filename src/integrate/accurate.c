@@ -73,7 +73,10 @@ static bool take_substep(Solo *solo, Walk *walk)
         if (!walk->is_linearised)
             linearise(solo, walk);
         double decay_time = substep->jacobian ? 1 / walk->jacobian.damping : INFINITY;
-        if (walk->next_h < 1e-13 * lesser(solo->interval.length, decay_time)) {
+        /* Time is finest early in a step, where a body may be leaving a point at which a force
+         * jumps, such as the anchor of a spring with a rest length. */
+        double scale = greater(substep->start.elapsed, 1e-7 * solo->interval.length);
+        if (walk->next_h < 1e-13 * lesser(scale, decay_time)) {
             failure_explain(solo, h, "the step size underflowed: a force is singular here");
             return false;
         }

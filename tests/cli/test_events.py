@@ -167,3 +167,9 @@ def test_a_switch_on_a_wave_far_faster_than_dt_is_never_missed(rate):
     pushed = coasting(forces=[{"type": "force", "value": [0, f"sin({rate} * x) > 0.9", 0]}])
     pushing = sum(min((math.pi - 2 * start) / rate, 4 - time) for time in rises)
     assert run(pushed)[-1]["vy"] == approx(pushing, abs=1e-9)
+
+
+def test_a_body_falls_from_the_anchor_of_a_stiff_spring_with_a_rest_length():
+    spring = {"type": "spring", "stiffness": 1e5, "rest_length": 1, "damping": 100}
+    last = run({"dt": 1, "steps": 1, "forces": [spring], "bodies": [{}]})[-1]
+    assert abs(abs(last["z"]) - 1) == approx(G / 1e5, abs=1e-9)
