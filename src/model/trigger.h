@@ -23,6 +23,11 @@ typedef struct {
     const Program *program; /* Whether it applies to the body, then each field's new value. */
 } Trigger;
 
+static inline bool trigger_alters_motion(const Trigger *trigger)
+{
+    return trigger->stops || trigger->changes.count;
+}
+
 /* The name of a built-in event. */
 const char *event_name(EventKind kind);
 

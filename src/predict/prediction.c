@@ -11,7 +11,7 @@ static bool require_plain_bodies(const Model *model, Error *error)
             return FAIL_INPUT(error, "the path of \"%s\" has no closed form", group->name);
     }
     FOR_EACH (trigger, model->triggers)
-        if (trigger->stops || trigger->changes.count)
+        if (trigger_alters_motion(trigger))
             return FAIL_INPUT(error, "the event \"%s\" has no closed form, as it has \"%s\"",
                               trigger->name, trigger->stops ? "stop" : "set");
     return true;

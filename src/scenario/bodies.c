@@ -1,8 +1,12 @@
-/* `bodies` and `emitters`, in two passes. The first finds what formulas can see of a body: its
- * properties and its mass. The second needs gravity, which is such a formula. */
+#include "scenario/bodies.h"
+
 #include "base/random.h"
 #include "physics/path.h"
-#include "scenario/reader.h"
+#include "scenario/emitter.h"
+#include "scenario/formulas.h"
+#include "scenario/launch.h"
+#include "scenario/names.h"
+#include "scenario/selection.h"
 
 #include <string.h>
 

@@ -1,5 +1,6 @@
-/* When an emitter's bodies are born. */
-#include "scenario/reader.h"
+#include "scenario/emitter.h"
+
+#include "scenario/formulas.h"
 
 const Emitter *read_emitter(Reader *reader, const Value *entry)
 {

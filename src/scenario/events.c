@@ -1,6 +1,9 @@
-/* `events`, and the watches that raise the built-in ones. */
+#include "scenario/events.h"
+
 #include "base/memory.h"
-#include "scenario/reader.h"
+#include "scenario/formulas.h"
+#include "scenario/geometry.h"
+#include "scenario/selection.h"
 
 #include <string.h>
 #include <strings.h>
@@ -20,11 +23,6 @@ static Node crosses(void *context, Node sign)
     return node_or(graph, node_not(graph, sign), has_flipped);
 }
 
-static bool alters_motion(const Trigger *trigger)
-{
-    return trigger->stops || trigger->changes.count;
-}
-
 static Node watch_condition(Reader *reader, const Value *when, const Trigger *trigger, Node selects)
 {
     Scene *scene = reader->scene;
@@ -39,7 +37,7 @@ static Node watch_condition(Reader *reader, const Value *when, const Trigger *tr
     scene_watch(scene, (Watch){value, .rise = EVENT_OWN, .detail = trigger->detail,
                                .place = value_place(when)});
     for (int index = first; index < scene->watches.count; index++) {
-        scene->watches.items[index].is_passive = !alters_motion(trigger);
+        scene->watches.items[index].is_passive = !trigger_alters_motion(trigger);
         scene->watches.items[index].excludes = node_not(reader->graph, selects);
     }
     return value;
@@ -181,68 +179,6 @@ static void add_stop(Reader *reader)
         LIST_PUSH(reader->arena, reader->model->triggers, trigger);
 }
 
-static void watch_marks(Reader *reader, Marks marks)
-{
-    const Name *variable = scope_find(&reader->motion, marks.variable);
-    if (!variable || variable->refusal || variable->curve) {
-        value_fail(&(Value){&reader->document, .name = "--by"},
-                   "\"%.80s\" cannot be located within a step; use t, age, speed, or a part of "
-                   "the position or the velocity",
-                   marks.variable);
-        return;
-    }
-    Graph *graph = reader->graph;
-    const Curve *curve = curve_create(reader->arena, marks.values, marks.values, marks.count);
-    Node passed = graph_apply_array(graph, OP_SEGMENT, variable->node, curve->knots);
-    Trigger trigger = {.name = "",
-                       .on = EVENT_OWN,
-                       .detail = reader->model->triggers.count,
-                       .fired_field = -1,
-                       .program = program_compile(reader->arena, graph, &(Node){NODE_ONE}, 1, 0)};
-    LIST_PUSH(reader->arena, reader->model->triggers, trigger);
-    scene_watch(reader->scene, (Watch){.value = passed,
-                                       .rise = EVENT_OWN,
-                                       .fall = EVENT_OWN,
-                                       .detail = trigger.detail,
-                                       .is_passive = true,
-                                       .place = "--by"});
-}
-
-/* Whether anything needs the watch's events. If so, says whether it is passive. */
-static bool is_wanted(const Reader *reader, Watch *watch)
-{
-    bool is_heard = reader->options->logs_events;
-    watch->is_passive = true;
-    FOR_EACH (trigger, reader->model->triggers) {
-        if ((trigger->on == watch->rise || trigger->on == watch->fall) &&
-            (trigger->detail == ANY_DETAIL || trigger->detail == watch->detail)) {
-            is_heard = true;
-            watch->is_passive &= !alters_motion(trigger);
-        }
-    }
-    return is_heard;
-}
-
-static void watch_built_in_events(Reader *reader)
-{
-    Scene *scene = reader->scene;
-    Graph *graph = reader->graph;
-    /* The nodes are made even if they go unused, so that logging renumbers none of the others. */
-    for (int index = 0; index < scene->regions.count; index++) {
-        Node inside = region_contains(graph, &scene->regions.items[index], scene->body.position);
-        Watch watch = {inside, .rise = EVENT_ENTER, .fall = EVENT_EXIT, .detail = index};
-        if (is_wanted(reader, &watch))
-            scene_watch(scene, watch);
-    }
-    Node fall = nodes_dot(graph, scene->body.velocity, scene->gravity);
-    Node pull = nodes_length(graph, scene->gravity);
-    /* Level motion on a slope rises and falls by rounding, which is no apex. */
-    Watch apex = {FORMULA(graph, "fall < -2e-15 * pull * speed", fall, pull, scene->body.speed),
-                  .fall = EVENT_APEX};
-    if (pull != NODE_ZERO && is_wanted(reader, &apex))
-        scene_watch(scene, apex);
-}
-
 void read_events(Reader *reader)
 {
     Value events = value_key(&reader->top, "events");
@@ -250,7 +186,4 @@ void read_events(Reader *reader)
         read_event(reader, &entry);
     if (reader->options->stop_at)
         add_stop(reader);
-    watch_built_in_events(reader);
-    if (reader->options->marks.count)
-        watch_marks(reader, reader->options->marks);
 }

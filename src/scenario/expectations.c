@@ -1,5 +1,9 @@
-/* `expect`. */
-#include "scenario/reader.h"
+#include "scenario/expectations.h"
+
+#include "scenario/events.h"
+#include "scenario/formulas.h"
+#include "scenario/output.h"
+#include "scenario/selection.h"
 
 #include <strings.h>
 

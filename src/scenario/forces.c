@@ -1,7 +1,10 @@
-/* `forces`. A law's key table says how to read it. */
+#include "scenario/forces.h"
+
 #include "physics/force.h"
 #include "physics/path.h"
-#include "scenario/reader.h"
+#include "scenario/formulas.h"
+#include "scenario/geometry.h"
+#include "scenario/selection.h"
 
 static Node read_window(Reader *reader, const Value *entry)
 {

@@ -1,7 +1,7 @@
-/* Numbers, formulas and vectors, with their keys' defaults and ranges. */
+#include "scenario/formulas.h"
+
 #include "base/random.h"
 #include "formula/token.h"
-#include "scenario/reader.h"
 
 #include <string.h>
 

@@ -1,5 +1,7 @@
-/* `gravity`, `ground`, `walls` and `regions`. */
-#include "scenario/reader.h"
+#include "scenario/geometry.h"
+
+#include "scenario/formulas.h"
+#include "scenario/selection.h"
 
 #include <string.h>
 

@@ -1,5 +1,6 @@
-/* A starting velocity, which may be given as a speed and a direction. */
-#include "scenario/reader.h"
+#include "scenario/launch.h"
+
+#include "scenario/formulas.h"
 
 /* Exact at multiples of 90 degrees, so that a vertical launch has no sideways speed. */
 static Node sine(Graph *graph, Node angle)

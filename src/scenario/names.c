@@ -1,6 +1,6 @@
-/* The names of a body's variables, which a user's names may not hide. */
+#include "scenario/names.h"
+
 #include "base/memory.h"
-#include "scenario/reader.h"
 
 static const char *const body_names[] = {"t",     "x",    "y",      "z",    "vx",  "vy", "vz",
                                          "speed", "mass", "radius", "area", "age", "i"};

@@ -1,6 +1,8 @@
-/* `output`, and the options that choose columns and bodies. */
+#include "scenario/output.h"
+
 #include "base/text.h"
-#include "scenario/reader.h"
+#include "scenario/formulas.h"
+#include "scenario/selection.h"
 
 #include <string.h>
 #include <strings.h>

@@ -1,6 +1,9 @@
-/* `parameters` and `tables`, and the options that set and vary parameters. */
+#include "scenario/parameters.h"
+
 #include "base/random.h"
-#include "scenario/reader.h"
+#include "scenario/formulas.h"
+#include "scenario/names.h"
+#include "scenario/table.h"
 
 #include <string.h>
 

@@ -1,7 +1,18 @@
+#include "scenario/scenario.h"
+
 #include "base/memory.h"
 #include "physics/path.h"
-#include "scenario/reader.h"
+#include "scenario/bodies.h"
+#include "scenario/events.h"
+#include "scenario/expectations.h"
+#include "scenario/forces.h"
+#include "scenario/formulas.h"
+#include "scenario/geometry.h"
+#include "scenario/names.h"
+#include "scenario/output.h"
+#include "scenario/parameters.h"
 #include "scenario/syntax.h"
+#include "scenario/watches.h"
 
 #include <malloc.h>
 #include <stdlib.h>
@@ -109,8 +120,8 @@ static void read_document(Reader *reader, const cJSON *json)
         names_start,   read_seed,          read_parameters_and_tables,
         read_timing,   read_body_outlines, read_gravity,
         read_surfaces, read_regions,       read_body_starts,
-        read_forces,   read_events,        compile_world,
-        read_output,   read_expectations,
+        read_forces,   read_events,        watches_add,
+        compile_world, read_output,        read_expectations,
     };
     static const Key top = {"scenario", KEY_OBJECT, .table = &scenario_keys};
     reader->top = (Value){&reader->document, json, .key = &top};

@@ -1,8 +1,8 @@
-/* Choosing bodies by name. */
+#include "scenario/selection.h"
+
 #include "base/memory.h"
 #include "base/order.h"
 #include "base/text.h"
-#include "scenario/reader.h"
 
 #include <stdlib.h>
 #include <string.h>

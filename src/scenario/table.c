@@ -1,7 +1,8 @@
-/* One entry of `tables`. */
+#include "scenario/table.h"
+
 #include "base/number.h"
 #include "base/text.h"
-#include "scenario/reader.h"
+#include "scenario/formulas.h"
 #include "table/columns.h"
 
 #include <string.h>

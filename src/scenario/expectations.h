@@ -1,0 +1,6 @@
+/* `expect`. */
+#pragma once
+
+#include "scenario/reader.h"
+
+void read_expectations(Reader *reader);

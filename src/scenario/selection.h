@@ -1,0 +1,24 @@
+/* Choosing bodies by name. */
+#pragma once
+
+#include "scenario/reader.h"
+
+typedef struct {
+    Node selects;      /* 1 for the bodies in it. */
+    const int *groups; /* Those with a body in it; NULL for all. */
+    int group_count;
+    bool skips_paths; /* Kinematic bodies need no properties. */
+} Selection;
+
+#define SELECTION_OF_ALL ((Selection){.selects = NODE_ONE})
+
+/* Call it once the groups are known. Fails if two bodies would have one name. */
+void selection_index_names(Reader *reader);
+
+/* A name is a group's, or one body's. No names at all select every body. */
+Selection selection_of_texts(Reader *reader, const Value *place, Texts names);
+Selection selection_read(Reader *reader, const Value *names);
+
+/* Fails unless every selected body has each property that the nodes read. */
+void selection_check_properties(Reader *reader, const Value *place, Selection selection,
+                                NodeList nodes);
