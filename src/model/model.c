@@ -3,17 +3,8 @@
 #include "base/memory.h"
 #include "physics/path.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-
-const char *group_body_name(const Group *group, int64_t index, Buffer *buffer)
-{
-    buffer_format(buffer, "%s", group->name);
-    if (group->is_numbered)
-        buffer_format(buffer, ".%" PRId64, index);
-    return buffer->bytes;
-}
 
 void model_bind(const Model *model, Run run, double *record)
 {

@@ -1,7 +1,7 @@
 /* The ground and the walls, for bodies whose mode and walls are already decided. */
 #pragma once
 
-#include "physics/reaction.h"
+#include "physics/corner.h"
 #include "physics/tile.h"
 
 #include <float.h>

@@ -3,17 +3,6 @@
 #include "base/vec3.h"
 #include "formula/parser.h"
 
-Plane plane_through(Graph *graph, NodeVector point, NodeVector direction)
-{
-    NodeVector normal = nodes_unit(graph, direction);
-    return (Plane){normal, nodes_dot(graph, point, normal)};
-}
-
-Node plane_gap(Graph *graph, Plane plane, NodeVector point)
-{
-    return node_subtract(graph, nodes_dot(graph, point, plane.normal), plane.offset);
-}
-
 void region_set_box(Graph *graph, Region *region, NodeVector low, NodeVector high)
 {
     FOR_AXES (axis) {

@@ -1,18 +1,7 @@
 /* Regions of space, as formulas of a position. */
 #pragma once
 
-#include "formula/algebra.h"
-
-/* The points p with p . normal = offset. The normal is a unit vector. */
-typedef struct {
-    NodeVector normal;
-    Node offset;
-} Plane;
-
-Plane plane_through(Graph *graph, NodeVector point, NodeVector direction);
-
-/* How far `point` is in front of the plane. */
-Node plane_gap(Graph *graph, Plane plane, NodeVector point);
+#include "physics/plane.h"
 
 typedef enum { SHAPE_BOX, SHAPE_SPHERE, SHAPE_HALF_SPACE } Shape;
 

@@ -1,7 +1,8 @@
 /* Rows and events as CSV text. */
 #pragma once
 
-#include "sim/simulation.h"
+#include "model/model.h"
+#include "sim/sink.h"
 
 typedef struct CsvFormat CsvFormat;
 

@@ -1,6 +1,7 @@
 #include "verify/analytic.h"
 
 #include "base/memory.h"
+#include "sim/simulation.h"
 #include "verify/state_columns.h"
 
 #include <float.h>

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/number.h"
+#include "sim/simulation.h"
 #include "verify/ledger.h"
 
 #include <inttypes.h>

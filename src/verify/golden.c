@@ -1,6 +1,7 @@
 #include "verify/golden.h"
 
 #include "sim/csv.h"
+#include "sim/simulation.h"
 #include "verify/diff.h"
 
 #include <errno.h>

@@ -1,7 +1,7 @@
 /* Counters for each body, kept only while the body lives. */
 #pragma once
 
-#include "sim/simulation.h"
+#include "sim/sink.h"
 
 /* Start from `(Ledger){.width = counters for each body}`. */
 typedef struct {
