@@ -33,11 +33,8 @@ void stepper_refresh(Stepper *stepper, double time)
         return;
     stepper->is_stale = false;
     dynamics_prepare(tile);
-    if (tile->has_grounded) {
-        tile_fill(tile, tile->direction.x, 0);
-        tile_fill(tile, tile->direction.y, 0);
-        tile_fill(tile, tile->direction.z, 0);
-    }
+    if (tile->has_grounded)
+        tile_clear_vectors(tile, tile->direction);
     stepper_evaluate(stepper, time, tile->acceleration);
 }
 

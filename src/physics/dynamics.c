@@ -143,8 +143,6 @@ void dynamics_evaluate(Tile *tile)
 
 void dynamics_isolate_force(Tile *tile, int force, Vec3s acceleration)
 {
-    tile_fill(tile, acceleration.x, 0);
-    tile_fill(tile, acceleration.y, 0);
-    tile_fill(tile, acceleration.z, 0);
+    tile_clear_vectors(tile, acceleration);
     apply_force(tile, force, acceleration, acceleration, true);
 }

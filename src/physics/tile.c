@@ -75,6 +75,13 @@ void tile_fill(const Tile *tile, double *target, double value)
     tile_fill_lanes(target, value, tile->count);
 }
 
+void tile_clear_vectors(const Tile *tile, Vec3s target)
+{
+    tile_fill(tile, target.x, 0);
+    tile_fill(tile, target.y, 0);
+    tile_fill(tile, target.z, 0);
+}
+
 void tile_set_time(Tile *tile, double time)
 {
     if (tile->world->reads_time)

@@ -52,6 +52,7 @@ void tile_read(const Tile *tile, int lane, double *record);
 void tile_write(Tile *tile, int lane, const double *record);
 void tile_copy(const Tile *tile, double *target, const double *source);
 void tile_fill(const Tile *tile, double *target, double value);
+void tile_clear_vectors(const Tile *tile, Vec3s target);
 
 /* Fills the time column, if the world reads it. */
 void tile_set_time(Tile *tile, double time);

@@ -1,5 +1,7 @@
 #include "study/fit.h"
 
+#include "base/lagrange.h"
+
 #include <string.h>
 
 /* An event lies at its point only to about this share of the points' range. */
@@ -61,7 +63,7 @@ static double window_step(const Fit *fit, int row)
     return fit->window[row + 1][0] - fit->window[row][0];
 }
 
-/* Lagrange's form, on the rows around `row` and the next that go the same way as those two. */
+/* It uses the rows around `row` and the next that go the same way as those two. */
 static void interpolate(Fit *fit, int row, double place)
 {
     int first = row, last = row + 1, width = fit->measurements->columns.count;
@@ -69,13 +71,12 @@ static void interpolate(Fit *fit, int row, double place)
         first--;
     while (last + 1 < fit->row_count && window_step(fit, last) * window_step(fit, row) > 0)
         last++;
+    double places[FIT_WINDOW];
+    for (int own = first; own <= last; own++)
+        places[own - first] = fit->window[own][0];
     memset(fit->scratch, 0, width * sizeof(double));
     for (int own = first; own <= last; own++) {
-        double weight = 1;
-        for (int other = first; other <= last; other++)
-            if (other != own)
-                weight *=
-                    (place - fit->window[other][0]) / (fit->window[own][0] - fit->window[other][0]);
+        double weight = lagrange_weight(places, last - first + 1, own - first, place);
         for (int column = 0; column < width; column++)
             fit->scratch[column] += weight * fit->window[own][column];
     }

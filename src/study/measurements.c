@@ -77,10 +77,12 @@ static bool choose_columns(Reading *reading, Error *error)
     if (!take_column(reading, by, true, error))
         return FAIL_AT(error, "--by %s", by->label);
     Columns offered = options->uses_chosen_columns ? model->columns : model->known_columns;
-    for (const Column *column = offered.items + offered.count; column-- > offered.items;)
+    for (int index = offered.count - 1; index >= 0; index--) {
+        const Column *column = &offered.items[index];
         if (column->kind != COLUMN_BODY && column->kind != COLUMN_STEP &&
             !take_column(reading, column, options->uses_chosen_columns, error))
             return false;
+    }
     for (int source = 0; source < reference_column_count(reading->file); source++)
         if (reference_column_kind(reading->file, source) == REFERENCE_MAPPED &&
             !is_taken(reading, source) && !options->uses_chosen_columns)
@@ -183,7 +185,7 @@ Measurements measurements_sample(Arena *arena, const Measurements *all, int coun
                            .columns = all->columns,
                            .count = count,
                            .places = ARENA_NEW(arena, double, count),
-                           .values = ARENA_NEW(arena, double, count *width)};
+                           .values = ARENA_NEW(arena, double, width *count)};
     sample.columns.items = arena_copy(arena, all->columns.items, width, sizeof(Column));
     for (int point = 0; point < count; point++) {
         /* An even stride could fall in step with an oscillation. */

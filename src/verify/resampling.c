@@ -2,6 +2,7 @@
  * their middle. EXPECTED is read only as far ahead as that needs. */
 #include "verify/resampling.h"
 
+#include "base/lagrange.h"
 #include "base/names.h"
 #include "base/number.h"
 #include "base/order.h"
@@ -77,15 +78,11 @@ static bool read_ahead(Resampling *resampling, const Track *track, Error *error)
     return true;
 }
 
-/* Lagrange's form: a row's weight is 1 at that row and 0 at the others. */
 static void interpolate(const Track *track, double at, int column_count, Cell *cells)
 {
     memset(cells, 0, column_count * sizeof *cells);
     for (int row = 0; row < track->count; row++) {
-        double weight = 1;
-        for (int other = 0; other < track->count; other++)
-            if (other != row)
-                weight *= (at - track->by[other]) / (track->by[row] - track->by[other]);
+        double weight = lagrange_weight(track->by, track->count, row, at);
         for (int column = 0; column < column_count && weight != 0; column++)
             cells[column].number += weight * track->values[row * column_count + column];
     }
