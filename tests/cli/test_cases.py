@@ -47,7 +47,7 @@ def test_exact_cases_pass_at_a_step_of_one_second(tmp_path):
 
 
 def test_examples_hold_the_figures_of_the_reference_script():
-    script = ROOT / "scripts" / "reference_values.py"
+    script = ROOT / "scripts" / "reference-values.py"
     lines = subprocess.check_output([sys.executable, script], text=True).splitlines()
     assert lines
     for name, label, figure in (line.split("\t") for line in lines):

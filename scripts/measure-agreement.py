@@ -1,7 +1,7 @@
 #!/usr/bin/python3
 """Print how closely trajsim matches the published data sets of docs/validation.md.
 
-usage: scripts/measure_agreement.py DATA_FOLDER [PROGRAM]
+usage: scripts/measure-agreement.py DATA_FOLDER [PROGRAM]
 """
 
 import csv

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Print the table of errors in docs/integrators.md. usage: measure_integrators.py [PROGRAM]"""
+"""Print the table of errors in docs/integrators.md. usage: measure-integrators.py [PROGRAM]"""
 
 import json
 import math
