@@ -57,3 +57,29 @@ bool text_is_dash(const char *path)
 {
     return strcmp(path, "-") == 0;
 }
+
+int text_character_length(const char *text)
+{
+    static const unsigned least[] = {0, 0, 0x80, 0x800, 0x10000};
+    unsigned char first = *text;
+    if (first < 0x80)
+        return 1;
+    if (first < 0xc0 || first >= 0xf8)
+        return 0;
+    int length = 2 + (first >= 0xe0) + (first >= 0xf0);
+    unsigned code = first & (0x7fU >> length);
+    for (int index = 1; index < length; index++) {
+        if (!text_is_continuation(text[index]))
+            return 0;
+        code = code << 6 | (text[index] & 0x3f);
+    }
+    bool is_surrogate = code >= 0xd800 && code <= 0xdfff;
+    return code >= least[length] && code <= 0x10ffff && !is_surrogate ? length : 0;
+}
+
+int text_xml_character_length(const char *text)
+{
+    bool is_forbidden =
+        text_starts_with(text, "\xef\xbf\xbe") || text_starts_with(text, "\xef\xbf\xbf");
+    return is_forbidden ? 0 : text_character_length(text);
+}

@@ -35,6 +35,13 @@ static inline bool text_is_continuation(char byte)
     return (byte & 0xc0) == 0x80;
 }
 
+/* The bytes of the UTF-8 character at `text`, or 0 if there is none: a stray or missing byte, an
+ * overlong form, or a surrogate. */
+int text_character_length(const char *text);
+
+/* The same, but 0 too for U+FFFE and U+FFFF, which XML forbids. */
+int text_xml_character_length(const char *text);
+
 static inline const char *text_plural(int64_t count)
 {
     return count == 1 ? "" : "s";

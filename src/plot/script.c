@@ -1,6 +1,7 @@
 #include "plot/script.h"
 
 #include "base/number.h"
+#include "base/text.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -16,30 +17,16 @@ typedef struct {
 
 typedef LIST(Element) ElementList;
 
-/* The length of the UTF-8 character at `text`, or 0 if it is none. */
-static int character_length(const unsigned char *text)
-{
-    int length = *text < 0x80   ? 1
-                 : *text < 0xc2 ? 0
-                 : *text < 0xe0 ? 2
-                 : *text < 0xf0 ? 3
-                 : *text < 0xf5 ? 4
-                                : 0;
-    for (int index = 1; index < length; index++)
-        if ((text[index] & 0xc0) != 0x80)
-            return 0;
-    return length;
-}
-
 /* Writes the inside of a double-quoted string. Quotes, backticks, macros and line ends are all
  * gnuplot syntax, so all but letters goes as an octal escape (which would swallow a digit). */
 static void write_escaped(const char *text, int longest, FILE *script)
 {
     const unsigned char *letter = (const unsigned char *)text;
     for (int count = 0; *letter && count < longest; count++) {
-        int length = character_length(letter);
+        int length = text_xml_character_length((const char *)letter);
         if (!length || isalpha(*letter) || iscntrl(*letter)) {
-            fputc(!length ? '?' : iscntrl(*letter) ? ' ' : *letter, script);
+            int shown = iscntrl(*letter) ? ' ' : *letter;
+            fputc(length ? shown : '?', script);
             letter++;
             continue;
         }

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/suggestion.h"
+#include "base/text.h"
 
 #include <stdarg.h>
 #include <stdlib.h>
@@ -264,15 +265,8 @@ static const char *fault_in_characters(const unsigned char *text)
     while (*text) {
         if (*text < ' ' || *text == 0x7f || (text[0] == 0xc2 && (text[1] & 0xe0) == 0x80))
             return "a name cannot hold a control character";
-        int length = *text < 0x80   ? 1
-                     : *text < 0xc2 ? 0
-                     : *text < 0xe0 ? 2
-                     : *text < 0xf0 ? 3
-                                    : 4 * (*text < 0xf5);
-        int found = 1;
-        while ((text[found] & 0xc0) == 0x80)
-            found++;
-        if (found != length)
+        int length = text_character_length((const char *)text);
+        if (!length)
             return "the name is not UTF-8; save the file as UTF-8";
         text += length;
     }

@@ -1,31 +1,14 @@
 #include "verify/junit.h"
 
-#include <stdbool.h>
-#include <string.h>
+#include "base/text.h"
 
-/* The length of the UTF-8 character at `text`, or 0 if XML 1.0 does not allow it. */
-static int character_length(const unsigned char *text)
-{
-    static const unsigned least[] = {0, 0, 0x80, 0x800, 0x10000};
-    if (*text < 0x80)
-        return *text >= ' ' || *text == '\n';
-    if (*text < 0xc0 || *text >= 0xf8)
-        return 0;
-    int length = 2 + (*text >= 0xe0) + (*text >= 0xf0);
-    unsigned code = *text & (0x7fU >> length);
-    for (int index = 1; index < length; index++) {
-        if ((text[index] & 0xc0) != 0x80)
-            return 0;
-        code = code << 6 | (text[index] & 0x3f);
-    }
-    bool is_excluded = (code >= 0xd800 && code <= 0xdfff) || code == 0xfffe || code == 0xffff;
-    return code >= least[length] && code <= 0x10ffff && !is_excluded ? length : 0;
-}
+#include <string.h>
 
 static void put_escaped(const char *text, size_t size, Buffer *xml)
 {
     for (const char *end = text + size; text < end;) {
-        int length = character_length((const unsigned char *)text);
+        bool is_control = (unsigned char)*text < ' ' && *text != '\n';
+        int length = is_control ? 0 : text_xml_character_length(text);
         if (strchr("<>&\"", *text))
             buffer_format(xml, "&#%d;", *text);
         else if (length)

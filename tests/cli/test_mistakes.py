@@ -185,6 +185,14 @@ def test_another_encoding_is_named(tmp_path, encoding, cause):
     assert cause in trajsim("run", path, status=2).stderr
 
 
+@pytest.mark.parametrize("name", [b"\xed\xa0\xbd", b"\xe0\x80\xac", b"\xf4\x90\x80\x80"],
+                         ids=["surrogate", "overlong", "too large"])
+def test_a_name_that_only_looks_like_utf8_stays_out_of_the_rows(tmp_path, name):
+    path = tmp_path / "s.json"
+    path.write_bytes(json.dumps({**BALL, **body(name="NAME")}).encode().replace(b"NAME", name))
+    assert "the name is not UTF-8" in trajsim("run", path, status=2).stderr
+
+
 @pytest.mark.parametrize("text", [
     "height,pull\n0,1.5\n10,2.5\n",
     "\ufeffMeasured in May\r\n\r\n Height ;\"PULL\"\r\n10;2,5\r\n;\r\n0;1,5",

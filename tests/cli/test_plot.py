@@ -91,6 +91,14 @@ def test_a_path_is_drawn_to_scale_unless_it_is_flat(draw, name, height, is_to_sc
     assert ((bottom - top) / (right - left) == pytest.approx(height, rel=0.01)) == is_to_scale
 
 
+@pytest.mark.parametrize("letter", [b"\xed\xa0\xbd", b"\xe0\x80\xac", b"\xef\xbf\xbf"],
+                         ids=["surrogate", "overlong", "no character"])
+def test_a_name_that_only_looks_like_utf8_leaves_the_svg_readable(tmp_path, letter):
+    (tmp_path / "in.csv").write_bytes(b"t,body,z\n0,a%bb,0\n1,a%bb,1\n" % (letter, letter))
+    trajsim("plot", "in.csv", "-o", "out.svg", cwd=tmp_path)
+    assert "a???b" in words(ElementTree.parse(tmp_path / "out.svg").getroot())
+
+
 def test_measurements_are_overlaid_as_points(draw, tmp_path):
     (tmp_path / "lab.csv").write_text("T;Height cm\n0,1;900\n0,5;2400\n0,7;\n")
     root = draw(trajectory("ball"), "--against", "lab.csv", "--map", "z=height_cm/100")
