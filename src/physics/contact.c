@@ -111,14 +111,13 @@ VECTORISED static void contact_rub(const Tile *shared)
         Vec3 heading = vec3_scale(along, 1 / (size > 0 ? size : 1));
         double sense = contact_sense(velocity, vec3_load(tile.direction, lane));
         Vec3 rubbed = vec3_select(grip == 0, load, vec3_add_scaled(load, heading, -sense * grip));
-        double while_moving = grip > 0 ? sense * size - stop_speed : 1;
-        double speed_left = moves ? while_moving : -stop_speed;
+        /* The choices are nested on purpose: taken apart, gcc vectorises one version fewer. */
+        double speed_left = !moves ? -stop_speed : grip > 0 ? sense * size - stop_speed : 1;
         double grip_left = tile.hold[lane] - size;
         vec3_store(tile.heading, lane, heading);
         vec3_store(tile.acceleration, lane,
                    vec3_select(mode == MODE_STUCK, vec3_scale(load, 0), rubbed));
-        double unless_stuck = mode == MODE_SLIDING ? speed_left : 1;
-        margins[lane] = mode == MODE_STUCK ? grip_left : unless_stuck;
+        margins[lane] = mode == MODE_STUCK ? grip_left : mode == MODE_SLIDING ? speed_left : 1;
     }
 }
 
