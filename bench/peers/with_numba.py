@@ -8,7 +8,7 @@ import sys
 import time
 from collections.abc import Callable
 
-import numba
+import numba  # type: ignore
 import numpy as np
 
 from ensemble import COUNT, DT, GRAVITY, Array, save, start

@@ -9,8 +9,8 @@ import sys
 import time
 
 import numpy as np
-import scipy
-from scipy.integrate import solve_ivp
+import scipy  # type: ignore
+from scipy.integrate import solve_ivp  # type: ignore
 
 from ensemble import COUNT, DT, GRAVITY, Array, save, start
 
