@@ -2,6 +2,7 @@
 
 #include "base/order.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 
 /* Enough to repay setting up a simulation. */
@@ -84,26 +85,33 @@ static void take_warning(void *context, const char *text)
     parcel->warning = arena_text(&parcel->arena, text);
 }
 
-static void pass_on_progress(void *context, double share_done)
+static void take_progress(void *context, double share_done)
 {
     Parcel *parcel = context;
-    parcel->progress(parcel->context, share_done);
+    ParcelProgress *progress = parcel->progress;
+    int64_t gain = (int64_t)(1000 * share_done * parcel->options.run_count) - parcel->progress_made;
+    int64_t total = atomic_fetch_add(&progress->made, gain) + gain;
+    parcel->progress_made += gain;
+    if (parcel->reports_progress)
+        progress->report(progress->context, (double)total / 1000 / (double)progress->run_count);
 }
 
 void parcel_simulate(Parcel *parcel)
 {
+    bool hears_events = parcel->observe && parcel->model->integrator->is_continuous;
     Sink sink = {.context = parcel,
                  .row = take_row,
-                 .event = parcel->observe && parcel->model->integrator->is_continuous ? take_event
-                                                                                      : NULL,
+                 .event = hears_events ? take_event : NULL,
                  .failure = take_failure,
                  .warning = take_warning,
-                 .progress = parcel->progress ? pass_on_progress : NULL};
+                 .progress = take_progress};
     parcel->failures = ARENA_NEW(&parcel->arena, Error *, parcel->options.run_count);
     Error error;
     if (!simulation_run(parcel->model, &parcel->options, &sink, &error))
         for (int run = 0; run < parcel->options.run_count; run++)
             take_failure(parcel, (BodyId){.run = run, .group = -1}, &error);
+    take_progress(parcel, 1);
+
     int kept = 0;
     FOR_EACH (row, parcel->endings)
         if (!parcel->failures[row->body.run])

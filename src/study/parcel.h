@@ -4,20 +4,30 @@
 
 #include "sim/simulation.h"
 
+/* How far a set of parcels has got, on all threads together. */
+typedef struct {
+    void *context;
+    void (*report)(void *context, double share_done);
+    int64_t run_count;    /* Of them all. */
+    _Atomic int64_t made; /* In thousandths of a run. */
+} ParcelProgress;
+
 typedef struct {
     const Model *model;
     SimulationOptions options;
+    ParcelProgress *progress;
+    bool reports_progress; /* Only the parcels of one thread may. */
 
     /* Optional. `observe` hears of every row, and of the body's state at every event. */
     void *context;
     void (*observe)(void *context, const Row *row);
-    void (*progress)(void *context, double share_done);
 
     /* The results. They lie in the arena, which the caller frees. */
     Arena arena;
     LIST(Row) endings; /* Each body's last row, by run and then by body. None for a failed run. */
     Error **failures;  /* For each run, NULL or the failure of its first body to have one. */
     const char *warning;
+    int64_t progress_made;
 } Parcel;
 
 /* How many runs to put in a parcel. Fails when the runs share a plan, and that is at fault. */

@@ -8,24 +8,19 @@
 #include "study/sweep_table.h"
 
 #include <inttypes.h>
-#include <stdatomic.h>
 #include <string.h>
 
 /* Parcels for each thread in a round: enough that few threads wait at its end. */
 enum { ROUND_LENGTH = 16 };
 
-typedef struct Sweep Sweep;
-
 typedef struct {
-    Sweep *sweep;
     Parcel parcel;
     int64_t first_run;
     Buffer text;
-    int64_t progress_made; /* In thousandths of a run. */
-    bool shows_progress;
+
 } Job;
 
-struct Sweep {
+typedef struct {
     const SweepOptions *options;
     const SweepSink *sink;
     SweepTable table;
@@ -33,29 +28,16 @@ struct Sweep {
     int parcel_capacity;
     Job *jobs;
     int job_count;
-    _Atomic int64_t progress_made;
+    ParcelProgress progress;
     int64_t body_count, missed_count; /* Those delivered, and those not ended by --at. */
     bool has_warned;
-};
+} Sweep;
 
 Run sweep_run_at(Arena *arena, const Grid *grid, int64_t number)
 {
     double *values = ARENA_NEW(arena, double, grid->axes.count);
     grid_point(grid, number / grid->draw_count, values);
     return (Run){.values = values, .draw = number % grid->draw_count};
-}
-
-static void note_progress(void *context, double share_done)
-{
-    Job *job = context;
-    Sweep *sweep = job->sweep;
-    int64_t made = (int64_t)(1000 * share_done * job->parcel.options.run_count);
-    atomic_fetch_add(&sweep->progress_made, made - job->progress_made);
-    int64_t total = atomic_load(&sweep->progress_made);
-    job->progress_made = made;
-    if (job->shows_progress)
-        sweep->sink->progress(sweep->sink->context,
-                              (double)total / 1000 / (double)(sweep->end_run - sweep->first_run));
 }
 
 /* How many of the parcel's endings, from `first` on, belong to the run. */
@@ -79,16 +61,13 @@ static void do_job(void *context, int index, int worker)
                                    .only_last_rows = true,
                                    .thread_count = parcel_thread_count(sweep->options->thread_count,
                                                                        sweep->job_count)},
-                       .context = job,
-                       .progress = note_progress};
+                       .progress = &sweep->progress,
+                       .reports_progress = worker == 0};
     Run *runs = ARENA_NEW(&parcel->arena, Run, run_count);
     for (int run = 0; run < run_count; run++)
         runs[run] = sweep_run_at(&parcel->arena, &sweep->options->grid, job->first_run + run);
     parcel->options.runs = runs;
-    job->progress_made = 0;
-    job->shows_progress = worker == 0;
     parcel_simulate(parcel);
-    note_progress(job, 1);
     for (int row = 0, count; !sweep->table.is_summary && row < parcel->endings.count;
          row += count) {
         int run = parcel->endings.items[row].body.run;
@@ -158,11 +137,8 @@ static bool run_rounds(Sweep *sweep, Arena *arena, Error *error)
     bool is_delivered = true;
     for (int64_t next = sweep->first_run; is_delivered && next < sweep->end_run;) {
         for (sweep->job_count = 0; sweep->job_count < most_jobs && next < sweep->end_run;
-             next += sweep->parcel_capacity) {
-            Job *job = &sweep->jobs[sweep->job_count++];
-            job->sweep = sweep;
-            job->first_run = next;
-        }
+             next += sweep->parcel_capacity)
+            sweep->jobs[sweep->job_count++].first_run = next;
         pool_run(pool, do_job, sweep, sweep->job_count);
         for (Job *job = sweep->jobs; job < sweep->jobs + sweep->job_count; job++) {
             is_delivered = is_delivered && deliver(sweep, job, error);
@@ -205,6 +181,8 @@ bool sweep_run(const Model *model, const SweepOptions *options, const SweepSink 
         .table = {.model = model, .grid = &options->grid, .is_summary = options->wants_summaries},
         .first_run = first_run_of_part(options, options->part),
         .end_run = first_run_of_part(options, options->part + 1)};
+    sweep.progress = (ParcelProgress){sink->context, sink->progress,
+                                      .run_count = sweep.end_run - sweep.first_run};
     Arena arena = {0};
     Buffer header = {0};
     bool succeeded = sweep_table_start(&sweep.table, &arena, options->digits, &header, error) &&

@@ -4,7 +4,6 @@
 #include "study/fit.h"
 #include "study/parcel.h"
 
-#include <stdatomic.h>
 #include <string.h>
 
 /* Further apart than any two rows, which leaves the first and the last. */
@@ -17,31 +16,13 @@ typedef struct {
     const Trials *trials;
     Trial *list;
     int count, parcel_size, parcel_count;
-    TrialProgress progress;
-    _Atomic int64_t progress_made; /* In thousandths of a parcel. */
+    ParcelProgress progress;
 } Round;
-
-typedef struct {
-    Round *round;
-    Fit *fits;
-    int64_t progress_made;
-    bool shows_progress;
-} Job;
-
-static void note_progress(void *context, double share_done)
-{
-    Job *job = context;
-    Round *round = job->round;
-    int64_t gain = (int64_t)(1000 * share_done) - job->progress_made;
-    int64_t total = atomic_fetch_add(&round->progress_made, gain) + gain;
-    job->progress_made += gain;
-    if (job->shows_progress)
-        round->progress.report(round->progress.context, (double)total / 1000 / round->parcel_count);
-}
 
 static void observe(void *context, const Row *row)
 {
-    fit_observe(&((Job *)context)->fits[row->body.run], row);
+    Fit *fits = context;
+    fit_observe(&fits[row->body.run], row);
 }
 
 static void prepare_fits(Parcel *parcel, const Measurements *measurements)
@@ -50,7 +31,7 @@ static void prepare_fits(Parcel *parcel, const Measurements *measurements)
     Fit *fits = ARENA_NEW(&parcel->arena, Fit, parcel->options.run_count);
     for (int run = 0; run < parcel->options.run_count; run++)
         fits[run] = fit_start(&parcel->arena, measurements, interpolates);
-    ((Job *)parcel->context)->fits = fits;
+    parcel->context = fits;
     parcel->observe = observe;
     parcel->options.columns = measurements->columns;
     parcel->options.only_last_rows = false;
@@ -63,7 +44,7 @@ static void measure(const Parcel *parcel, const Row *row, Trial *trial)
     trial->end_time = row->time;
     trial->ran_out_of_time = strcmp(row->ended_by, "duration") == 0;
     if (parcel->observe) {
-        Fit *fit = &((Job *)parcel->context)->fits[row->body.run];
+        Fit *fit = (Fit *)parcel->context + row->body.run;
         double residual = fit_finish(fit, row, &trial->unreached_count);
         if (trial->unreached_count == fit->measurements->count)
             error_set(&trial->cause, ERROR_NONE, "the body passes none of the measured points");
@@ -82,13 +63,12 @@ static void measure(const Parcel *parcel, const Row *row, Trial *trial)
 static void do_parcel(void *context, int index, int worker)
 {
     Round *round = context;
-    Job job = {.round = round, .shows_progress = worker == 0};
     const Trials *trials = round->trials;
     Trial *list = round->list + index * round->parcel_size;
     int count = lesser_whole(round->parcel_size, round->count - index * round->parcel_size);
     Parcel parcel = {.model = trials->model,
-                     .context = &job,
-                     .progress = note_progress,
+                     .progress = &round->progress,
+                     .reports_progress = worker == 0,
                      .options = {.run_count = count,
                                  .columns = trials->model->columns,
                                  .only_last_rows = true,
@@ -101,7 +81,6 @@ static void do_parcel(void *context, int index, int worker)
     if (trials->measurements)
         prepare_fits(&parcel, trials->measurements);
     parcel_simulate(&parcel);
-    note_progress(&job, 1);
     for (int run = 0; run < count; run++) {
         list[run].measure = NAN;
         if (parcel.failures[run])
@@ -128,7 +107,7 @@ void trials_run(const Trials *trials, Trial *list, int count, TrialProgress prog
     Round round = {.trials = trials,
                    .list = list,
                    .count = count,
-                   .progress = progress,
+                   .progress = {progress.context, progress.report, .run_count = count},
                    .parcel_size = lesser_whole(trials->parcel_capacity, share)};
     round.parcel_count = (count + round.parcel_size - 1) / round.parcel_size;
     Pool *pool = pool_create(trials->thread_count);
