@@ -1,0 +1,109 @@
+/* search_root(): closes in wherever the scan crosses the target, or turns back just short of it. */
+#include "study/scan.h"
+
+#include <float.h>
+#include <math.h>
+
+/* How far from the target a root may be, given two values from the scan around it. */
+static double allowance(SearchPoint a, SearchPoint b, double target)
+{
+    return 1e3 * SCAN_NOISE * fabs(a.y - b.y) + 10 * SCAN_NOISE * fabs(target);
+}
+
+/* False position, with a halving whenever it has not done as well as one. A root and a jump both
+ * end as a bracket of no width: what is left between the values tells them apart. */
+static SearchResult close_in(const Search *search, SearchPoint left, SearchPoint right,
+                             double target)
+{
+    double allowed = allowance(left, right, target), earlier_width = INFINITY;
+    while (!search_is_narrow(search, left.x, right.x, 4 * DBL_EPSILON) && left.y != target &&
+           right.y != target) {
+        double width = right.x - left.x, middle = left.x + width / 2;
+        double x = left.x + width * ((target - left.y) / (right.y - left.y));
+        bool halves = width > earlier_width / 2 || !(x > left.x && x < right.x);
+        earlier_width = halves ? INFINITY : width;
+        SearchPoint next = search_point_at(search, halves ? middle : x);
+        /* A gap in the bracket: the root may still be on either side of it. */
+        for (int sixteenth = 1; isnan(next.y) && sixteenth < 16; sixteenth += 2)
+            next = search_point_at(search, left.x + width * sixteenth / 16);
+        if (isnan(next.y) || next.x <= left.x || next.x >= right.x)
+            break;
+        if ((next.y < target) == (left.y < target))
+            left = next;
+        else
+            right = next;
+    }
+    SearchPoint best = fabs(left.y - target) <= fabs(right.y - target) ? left : right;
+    if (fabs(best.y - target) <= allowed)
+        return (SearchResult){.outcome = SEARCH_FOUND, .best = best};
+    return (SearchResult){.outcome = SEARCH_JUMPS, .best = left, .other = right};
+}
+
+/* Where the scan turns back before the target, the function may touch it, or cross it twice. */
+static SearchResult explore_turn(const Scan *scan, int index, double target)
+{
+    double sign = scan->points[index].y > target ? 1 : -1;
+    SearchPoint left = scan_neighbour(scan, index, -1), right = scan_neighbour(scan, index, 1);
+    SearchPoint turn = scan_descend(scan, index, sign);
+    if (sign * turn.y < sign * target) {
+        SearchResult first = close_in(scan->search, left, turn, target);
+        SearchResult second = close_in(scan->search, turn, right, target);
+        if (first.outcome != SEARCH_FOUND)
+            return second;
+        first.has_second_root = second.outcome == SEARCH_FOUND;
+        first.other = second.best;
+        return first;
+    }
+    bool touches = fabs(turn.y - target) <= allowance(left, right, target);
+    return (SearchResult){.outcome = touches ? SEARCH_FOUND : SEARCH_NOT_REACHED, .best = turn};
+}
+
+/* Marks the turns that come nearest to the target. Returns the scan's nearest point. */
+static SearchResult choose_turns(const Scan *scan, double target, bool *chosen)
+{
+    bool marks[SCAN_MOST_POINTS];
+    for (int index = 0; index < scan->count; index++)
+        marks[index] = !isnan(scan->points[index].y);
+    int nearest = scan_take_nearest(scan, marks, target);
+    if (nearest < 0)
+        return (SearchResult){.outcome = SEARCH_NO_VALUES};
+    for (int index = 0; index < scan->count; index++)
+        marks[index] = scan_is_valley(scan, index, scan->points[index].y > target ? 1 : -1);
+    for (int round = 0, index;
+         round < SCAN_MOST_VALLEYS && (index = scan_take_nearest(scan, marks, target)) >= 0;
+         round++)
+        chosen[index] = true;
+    return (SearchResult){.outcome = SEARCH_NOT_REACHED, .best = scan->points[nearest]};
+}
+
+/* A root is better news than a jump, and a jump than a miss. */
+static void merge(SearchResult *result, SearchResult news, double target)
+{
+    if (result->outcome == SEARCH_FOUND) {
+        result->has_second_root = news.outcome == SEARCH_FOUND && news.best.x != result->best.x;
+        result->other = news.best;
+    } else if (news.outcome == SEARCH_FOUND ||
+               (result->outcome == SEARCH_NOT_REACHED &&
+                (news.outcome == SEARCH_JUMPS ||
+                 fabs(news.best.y - target) < fabs(result->best.y - target)))) {
+        *result = news;
+    }
+}
+
+SearchResult search_root(const Search *search, double target)
+{
+    Scan scan;
+    scan_interval(&scan, search);
+    bool turns[SCAN_MOST_POINTS] = {false};
+    SearchResult result = choose_turns(&scan, target, turns);
+    for (int index = 0; index < scan.count && !result.has_second_root; index++) {
+        SearchPoint here = scan.points[index], next = scan_neighbour(&scan, index, 1);
+        if (here.y == target)
+            merge(&result, (SearchResult){.outcome = SEARCH_FOUND, .best = here}, target);
+        else if ((here.y < target && next.y > target) || (here.y > target && next.y < target))
+            merge(&result, close_in(search, here, next, target), target);
+        else if (turns[index])
+            merge(&result, explore_turn(&scan, index, target), target);
+    }
+    return result;
+}
