@@ -144,10 +144,10 @@ static void strike(Solo *solo, int surface, bool is_news)
     Vec3 along = vec3_reject(velocity, normal);
     double speed = vec3_length(along), loss = friction * (1 + restitution) * approach;
     along = vec3_scale(along, speed <= loss ? 0 : 1 - loss / speed);
-    memcpy(solo->before, solo->record, solo->world->field_count * sizeof *solo->before);
+    const double *before = solo_keep_before(solo);
     solo_set_vector(solo, FIELD_VELOCITY, vec3_add_scaled(along, normal, restitution * approach));
     if (is_news)
-        solo_raise(solo, EVENT_IMPACT, surface, solo->before);
+        solo_raise(solo, EVENT_IMPACT, surface, before);
 }
 
 /* The surface that the body is moving into fastest, or -1. */

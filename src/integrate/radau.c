@@ -244,10 +244,8 @@ void radau_take(Solo *solo, Substep *substep)
 {
     Point stages[STAGES], *end = &substep->end;
     bool converged = solve_stages(solo, substep, stages);
-    Vec3 velocity = stages[STAGES - 1].velocity;
     end->position = stages[STAGES - 1].position;
-    end->velocity =
-        (Vec3){stepper_flush(velocity.x), stepper_flush(velocity.y), stepper_flush(velocity.z)};
+    end->velocity = stepper_flush_velocity(stages[STAGES - 1].velocity);
     solo_load(solo, end, 1);
     stepper_finish(solo->stepper, end->time);
     solo_read(solo, 0, end);

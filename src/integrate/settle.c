@@ -5,8 +5,6 @@
 #include "integrate/pieces.h"
 #include "physics/path.h"
 
-#include <string.h>
-
 enum { MOST_ROUNDS = 1000 };
 
 typedef struct {
@@ -99,11 +97,11 @@ static bool clamp_path(Settling *settling)
     if (!(margins[0] < 0 || (margins[0] == 0 && margins[1] < 0)))
         return false;
     bool lands = solo->record[field] == 0;
-    memcpy(solo->before, solo->record, solo->world->field_count * sizeof *solo->before);
+    const double *before = solo_keep_before(solo);
     solo_set(solo, field, lands);
     solo_look(solo);
     if (settling->occasion != SETTLE_BIRTH)
-        solo_raise(solo, lands ? EVENT_IMPACT : EVENT_LIFT_OFF, GROUND, solo->before);
+        solo_raise(solo, lands ? EVENT_IMPACT : EVENT_LIFT_OFF, GROUND, before);
     return note_jump(settling);
 }
 

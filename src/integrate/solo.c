@@ -137,12 +137,17 @@ Point solo_look(Solo *solo)
     return solo->here;
 }
 
+const double *solo_keep_before(Solo *solo)
+{
+    return memcpy(solo->before, solo->record, solo->world->field_count * sizeof *solo->before);
+}
+
 bool solo_raise(Solo *solo, EventKind kind, int detail, const double *before)
 {
     if (solo->has_ended)
         return true;
     if (!before)
-        before = memcpy(solo->before, solo->record, solo->world->field_count * sizeof *before);
+        before = solo_keep_before(solo);
     Reply reply = solo->listener.hear(solo->listener.context, kind, detail, before, solo->record,
                                       &solo->error);
     if (reply != REPLY_NONE)

@@ -92,6 +92,9 @@ static inline Point point_ahead(const Point *point, double delay)
                    .velocity = vec3_add_scaled(point->velocity, point->acceleration, delay)};
 }
 
+/* Copies the record ahead of an event that changes it. Returns the copy. */
+const double *solo_keep_before(Solo *solo);
+
 /* Tells the listener. `before` is NULL when the event itself changes nothing. Returns whether the
  * body changed or ended. */
 bool solo_raise(Solo *solo, EventKind kind, int detail, const double *before);

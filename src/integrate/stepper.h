@@ -64,13 +64,16 @@ LANE_INLINE double stepper_flush(double speed)
     return fabs(speed) < 1e-100 ? 0 : speed;
 }
 
+LANE_INLINE Vec3 stepper_flush_velocity(Vec3 velocity)
+{
+    return (Vec3){stepper_flush(velocity.x), stepper_flush(velocity.y), stepper_flush(velocity.z)};
+}
+
 /* Stores the state at the end of a step. Returns whether it is not finite. */
 LANE_INLINE LaneFlag stepper_store(const StepColumns *columns, int64_t lane, Vec3 position,
                                    Vec3 velocity)
 {
     vec3_store(columns->new_position, lane, position);
-    vec3_store(
-        columns->new_velocity, lane,
-        (Vec3){stepper_flush(velocity.x), stepper_flush(velocity.y), stepper_flush(velocity.z)});
+    vec3_store(columns->new_velocity, lane, stepper_flush_velocity(velocity));
     return !vec3_is_finite(vec3_add(position, velocity));
 }

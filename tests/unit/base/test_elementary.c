@@ -4,9 +4,8 @@
 /* Eight, then four, then one: each width that the processor has. */
 enum { LANES = 13 };
 
-static void every_width_agrees_with_one_lane(void **state)
+TEST(every_width_agrees_with_one_lane)
 {
-    (void)state;
     double a[LANES], b[LANES], results[LANES];
     for (int lane = 0; lane < LANES; lane++) {
         a[lane] = 0.05 + 0.07 * lane;
