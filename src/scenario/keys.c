@@ -214,7 +214,7 @@ static const Key event_rows[] = {
     {"repeat", KEY_FLAG, .fallback = "false", .help = "Whether it fires more than once a body."},
     {"stop", KEY_FLAG, .fallback = "false", .help = "Whether it ends the body."},
     {"set", KEY_MAP,
-     .help = "New values for vx, vy, vz, mass, radius, area or properties, "
+     .help = "New values for vx, vy, vz, mass, radius, area, volume or properties, "
              "worked out from the state just before the event."},
     {0},
 };
