@@ -19,23 +19,37 @@ VECTORISED static void plain_slow_slides(const Stepper *stepper, double dt)
     }
 }
 
+/* Friction that grows within a step can take more than the speed that its start left. `tile` holds
+ * the last stage's forces. */
+LANE_INLINE bool friction_reverses(const Tile *tile, int64_t lane, Vec3 old, Vec3 slowed,
+                                   Vec3 stepped)
+{
+    Vec3 load = vec3_load(tile->load, lane);
+    return (vec3_dot(old, stepped) < 0) & (vec3_dot(old, slowed) > 0) &
+           (vec3_dot(load, load) < tile->grip[lane] * tile->grip[lane]);
+}
+
 VECTORISED static void plain_keep_slowed(const Stepper *stepper, const Integrator *method,
                                          double dt)
 {
     const StepColumns columns = stepper_columns(stepper);
-    const double *modes = stepper->tile->columns[FIELD_MODE], share = method->new_velocity_share;
+    const Tile tile = *stepper->tile;
+    const double *modes = tile.columns[FIELD_MODE], share = method->new_velocity_share;
     /* A method with stages gives way only to a stop. */
-    const double fastest = method->has_stages ? 0 : INFINITY;
+    const bool has_stages = method->has_stages;
+    const double fastest = has_stages ? 0 : INFINITY;
     Vec3s slowed = stepper->stages[SLOWED];
     FOR_LANES (lane, columns.count) {
-        Vec3 velocity = vec3_load(slowed, lane);
-        Vec3 mean = vec3_add_scaled(vec3_scale(vec3_load(columns.velocity, lane), 1 - share),
-                                    velocity, share);
+        Vec3 old = vec3_load(columns.velocity, lane), velocity = vec3_load(slowed, lane);
+        Vec3 stepped = vec3_load(columns.new_velocity, lane);
+        bool stops = has_stages & friction_reverses(&tile, lane, old, velocity, stepped);
+        velocity = vec3_select(stops, (Vec3){0}, velocity);
+        Vec3 mean = vec3_add_scaled(vec3_scale(old, 1 - share), velocity, share);
         Vec3 position = vec3_add_scaled(vec3_load(columns.position, lane), mean, dt);
         bool applies = (modes[lane] == MODE_SLIDING) & (vec3_largest(velocity) <= fastest);
         stepper_store(&columns, lane,
                       vec3_select(applies, position, vec3_load(columns.new_position, lane)),
-                      vec3_select(applies, velocity, vec3_load(columns.new_velocity, lane)));
+                      vec3_select(applies, velocity, stepped));
     }
 }
 

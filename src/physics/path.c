@@ -67,22 +67,24 @@ int path_add(Scene *scene, NodeVector offset, Node dt)
         point = at_time(scene, point, path_input(scene, PATH_ROW_TIME));
 
     results[RESULT_MARGIN] = NODE_ONE;
+    NodeVector placed = point;
     if (scene->has_ground) {
         Plane ground = scene->surfaces.items[GROUND].plane;
         Node gap = plane_gap(graph, ground, point), clamped = path_input(scene, PATH_CLAMPED);
-        clamped = feeds_back ? node_less(graph, gap, NODE_ZERO) : clamped;
         NodeVector lowered = nodes_add_scaled(graph, point, ground.normal, node_negate(graph, gap));
+        /* The velocity changes only once the landing is told, but the body is never behind. */
+        placed = nodes_select(graph, node_less(graph, gap, NODE_ZERO), lowered, point);
         point = nodes_select(graph, clamped, lowered, point);
         if (!feeds_back)
             results[RESULT_MARGIN] = FORMULA(graph, "clamped ? -gap : gap", clamped, gap);
     }
     if (feeds_back) {
-        join_rows(scene, point, dt, results);
+        join_rows(scene, placed, dt, results);
     } else {
         const Node rates[] = {[FIELD_TIME] = NODE_ONE};
         FOR_AXES (axis)
-            results[RESULT_POSITION + axis] = point.axes[axis];
-        derivative_take(graph, results, 3, rates, 1, results + RESULT_VELOCITY);
+            results[RESULT_POSITION + axis] = placed.axes[axis];
+        derivative_take(graph, point.axes, 3, rates, 1, results + RESULT_VELOCITY);
         derivative_take(graph, results + RESULT_VELOCITY, 3, rates, 1,
                         results + RESULT_ACCELERATION);
     }

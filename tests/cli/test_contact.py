@@ -105,3 +105,15 @@ def test_semi_implicit_euler_keeps_the_impact_rule_for_a_bounce_that_is_driven_h
         if height < 0:
             height, velocity = 0, -0.9 * velocity if -velocity > abs(gain) + 1e-12 else 0
         assert (after["z"], after["vz"]) == approx((height, velocity))
+
+
+def test_friction_that_grows_within_a_step_never_reverses_a_body(rows):
+    path = rows(duration=1, ground={"friction": "t > 0.005 ? 0.9 : 0"},
+                bodies=[{"count": 30, "velocity": ["0.005 * (i + 1)", 0, 0]}])
+    assert min(row["vx"] for row in path) == 0 == path[-1]["speed"]
+
+
+def test_a_kinematic_body_that_ends_on_impact_is_on_the_ground(rows):
+    last = rows(ground={}, events=[{"name": "lands", "on": "impact", "stop": True}],
+                bodies=[{"position": [0, 0, 1], "path": ["t", 0, "3 * t^3"]}])[-1]
+    assert 0 <= last["z"] < 1e-12 and last["vz"] < -2
