@@ -63,11 +63,47 @@ bool pieces_follow(Solo *solo, Margins margins)
     return true;
 }
 
+/* The first delay that takes a guard clear of rounding decides where it is heading. */
+static const double delays[] = {1e-12, 1e-9, 1e-6, 1e-4};
+
+/* Evaluates the body after each delay, one to a lane. */
+static void look_ahead(Solo *solo, const Point *here)
+{
+    Point ahead[COUNT_OF(delays)];
+    for (int lane = 0; lane < COUNT_OF(delays); lane++)
+        ahead[lane] = point_ahead(here, delays[lane]);
+    solo_evaluate(solo, ahead, COUNT_OF(delays));
+}
+
+static bool heads_back(const Solo *solo, int margin)
+{
+    const double *ahead = solo->tile->margins[margin];
+    for (int lane = 0; lane < COUNT_OF(delays); lane++)
+        if (fabs(ahead[lane]) > solo->bands[margin])
+            return ahead[lane] < 0;
+    return false;
+}
+
+bool pieces_turn_back(Solo *solo, Margins margins)
+{
+    Point here = solo_look(solo);
+    look_ahead(solo, &here);
+    bool changed = false;
+    for (int margin = margins.first; margin < margins.end; margin++) {
+        const Guard *guard = guard_of(solo, margin);
+        solo->flags[margin] = guard->is_sign && solo->record[guard->input] != 0 &&
+                              !is_pinned(solo, margin) && heads_back(solo, margin);
+        if (solo->flags[margin])
+            solo_set(solo, guard->input, 0);
+        changed |= solo->flags[margin];
+    }
+    level_flagged(solo, margins);
+    return changed;
+}
+
 bool pieces_anticipate(Solo *solo, Margins margins)
 {
-    /* The first delay that takes a guard clear of rounding decides. */
-    static const double delays[] = {1e-12, 1e-9, 1e-6, 1e-4};
-    Point here = solo_look(solo), ahead[COUNT_OF(delays)];
+    Point here = solo_look(solo);
     for (int margin = margins.first; margin < margins.end; margin++) {
         const Guard *guard = guard_of(solo, margin);
         solo->flags[margin] =
@@ -75,9 +111,7 @@ bool pieces_anticipate(Solo *solo, Margins margins)
     }
     if (!thaw_flagged(solo, margins))
         return false;
-    for (int lane = 0; lane < COUNT_OF(delays); lane++)
-        ahead[lane] = point_ahead(&here, delays[lane]);
-    solo_evaluate(solo, ahead, COUNT_OF(delays));
+    look_ahead(solo, &here);
     bool changed = false;
     for (int margin = margins.first; margin < margins.end; margin++) {
         double piece = 0;

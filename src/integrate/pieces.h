@@ -9,6 +9,10 @@ bool pieces_follow(Solo *solo, Margins margins);
 /* Gives each guard that is exactly on its boundary the side that the body is heading for. */
 bool pieces_anticipate(Solo *solo, Margins margins);
 
+/* After a jump in velocity: a guard that has crossed by no more than rounding, and now heads back,
+ * is put on its boundary. Leaving that is no second crossing. */
+bool pieces_turn_back(Solo *solo, Margins margins);
+
 /* Notes the pieces, so that pieces_pin() can tell which have flipped. */
 void pieces_remember(Solo *solo);
 

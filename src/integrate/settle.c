@@ -14,6 +14,7 @@ typedef struct {
     Mode announced;  /* The mode that the listener knows of. */
     bool is_silent;  /* The watches are taking their first values. */
     bool has_jumped; /* An impact or an event has set the velocity. */
+    bool may_turn;   /* An event has just changed the body. */
     bool was_behind; /* The step ended behind a surface. */
 } Settling;
 
@@ -54,7 +55,7 @@ static bool update_watch(Settling *settling, const Watch *watch, double value)
     solo_set(solo, watch->field, value);
     EventKind kind = value != 0 ? watch->rise : watch->fall;
     if (is_news(settling, kind) && solo_raise(solo, kind, watch->detail, NULL))
-        note_jump(settling);
+        settling->may_turn = note_jump(settling);
     return true;
 }
 
@@ -131,6 +132,10 @@ static bool change_something(Settling *settling)
     bool is_active = settling->occasion != SETTLE_PASSIVE;
     bool has_guards = settling->guards.first < settling->guards.end;
     if (has_guards && (pieces_follow(solo, settling->guards) || (is_active && pieces_pin(solo))))
+        return true;
+    bool may_turn = settling->may_turn;
+    settling->may_turn = false;
+    if (has_guards && may_turn && pieces_turn_back(solo, settling->guards))
         return true;
     if (update_watches(settling) || (is_active && meet_surfaces(settling)))
         return true;

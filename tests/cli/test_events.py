@@ -173,3 +173,12 @@ def test_a_body_falls_from_the_anchor_of_a_stiff_spring_with_a_rest_length():
     spring = {"type": "spring", "stiffness": 1e5, "rest_length": 1, "damping": 100}
     last = run({"dt": 1, "steps": 1, "forces": [spring], "bodies": [{}]})[-1]
     assert abs(abs(last["z"]) - 1) == approx(G / 1e5, abs=1e-9)
+
+
+@pytest.mark.parametrize("dt", [1, 0.1, "1/60", 0.01])
+def test_an_equality_that_turns_the_body_back_fires_once_each_time(dt):
+    bounce = {"name": "bounce", "when": "z == 0", "repeat": True, "set": {"vz": "-0.9 * vz"}}
+    log = events({"dt": dt, "duration": 7, "bodies": [{"position": [0, 0, 1]}], "events": [bounce]})
+    fall = math.sqrt(2 / G)
+    assert [row["t"] for row in log if row["event"] == "bounce"] == approx(
+        [fall * (19 - 18 * 0.9**n) for n in range(16)])
