@@ -55,11 +55,15 @@ static void watch_built_in_events(Reader *reader)
     }
     Node fall = nodes_dot(graph, scene->body.velocity, scene->gravity);
     Node pull = nodes_length(graph, scene->gravity);
-    /* Level motion on a slope rises and falls by rounding, which is no apex. */
-    Watch apex = {FORMULA(graph, "fall < -2e-15 * pull * speed", fall, pull, scene->body.speed),
-                  .fall = EVENT_APEX};
-    if (pull != NODE_ZERO && is_wanted(reader, &apex))
-        scene_watch(scene, apex);
+    Watch apex = {.fall = EVENT_APEX};
+    if (pull == NODE_ZERO || !is_wanted(reader, &apex))
+        return;
+    /* Level motion on a slope rises and falls by rounding, and a body that has settled in the air
+     * by the integrator's error. Neither is an apex, so a rise starts only above both. */
+    Node rises = graph_input(graph, scene->field_count, TRAIT_BODY);
+    apex.value = FORMULA(graph, "fall < -pull * (2e-15 * speed + (rises ? 0 : 1e-10))", fall, pull,
+                         scene->body.speed, rises);
+    scene_watch(scene, apex);
 }
 
 void watches_add(Reader *reader)

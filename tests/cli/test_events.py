@@ -182,3 +182,11 @@ def test_an_equality_that_turns_the_body_back_fires_once_each_time(dt):
     fall = math.sqrt(2 / G)
     assert [row["t"] for row in log if row["event"] == "bounce"] == approx(
         [fall * (19 - 18 * 0.9**n) for n in range(16)])
+
+
+@pytest.mark.parametrize("dt", [1, 0.1, 0.01])
+def test_a_body_that_has_settled_on_a_spring_has_no_more_apexes(dt):
+    spring = {"type": "spring", "stiffness": 1e4, "damping": 100}
+    log = events({"dt": dt, "duration": 20, "forces": [spring], "bodies": [{}]})
+    assert log[0]["t"] == approx(2 * math.pi / math.sqrt(7500))
+    assert log[-1]["t"] < 1
