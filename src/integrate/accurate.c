@@ -53,7 +53,43 @@ static bool is_over_budget(Solo *solo, const Walk *walk)
     return true;
 }
 
-/* Shrinks the substep until its error passes. False when the body fails instead. */
+static void start_from_record(Solo *solo, Walk *walk, double elapsed)
+{
+    walk->substep.start = solo_look(solo);
+    walk->substep.start.elapsed = elapsed;
+    solo_aim(solo, walk->substep.start.heading);
+    walk->is_linearised = false;
+}
+
+/* A force may have no value just past a boundary that the body never gets beyond, as with sqrt(z)
+ * and a stop at z = 0. No substep can then cross it, so a body that has crept to within
+ * `h`, too short for the forces to change, coasts the rest. Returns whether it met a boundary. */
+static bool coast_to_boundary(Solo *solo, Walk *walk, double h)
+{
+    Margins active = solo->world->active;
+    double elapsed = lesser(walk->substep.start.elapsed + 2 * h, solo->interval.length);
+    Point end = point_ahead(&walk->substep.start, 2 * h);
+    end.time = solo_time(solo, elapsed);
+    if (!vec3_is_finite(end.velocity))
+        return false;
+    solo_survey(solo, (Margins){active.first, solo->world->passive.end});
+    solo_evaluate(solo, &end, 1);
+    bool crosses = false;
+    for (int margin = active.first; margin < active.end; margin++)
+        crosses |= solo->tile->margins[margin][0] < solo->levels[margin];
+    if (!crosses)
+        return false;
+    solo_place(solo, &end);
+    settle(solo, SETTLE_ALL);
+    walk->substep.end.elapsed = elapsed;
+    walk->substep.jacobian = NULL;
+    walk->next_h = solo->interval.length;
+    if (!solo->has_ended)
+        start_from_record(solo, walk, elapsed);
+    return true;
+}
+
+/* Shrinks the substep until its error passes. False when there is none to commit. */
 static bool take_substep(Solo *solo, Walk *walk)
 {
     Substep *substep = &walk->substep;
@@ -77,7 +113,8 @@ static bool take_substep(Solo *solo, Walk *walk)
          * jumps, such as the anchor of a spring with a rest length. */
         double scale = greater(substep->start.elapsed, 1e-7 * solo->interval.length);
         if (walk->next_h < 1e-13 * lesser(scale, decay_time)) {
-            failure_explain(solo, h, "the step size underflowed: a force is singular here");
+            if (isfinite(substep->error) || !coast_to_boundary(solo, walk, h))
+                failure_explain(solo, h, "the step size underflowed: a force is singular here");
             return false;
         }
         /* The explicit step reads the margins at its start. */
@@ -106,14 +143,6 @@ static void watch_substep(Solo *solo, const Walk *walk, bool ends_at_crossing)
         rest.start_slope = part.end_slope;
         rest.h -= part.h;
     }
-}
-
-static void start_from_record(Solo *solo, Walk *walk, double elapsed)
-{
-    walk->substep.start = solo_look(solo);
-    walk->substep.start.elapsed = elapsed;
-    solo_aim(solo, walk->substep.start.heading);
-    walk->is_linearised = false;
 }
 
 /* Moves the body to the end of the accepted substep, or to the first crossing within it. */

@@ -13,7 +13,7 @@ Solo *solo_create(Arena *arena, const World *world, double tolerance, Listener l
     solo->listener = listener;
     solo->stepper = stepper_create(arena, world, SOLO_LANES, tolerance);
     solo->tile = solo->stepper->tile;
-    solo->tile->falls_back = world->guards.all.count > 0;
+    solo->tile->falls_back = world->is_guarded && world->active.first < world->passive.end;
     solo->record = ARENA_NEW(arena, double, world->field_count);
     solo->before = ARENA_NEW(arena, double, world->field_count);
     solo->bands = ARENA_NEW(arena, double, margin_count);

@@ -4,7 +4,7 @@
 
 #include "integrate/stepper.h"
 
-enum { SOLO_LANES = 8 };
+enum { SOLO_LANES = FALLING_BACK_LANES };
 
 /* A body that chatters on a boundary, straying less than this, is held on it. */
 #define LARGEST_EXCURSION 1e-6

@@ -134,10 +134,56 @@ static void fall_back(Tile *tile)
             set_aside(tile, lane, true);
 }
 
+/* The lane's position, moved out from behind the surfaces. */
+static Vec3 surfaced(const Tile *tile, int lane, Vec3 position)
+{
+    const Scene *scene = tile->world->scene;
+    for (int surface = !scene->has_ground; surface < scene->surfaces.count; surface++)
+        position = vec3_add_scaled(position, vec3_load(tile_normals(tile, surface), lane),
+                                   greater(0, -tile_gap(tile, lane, surface, position)));
+    return position;
+}
+
+/* A trial step goes behind a surface, where a wind of z^(1/7), say, has no value. It then takes
+ * the forces at the surface. */
+static void fall_back_to_surfaces(Tile *tile)
+{
+    Vec3s positions = tile_vectors(tile, FIELD_POSITION);
+    Vec3 behind[FALLING_BACK_LANES];
+    unsigned moved = 0;
+    for (int lane = 0; lane < tile->count; lane++) {
+        if (vec3_is_finite(vec3_load(tile->acceleration, lane)))
+            continue;
+        behind[lane] = vec3_load(positions, lane);
+        Vec3 position = surfaced(tile, lane, behind[lane]);
+        moved |= (unsigned)(vec3_largest(vec3_sub(position, behind[lane])) > 0) << lane;
+        vec3_store(positions, lane, position);
+    }
+    if (!moved)
+        return;
+    evaluate_as_held(tile);
+    const Scene *scene = tile->world->scene;
+    for (int lane = 0; lane < tile->count; lane++) {
+        if (!(moved >> lane & 1U))
+            continue;
+        vec3_store(positions, lane, behind[lane]);
+        Trio supports =
+            contact_supports(tile->columns[FIELD_MODE][lane], tile->columns[FIELD_WALLS][lane]);
+        for (int surface = !scene->has_ground; surface < scene->surfaces.count; surface++)
+            if (!trio_has(supports, surface))
+                tile->margins[MARGIN_SURFACES + surface][lane] =
+                    tile_gap(tile, lane, surface, behind[lane]);
+    }
+}
+
 void dynamics_evaluate(Tile *tile)
 {
     evaluate_as_held(tile);
-    if (tile->falls_back)
+    if (!tile->falls_back)
+        return;
+    if (!tile->has_paths)
+        fall_back_to_surfaces(tile);
+    if (tile->world->guards.all.count)
         fall_back(tile);
 }
 

@@ -8,6 +8,9 @@
 /* A tile of this many stays in the first-level cache while it takes its steps. */
 enum { TILE_LANES = 128 };
 
+/* The most lanes of a tile that `falls_back`. */
+enum { FALLING_BACK_LANES = 8 };
+
 typedef struct {
     const World *world;
     Arena *arena;
@@ -21,8 +24,8 @@ typedef struct {
     int most_pins;
 
     /* A held piece can have no value past its boundary, as in `z > 0 ? sqrt(z) : 0`. With this
-     * set, such a lane is evaluated with its switches following the state instead. It is
-     * for tiles of at most 32 lanes. */
+     * set, such a lane is evaluated with its switches following the state instead. Forces
+     * that have no value behind a surface are taken at that surface. */
     bool falls_back;
 
     /* Friction opposes the velocity as long as that points this way. See contact.h. */

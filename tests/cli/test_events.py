@@ -190,3 +190,22 @@ def test_a_body_that_has_settled_on_a_spring_has_no_more_apexes(dt):
     log = events({"dt": dt, "duration": 20, "forces": [spring], "bodies": [{}]})
     assert log[0]["t"] == approx(2 * math.pi / math.sqrt(7500))
     assert log[-1]["t"] < 1
+
+
+@pytest.mark.parametrize("dt", [1, 0.1, 0.01])
+@pytest.mark.parametrize("ending", [
+    {"ground": {"friction": 0}},
+    {"events": [{"name": "lands", "when": "z <= 0", "stop": True}]}])
+def test_a_force_needs_no_value_beyond_where_a_body_can_go(dt, ending):
+    last = run({"dt": dt, "duration": 2, "forces": [{"type": "force", "value": ["sqrt(z)", 0, 0]}],
+                "bodies": [{"position": [0, 0, 2]}], **ending})[-1]
+    assert (last["z"], last["vx"]) == approx((0, math.pi / 4 * math.sqrt(8 / G)), abs=1e-8)
+
+
+def test_a_ball_bounces_to_rest_under_a_power_law_wind():
+    air = {"type": "fluid", "medium": "air", "wind": ["5 * (z / 10)^(1/7)", 0, 0]}
+    scenario = {"duration": 4, "ground": {"restitution": 0.8}, "forces": [air],
+                "bodies": [{"radius": 0.01, "density": 50, "position": [0, 0, 1]}]}
+    coarse, fine = (run({**scenario, "dt": dt})[-1] for dt in (1, 0.01))
+    assert (coarse["z"], coarse["vx"], coarse["vz"]) == (0, 0, 0)
+    assert coarse["x"] == approx(fine["x"]) and coarse["x"] > 0.5
