@@ -25,9 +25,10 @@ LANE_INLINE bool friction_reverses(const Tile *tile, int64_t lane, Vec3 old, Vec
                                    Vec3 stepped)
 {
     Vec3 load = vec3_load(tile->load, lane);
-    bool turns_back = vec3_dot(old, stepped)<0, had_speed_left = vec3_dot(old, slowed)> 0;
-    return turns_back & had_speed_left &
-           (vec3_dot(load, load) < tile->grip[lane] * tile->grip[lane]);
+    bool turns_back = vec3_dot(old, stepped) < 0;
+    bool had_speed_left = vec3_dot(old, slowed) > 0;
+    bool is_held = vec3_dot(load, load) < tile->grip[lane] * tile->grip[lane];
+    return turns_back & had_speed_left & is_held;
 }
 
 VECTORISED static void plain_keep_slowed(const Stepper *stepper, const Integrator *method,
