@@ -113,8 +113,10 @@ static void do_job(void *context, int job, int thread)
     }
     if (!simulation->workers[thread])
         simulation->workers[thread] = worker_create(&simulation->course, simulation->lanes);
-    worker_run(simulation->workers[thread], &simulation->computing->batches[job],
-               simulation->computing);
+    /* Neighbouring batches share cache lines, and a batch's buffers change with every row. */
+    Batch batch = simulation->computing->batches[job];
+    worker_run(simulation->workers[thread], &batch, simulation->computing);
+    simulation->computing->batches[job] = batch;
 }
 
 static bool can_go_on(const Simulation *simulation)
