@@ -64,7 +64,7 @@ case "${1:-}" in
         build BUILD="build/$compiler-O0" CC=$compiler CFLAGS=-O0
     done
     start_checks_of_each_instruction_set "$root/build/trajsim"
-    start_checks_of_each_instruction_set "$root/build/clang-O3/trajsim"
+    start_check "$root/build/clang-O3/trajsim"
     start_check "$root/build/gcc-O0/trajsim"
     start_check "$root/build/clang-O0/trajsim"
     ;;

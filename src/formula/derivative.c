@@ -43,8 +43,9 @@ static Node differentiate(Graph *graph, Node f, const Node *known)
             continue;
         Node term = node_multiply(graph, FORMULA(graph, partial, a, b, f), rate);
         /* A root is infinitely steep at 0, but it stays put while its operand does. */
-        bool is_root = node.operation == OP_SQRT || node.operation == OP_POW;
-        sum = node_add(graph, sum, is_root ? node_select(graph, rate, term, NODE_ZERO) : term);
+        if (node.operation == OP_SQRT || node.operation == OP_POW)
+            term = node_select(graph, a, term, node_select(graph, rate, term, NODE_ZERO));
+        sum = node_add(graph, sum, term);
     }
     return sum;
 }

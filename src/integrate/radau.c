@@ -221,7 +221,7 @@ static double estimate_error(const Solo *solo, const Substep *substep, const Poi
     /* The estimate is two orders below the method. While the step resolves the decay, with
      * z = damping * h, the true error is about 0.03 z^2 of it. */
     double z = jacobian->damping * substep->h;
-    double trust = grip_of(solo, 0) > 0 ? 1 : greater(0.003, lesser(0.1 * z * z, 1));
+    double trust = grip_of(solo, 0) > 0 ? 1 : greater(0.01, lesser(0.1 * z * z, 1));
     double speed = greater(vec3_largest(end->velocity), substep->speed_scale);
     return trust * greater(error_share(of_position, vec3_largest(end->position), tolerance),
                            error_share(of_velocity, speed, tolerance));

@@ -209,3 +209,14 @@ def test_a_ball_bounces_to_rest_under_a_power_law_wind():
     coarse, fine = (run({**scenario, "dt": dt})[-1] for dt in (1, 0.01))
     assert (coarse["z"], coarse["vx"], coarse["vz"]) == (0, 0, 0)
     assert coarse["x"] == approx(fine["x"]) and coarse["x"] > 0.5
+
+
+@pytest.mark.parametrize("dt", [0.1, 1])
+def test_a_body_pinned_to_a_sphere_goes_round_it(dt):
+    # Pushed out from inside and in from outside, it circles at the speed that it started with.
+    push = "(hypot(x, y) < 2 ? 50 : -50)"
+    scenario = {"dt": dt, "duration": 3, "gravity": 0,
+                "forces": [{"type": "force", "value": [f"{push} * x", f"{push} * y", 0]}],
+                "bodies": [{"position": [2, 0, 0], "velocity": [0, 4, 0]}]}
+    last = run(scenario)[-1]
+    assert (last["x"], last["y"]) == approx((2 * math.cos(6), 2 * math.sin(6)), abs=1e-7)

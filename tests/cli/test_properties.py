@@ -35,7 +35,7 @@ def test_the_result_does_not_depend_on_dt(seed):
         # A motion that magnifies a nudge a hundredfold does the same to each substep's error.
         nudged = [whole_seconds(scenario, 60, "--set", f"nudge={size}") for size in (1e-8, -1e-8)]
         if max(distance(fine, other) for other in nudged) > 1e-6:
-            pytest.skip("chaotic")
+            pytest.skip(f"seed {seed} is sensitive to a nudge, and differs by {apart:.1g}")
     assert apart <= 1e-6
 
 
