@@ -6,7 +6,7 @@
 #include "physics/world.h"
 
 /* A tile of this many stays in the first-level cache while it takes its steps. */
-enum { TILE_LANES = 128 };
+enum { TILE_LANES = 160 };
 
 /* The most lanes of a tile that `falls_back`. */
 enum { FALLING_BACK_LANES = 8 };

@@ -75,4 +75,4 @@ def test_a_body_is_pinned_and_another_is_stiff():
     pinned, stiff = rows["pinned.0"], rows["stiff.0"]
     assert pinned["x"] > 0.1 and 0.1 * pinned["x"] + pinned["z"] == pytest.approx(1)
     assert stiff["vy"] == pytest.approx(0.3)
-    assert len(rows) > 128
+    assert len(rows) > 160
