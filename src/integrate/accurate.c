@@ -231,12 +231,11 @@ static bool advance(const Integrator *self, Stepper *stepper, Interval step)
     return accurate_defer(stepper);
 }
 
-static void complete(Solo *solo, const Stepper *stepper, int lane)
+static void complete(const Integrator *self, Solo *solo, const Stepper *stepper, int lane)
 {
+    (void)self;
     tile_read(stepper->tile, lane, solo->record);
-    solo_place(solo, &(Point){.time = solo->interval.start,
-                              .position = vec3_load(stepper->position, lane),
-                              .velocity = vec3_load(stepper->velocity, lane)});
+    solo_place_at_start(solo, stepper, lane);
     accurate_follow(solo);
 }
 

@@ -109,7 +109,7 @@ static double plain_restitution(Solo *solo, int surface, double approach, double
         restitution = 0;
     /* The speed gained while overshooting the surface can make up for all that an impact takes,
      * and so keep a small bounce going for ever. Such a bounce does not get that gain. */
-    if (solo->stepper->lags && restitution < 1 && restitution * approach >= previous &&
+    if (solo->step_lags && restitution < 1 && restitution * approach >= previous &&
         approach <= previous + 2 * gain && previous > 0)
         restitution *= previous / approach;
     *rebound = restitution * approach;
@@ -141,9 +141,8 @@ static void strike(Solo *solo, int surface, bool is_news)
         /* So slow a touch is a body easing onto a surface that it already lay against. */
         is_news &= approach >= 1e-7;
     }
-    Vec3 along = vec3_reject(velocity, normal);
-    double speed = vec3_length(along), loss = friction * (1 + restitution) * approach;
-    along = vec3_scale(along, speed <= loss ? 0 : 1 - loss / speed);
+    Vec3 along =
+        contact_shorten(vec3_reject(velocity, normal), friction * (1 + restitution) * approach);
     const double *before = solo_keep_before(solo);
     solo_set_vector(solo, FIELD_VELOCITY, vec3_add_scaled(along, normal, restitution * approach));
     if (is_news)

@@ -15,7 +15,7 @@ typedef struct Integrator {
     bool (*advance)(const struct Integrator *self, Stepper *stepper, Interval step);
     /* Takes a deferred lane, or with a continuous integrator any lane, to the end of
      * `solo->interval`. The result is in `solo->record`. */
-    void (*complete)(Solo *solo, const Stepper *stepper, int lane);
+    void (*complete)(const struct Integrator *self, Solo *solo, const Stepper *stepper, int lane);
 
     /* For plain.h. `step` returns whether a lane's new state is not finite. */
     bool (*step)(Stepper *stepper, Interval step);

@@ -2,6 +2,7 @@
 
 #include "integrate/failure.h"
 #include "integrate/settle.h"
+#include "physics/contact.h"
 
 /* No plain method needs this stage. */
 enum { SLOWED = SPARE_STAGES - 1 };
@@ -13,9 +14,7 @@ VECTORISED static void plain_slow_slides(const Stepper *stepper, double dt)
     Vec3s velocities = tile_vectors(&tile, FIELD_VELOCITY), slowed = stepper->stages[SLOWED];
     FOR_LANES (lane, tile.count) {
         Vec3 pushed = vec3_add_scaled(vec3_load(velocities, lane), vec3_load(tile.load, lane), dt);
-        double speed = vec3_length(pushed), loss = tile.grip[lane] * dt;
-        double kept = speed <= loss ? 0 : 1 - loss / speed;
-        vec3_store(slowed, lane, vec3_scale(pushed, kept));
+        vec3_store(slowed, lane, contact_shorten(pushed, tile.grip[lane] * dt));
     }
 }
 
@@ -91,7 +90,6 @@ bool plain_advance(const Integrator *method, Stepper *stepper, Interval step)
     stepper_refresh(stepper, step.start);
     if (tile->has_grounded)
         plain_slow_slides(stepper, step.length);
-    stepper->lags = method->new_velocity_share < 1;
     stepper_begin(stepper);
     bool has_failure = method->step(stepper, step);
     if (tile->has_grounded)
@@ -103,18 +101,16 @@ bool plain_advance(const Integrator *method, Stepper *stepper, Interval step)
     return plain_review(stepper, has_failure);
 }
 
-void plain_complete(Solo *solo, const Stepper *stepper, int lane)
+void plain_complete(const Integrator *method, Solo *solo, const Stepper *stepper, int lane)
 {
     tile_read(stepper->tile, lane, solo->record);
     solo->record[FIELD_TIME] = solo->interval.end;
     solo->step_acceleration = vec3_load(stepper->acceleration, lane);
-    solo->stepper->lags = stepper->lags;
+    solo->step_lags = method->new_velocity_share < 1;
     if (is_finite(stepper->tile, lane)) {
         settle(solo, SETTLE_ALL);
         return;
     }
-    solo_place(solo, &(Point){.time = solo->interval.start,
-                              .position = vec3_load(stepper->position, lane),
-                              .velocity = vec3_load(stepper->velocity, lane)});
+    solo_place_at_start(solo, stepper, lane);
     failure_explain(solo, solo->interval.length, "its position or velocity is no longer finite");
 }

@@ -5,4 +5,4 @@
 #include "integrate/integrator.h"
 
 bool plain_advance(const Integrator *method, Stepper *stepper, Interval step);
-void plain_complete(Solo *solo, const Stepper *stepper, int lane);
+void plain_complete(const Integrator *method, Solo *solo, const Stepper *stepper, int lane);

@@ -59,6 +59,13 @@ void solo_place(Solo *solo, const Point *point)
     solo_set_vector(solo, FIELD_VELOCITY, point->velocity);
 }
 
+void solo_place_at_start(Solo *solo, const Stepper *stepper, int lane)
+{
+    solo_place(solo, &(Point){.time = solo->interval.start,
+                              .position = vec3_load(stepper->position, lane),
+                              .velocity = vec3_load(stepper->velocity, lane)});
+}
+
 void solo_aim(Solo *solo, Vec3 direction)
 {
     /* Only an evaluation that opposed the old direction was affected by it. */

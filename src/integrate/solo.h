@@ -35,6 +35,7 @@ typedef struct {
     double *record;
     Interval interval;
     Vec3 step_acceleration; /* Under a plain integrator, that at the start of the step. */
+    bool step_lags;         /* A plain method moves the position by less than the new velocity. */
     bool has_ended;
     Error error; /* Why it ended, unless its kind is ERROR_NONE. The caller adds who and when. */
 
@@ -61,6 +62,9 @@ void solo_set(Solo *solo, int field, double value);
 /* Puts the point's time, position and velocity in the record. */
 void solo_place(Solo *solo, const Point *point);
 void solo_set_vector(Solo *solo, int field, Vec3 vector);
+
+/* Puts in the record the state with which a lane of `stepper` began its step. */
+void solo_place_at_start(Solo *solo, const Stepper *stepper, int lane);
 
 /* Sets the direction of a slide. See contact_apply_friction(). */
 void solo_aim(Solo *solo, Vec3 direction);

@@ -14,7 +14,6 @@ typedef struct {
     Tile *tile;
     double tolerance;
     bool is_stale; /* The lanes have changed since the tile was last prepared and evaluated. */
-    bool lags;     /* A plain method moves the position by less than the new velocity. */
     Vec3s position, velocity, acceleration; /* At the start of the step. */
     Vec3s stages[SPARE_STAGES];
 

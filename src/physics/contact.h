@@ -41,3 +41,10 @@ LANE_INLINE double contact_sense(Vec3 velocity, Vec3 direction)
 {
     return vec3_dot(velocity, direction) < 0 ? -1 : 1;
 }
+
+/* The velocity after friction has taken `loss` off its speed, not past zero. */
+LANE_INLINE Vec3 contact_shorten(Vec3 velocity, double loss)
+{
+    double speed = vec3_length(velocity);
+    return vec3_scale(velocity, speed <= loss ? 0 : 1 - loss / speed);
+}

@@ -135,13 +135,14 @@ static bool is_outranked(const Worker *worker, int member)
 
 static void complete_lane(Worker *worker, int lane, Interval step)
 {
+    const Integrator *integrator = worker->course->model->integrator;
     Tile *tile = worker->stepper->tile;
     worker->in_hand = worker->member_of_lane[lane];
     if (is_outranked(worker, worker->in_hand))
         return;
     solo_reset(worker->solo,
                interval_lived(worker, step, step.start, tile->columns[FIELD_END][lane]));
-    worker->course->model->integrator->complete(worker->solo, worker->stepper, lane);
+    integrator->complete(integrator, worker->solo, worker->stepper, lane);
     conclude(worker, step);
     tile_write(tile, lane, worker->solo->record);
     worker->stepper->is_stale = true;
