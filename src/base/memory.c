@@ -2,6 +2,20 @@
 
 #include <stdlib.h>
 
+static void (*on_exhaustion)(void);
+
+void memory_on_exhaustion(void (*handler)(void))
+{
+    on_exhaustion = handler;
+}
+
+void memory_exhausted(void)
+{
+    if (on_exhaustion)
+        on_exhaustion();
+    abort();
+}
+
 void *memory_allocate(size_t count, size_t size)
 {
     void *block = calloc(count ? count : 1, size ? size : 1);

@@ -3,7 +3,11 @@
 
 #include <stddef.h>
 
-/* Called when the system refuses memory. Each program that links this code defines it. */
+/* Says how the program ends when the system refuses memory. The handler may be called on any
+ * thread, and must not return. Without one, the program aborts. */
+void memory_on_exhaustion(void (*handler)(void));
+
+/* For an allocation that failed. */
 _Noreturn void memory_exhausted(void);
 
 /* Zeroed room for `count` items of `size` bytes. Release it with free(). */

@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-void memory_exhausted(void)
+static void end_for_lack_of_memory(void)
 {
     temporary_remove_all();
     fputs("trajsim: out of memory\n", stderr);
@@ -79,6 +79,7 @@ static Status dispatch(int count, char **words)
 
 int main(int count, char **words)
 {
+    memory_on_exhaustion(end_for_lack_of_memory);
     temporary_handle_signals();
     Status status = dispatch(count, words);
     if ((fflush(stdout) != 0 || ferror(stdout)) && status != STATUS_BAD_INPUT) {

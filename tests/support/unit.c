@@ -1,15 +1,7 @@
 #include "support/unit.h"
 
-#include "base/memory.h"
-
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
-
-void memory_exhausted(void)
-{
-    abort();
-}
 
 void unit_assert_near(double actual, double expected, double tolerance, const char *file, int line)
 {
