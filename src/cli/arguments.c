@@ -10,8 +10,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* getopt_long() returns a letter for a short option, and this plus its index for a long one. */
-enum { FIRST_LONG_CODE = 256 };
+/* getopt_long() returns a letter for a short option, and FIRST_LONG_CODE plus its index for a long
+ * one. */
+enum { OPERAND_CODE = 1, FIRST_LONG_CODE = 256 };
 
 static const Option help_option = {.name = "help", .letter = 'h'};
 
@@ -63,11 +64,12 @@ static bool add_option(Arguments *arguments, const Option *option, const char *v
     return true;
 }
 
-static bool read_options(Arguments *arguments, OptionList known, int count, char **words,
-                         Error *error)
+static bool read_words(Arguments *arguments, OptionList known, int count, char **words,
+                       Error *error)
 {
     struct option *table = ARENA_NEW(arguments->arena, struct option, known.count + 1);
-    const char *letters = ":";
+    /* With "-" the operands come in their turn, so POSIXLY_CORRECT cannot end the options early. */
+    const char *letters = "-:";
     for (int index = 0; index < known.count; index++) {
         const Option *option = known.items[index];
         table[index] = (struct option){option->name, option->value ? required_argument : 0, NULL,
@@ -76,23 +78,28 @@ static bool read_options(Arguments *arguments, OptionList known, int count, char
             letters = arena_format(arguments->arena, "%s%c%s", letters, option->letter,
                                    option->value ? ":" : "");
     }
+    arguments->operands = ARENA_NEW(arguments->arena, char *, count);
     for (int code; (code = getopt_long(count, words, letters, table, NULL)) != -1;) {
+        if (code == OPERAND_CODE) {
+            arguments->operands[arguments->operand_count++] = optarg;
+            continue;
+        }
         const Option *option = option_of_code(known, code);
         if (!option)
             return refuse_option(arguments->arena, known, words[optind - 1], error);
         if (!add_option(arguments, option, option->value ? optarg : NULL, error))
             return false;
     }
+    while (optind < count) /* What follows "--". */
+        arguments->operands[arguments->operand_count++] = words[optind++];
     return true;
 }
 
 bool arguments_parse(Arguments *arguments, const Command *command, int count, char **words,
                      Error *error)
 {
-    if (!read_options(arguments, known_options(arguments->arena, command), count, words, error))
+    if (!read_words(arguments, known_options(arguments->arena, command), count, words, error))
         return false;
-    arguments->operands = words + optind;
-    arguments->operand_count = count - optind;
     if (arguments_has(arguments, "help"))
         return true;
     if (arguments->operand_count > command->most_operands)
