@@ -1,5 +1,7 @@
 #include "plot/gnuplot.h"
 
+#include "base/scratch.h"
+
 #include <errno.h>
 #include <spawn.h>
 #include <string.h>
@@ -66,9 +68,9 @@ bool gnuplot_run(FILE *script, Buffer *output, Error *error)
     if (fflush(script) != 0 || ferror(script))
         return FAIL_INPUT(error, "cannot write a temporary file: %s", strerror(errno));
     rewind(script);
-    FILE *messages = tmpfile();
+    FILE *messages = scratch_open(error);
     if (!messages)
-        return FAIL_INPUT(error, "cannot create a temporary file: %s", strerror(errno));
+        return false;
     bool has_run = run(script, messages, output, error);
     fclose(messages);
     return has_run;

@@ -1,11 +1,11 @@
 #include "plot/plot.h"
 
 #include "base/order.h"
+#include "base/scratch.h"
 #include "plot/axes.h"
 #include "plot/gnuplot.h"
 #include "plot/script.h"
 
-#include <errno.h>
 #include <string.h>
 
 /* An overlay needs the x column, and any of the y columns. */
@@ -63,9 +63,9 @@ static void trim_lines(Buffer *text)
 
 static bool render(const Figure *figure, const PlotOptions *options, Buffer *bytes, Error *error)
 {
-    FILE *script = tmpfile();
+    FILE *script = scratch_open(error);
     if (!script)
-        return FAIL_INPUT(error, "cannot create a temporary file: %s", strerror(errno));
+        return false;
     script_write(figure, options, script);
     bool is_drawn = gnuplot_run(script, bytes, error);
     fclose(script);

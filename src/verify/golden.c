@@ -1,5 +1,6 @@
 #include "verify/golden.h"
 
+#include "base/scratch.h"
 #include "sim/csv.h"
 #include "sim/simulation.h"
 #include "verify/diff.h"
@@ -78,9 +79,8 @@ bool golden_check(const Model *model, const char *path, int thread_count, Verdic
         return true;
     }
     Reader *golden = reader_open(path, error);
-    Spool spool = {.file = golden ? tmpfile() : NULL};
-    bool succeeded = golden && (spool.file || fail_to_spool(error)) &&
-                     spool_rows(model, thread_count, &spool, verdict, error) &&
+    Spool spool = {.file = golden ? scratch_open(error) : NULL};
+    bool succeeded = spool.file && spool_rows(model, thread_count, &spool, verdict, error) &&
                      compare(golden, spool.file, verdict, error);
     if (spool.file)
         fclose(spool.file);

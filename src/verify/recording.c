@@ -1,5 +1,6 @@
 #include "verify/recording.h"
 
+#include "base/scratch.h"
 #include "verify/state_columns.h"
 
 #include <errno.h>
@@ -69,10 +70,12 @@ bool recording_make(Recording *recording, const Model *model, int thread_count, 
     *recording = (Recording){0};
     if (!has_plan)
         return false;
-    *recording = (Recording){
-        .file = tmpfile(), .dt = plan.dt, .tolerance = plan.tolerance, .steps = plan.steps};
+    *recording = (Recording){.file = scratch_open(error),
+                             .dt = plan.dt,
+                             .tolerance = plan.tolerance,
+                             .steps = plan.steps};
     if (!recording->file)
-        return fail_to_keep(error);
+        return false;
     Recorder recorder = {.recording = recording, .subdivision = model->subdivision};
     Column columns[STATE_SIZE];
     SimulationOptions options = {.columns = state_columns(model, columns),

@@ -1,5 +1,6 @@
 """How `-o` treats the file that it names. Every command shares this code."""
 
+import json
 import os
 import resource
 import signal
@@ -11,6 +12,7 @@ import pytest
 from program import PROGRAM, trajsim
 
 DATA = "t,z\n0,0\n1,1\n"
+DROP = {"dt": 0.5, "duration": 1, "gravity": 10, "bodies": [{"position": [0, 0, 9]}]}
 
 
 @pytest.fixture
@@ -98,3 +100,16 @@ def test_an_interruption_leaves_no_temporary_file(old, number):
         assert "interrupted" in process.stderr.read()
     assert process.returncode == -number
     assert_untouched(old)
+
+
+@pytest.mark.parametrize("command", [["plot"], ["converge", "a.json"],
+                                     ["check", "a.json", "--golden", "."]])
+def test_temporary_files_obey_tmpdir(tmp_path, command):
+    (tmp_path / "a.json").write_text(json.dumps(DROP))
+    trajsim("run", "a.json", "-o", "a.csv", cwd=tmp_path)
+    spool = tmp_path / "spool"
+    options = {"stdin": DATA, "cwd": tmp_path, "env": {**os.environ, "TMPDIR": str(spool)}}
+    assert f"temporary file in {spool}" in trajsim(*command, status=2, **options).stderr
+    spool.mkdir()
+    trajsim(*command, **options)
+    assert not list(spool.iterdir())
