@@ -155,3 +155,10 @@ def test_what_acts_on_one_body_changes_no_byte_of_another():
             "events": [{"name": "end", "when": "x == 5", "stop": True, "bodies": ["b"]}]}
     busy["bodies"][1]["area"] = 0.1
     assert text(busy, "--body", "a") == text(plain, "--body", "a")
+
+
+def test_options_follow_operands_whatever_the_environment(tmp_path):
+    (tmp_path / "-a.json").write_text('{"dt": 1, "steps": 3, "bodies": [{}]}')
+    options = {"cwd": tmp_path, "env": {**os.environ, "POSIXLY_CORRECT": "1"}}
+    assert trajsim("run", "./-a.json", "--final", "--columns", "t", **options).stdout == "t\n3\n"
+    assert trajsim("run", "--final", "--columns=t", "--", "-a.json", **options).stdout == "t\n3\n"

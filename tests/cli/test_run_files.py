@@ -91,10 +91,3 @@ def test_an_interruption(tmp_path):
         process.send_signal(signal.SIGINT)
         assert "interrupted" in process.stderr.read()
     assert process.returncode == -signal.SIGINT
-
-
-def test_options_follow_operands_whatever_the_environment(tmp_path):
-    (tmp_path / "-a.json").write_text('{"dt": 1, "steps": 3, "bodies": [{}]}')
-    options = {"cwd": tmp_path, "env": {**os.environ, "POSIXLY_CORRECT": "1"}}
-    assert trajsim("run", "./-a.json", "--final", "--columns", "t", **options).stdout == "t\n3\n"
-    assert trajsim("run", "--final", "--columns=t", "--", "-a.json", **options).stdout == "t\n3\n"
