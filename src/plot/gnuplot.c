@@ -3,7 +3,9 @@
 #include "base/scratch.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <spawn.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -18,6 +20,10 @@ static int start(FILE *script, const int output[2], FILE *messages, pid_t *child
     /* A user's ~/.gnuplot could otherwise send the picture elsewhere. The script is named
      * as a file because gnuplot reads its standard input a byte at a time. */
     char *words[] = {"gnuplot", "--default-settings", "/dev/stdin", NULL};
+    /* A GNUTERM that gnuplot lacks makes it skip the script's data. */
+    unsetenv("GNUTERM");
+    /* If whatever started trajsim ignored SIGCHLD, gnuplot's exit status would be thrown away. */
+    signal(SIGCHLD, SIG_DFL);
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_addclose(&actions, output[0]);

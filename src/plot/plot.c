@@ -61,6 +61,13 @@ static void trim_lines(Buffer *text)
     text->size = size;
 }
 
+static void restore_backslashes(Buffer *text)
+{
+    for (size_t index = 0; index < text->size; index++)
+        if (text->bytes[index] == *SCRIPT_BACKSLASH)
+            text->bytes[index] = '\\';
+}
+
 static bool render(const Figure *figure, const PlotOptions *options, Buffer *bytes, Error *error)
 {
     FILE *script = scratch_open(error);
@@ -69,8 +76,10 @@ static bool render(const Figure *figure, const PlotOptions *options, Buffer *byt
     script_write(figure, options, script);
     bool is_drawn = gnuplot_run(script, bytes, error);
     fclose(script);
-    if (is_drawn && plot_is_text(options->format))
+    if (is_drawn && plot_is_text(options->format)) {
         trim_lines(bytes);
+        restore_backslashes(bytes);
+    }
     return is_drawn;
 }
 

@@ -17,34 +17,51 @@ typedef struct {
 
 typedef LIST(Element) ElementList;
 
+/* What to send in place of a letter that no quoting keeps as text, or NULL. gnuplot 6 draws
+ * \U+221E as one character, and the SVG writer passes "&#x" and "]]>" through as markup. */
+static const char *stand_in(const char *text, const char *letter, PlotFormat format)
+{
+    bool starts_code_point = text_starts_with(letter, "\\U+");
+    if (format == PLOT_PNG)
+        return starts_code_point ? "\\134\\342\\200\\213" : NULL; /* And a space of no width. */
+    if (format != PLOT_SVG)
+        return starts_code_point ? SCRIPT_BACKSLASH : NULL;
+    if (starts_code_point)
+        return "&#x5c;";
+    if (letter - text >= 2 && text_starts_with(letter - 2, "]]>"))
+        return "&#x3e;";
+    return text_starts_with(letter, "&#x") ? "&#x26;" : NULL;
+}
+
 /* Writes the inside of a double-quoted string. Quotes, backticks, macros and line ends are all
  * gnuplot syntax, so all but letters goes as an octal escape (which would swallow a digit). */
-static void write_escaped(const char *text, int longest, FILE *script)
+static void write_escaped(const char *text, int longest, PlotFormat format, FILE *script)
 {
-    const unsigned char *letter = (const unsigned char *)text;
+    const char *letter = text;
     for (int count = 0; *letter && count < longest; count++) {
-        int length = text_xml_character_length((const char *)letter);
-        if (!length || isalpha(*letter) || iscntrl(*letter)) {
-            int shown = iscntrl(*letter) ? ' ' : *letter;
-            fputc(length ? shown : '?', script);
-            letter++;
-            continue;
-        }
-        /* The SVG writer lets "&#x" through as markup, unless an invisible character splits it. */
-        bool starts_markup = letter[0] == '&' && letter[1] == '#' && letter[2] == 'x';
-        while (length--)
-            fprintf(script, "\\%03o", *letter++);
-        if (starts_markup)
-            fputs("\\342\\200\\213", script);
+        unsigned char first = *letter;
+        int length = text_xml_character_length(letter);
+        const char *replacement = stand_in(text, letter, format);
+        if (!length)
+            fputc('?', script);
+        else if (isalpha(first) || iscntrl(first))
+            fputc(iscntrl(first) ? ' ' : first, script);
+        else if (replacement)
+            fputs(replacement, script);
+        else
+            for (int index = 0; index < length; index++)
+                fprintf(script, "\\%03o", (unsigned char)letter[index]);
+        letter += length ? length : 1;
     }
     if (*letter)
         fputs("...", script);
 }
 
-static void write_label(const char *setting, const char *text, const char *place, FILE *script)
+static void write_label(const char *setting, const char *text, const char *place, PlotFormat format,
+                        FILE *script)
 {
     fprintf(script, "set %s \"", setting);
-    write_escaped(text, LONGEST_LABEL, script);
+    write_escaped(text, LONGEST_LABEL, format, script);
     fprintf(script, "\" %s\n", place);
 }
 
@@ -55,7 +72,7 @@ static void write_text_settings(const Figure *figure, const PlotOptions *options
     fprintf(script, "set key below\nset tics scale 0.5\nset errorbars small\nset tmargin %d\n",
             figure->title ? 3 : 2);
     /* Text cannot be turned on its side, so this label goes above its axis. */
-    write_label("label", figure->y_label, "at graph 0,1 offset 0,1", script);
+    write_label("label", figure->y_label, "at graph 0,1 offset 0,1", options->format, script);
     fputs("set title offset 0,1\n", script);
 }
 
@@ -89,7 +106,7 @@ static void write_picture_settings(const Figure *figure, const PlotOptions *opti
           script);
     if (figure->is_map && suits_one_scale(figure))
         fputs("set size ratio -1\n", script);
-    write_label("ylabel", figure->y_label, "", script);
+    write_label("ylabel", figure->y_label, "", options->format, script);
 }
 
 static void write_settings(const Figure *figure, const PlotOptions *options, FILE *script)
@@ -100,9 +117,9 @@ static void write_settings(const Figure *figure, const PlotOptions *options, FIL
         write_text_settings(figure, options, script);
     else
         write_picture_settings(figure, options, script);
-    write_label("xlabel", figure->x_label, "", script);
+    write_label("xlabel", figure->x_label, "", options->format, script);
     if (figure->title)
-        write_label("title", figure->title, "", script);
+        write_label("title", figure->title, "", options->format, script);
 }
 
 /* While the legend can hold them, each series is an element. Otherwise each layer is. */
@@ -157,9 +174,9 @@ static void write_element(Element element, const PlotOptions *options, FILE *scr
 
     const char *name = element.count == 1 ? layer->series[element.first].name : "";
     fputs(" title \"", script);
-    write_escaped(name, LONGEST_NAME, script);
+    write_escaped(name, LONGEST_NAME, options->format, script);
     fputs(*name && *layer->name ? ", " : "", script);
-    write_escaped(layer->name, LONGEST_NAME, script);
+    write_escaped(layer->name, LONGEST_NAME, options->format, script);
     fputs("\"", script);
 }
 

@@ -1,7 +1,9 @@
 """`trajsim plot`, through the real gnuplot."""
 
+import os
 import random
 import re
+import signal
 from xml.etree import ElementTree
 
 import pytest
@@ -39,7 +41,7 @@ def draw(tmp_path):
 
 def words(root):
     texts = ("".join(text.itertext()) for text in root.iter(SVG + "text"))
-    return {text.strip().replace("\u200b", "") for text in texts}
+    return {text.strip() for text in texts}
 
 
 def elements(root):
@@ -72,13 +74,38 @@ def test_many_bodies_have_no_legend(draw):
     assert "b0" not in words(draw(trajectory(*(f"b{index}" for index in range(30)))))
 
 
-@pytest.mark.parametrize("text", [
+awkward_texts = pytest.mark.parametrize("text", [
     "`touch made` @a $b x_1^2 {/x}", "'it''s' \\n \\101 +2 <b>&#x41;&é",
+    "a[b[0]]>1 <![CDATA[]]]>", r"\U+221E \\U+0041 \U+005CU+221E \U+",
 ])
+
+
+@awkward_texts
 def test_titles_and_names_stay_text(draw, tmp_path, text):
     found = words(draw(trajectory(text), "--title", f'"{text}\n!touch made'))
     assert {text, f'"{text} !touch made'} <= found
     assert [path.name for path in tmp_path.iterdir()] == ["out.svg"]
+
+
+@awkward_texts
+def test_titles_and_names_stay_text_in_the_terminal(text):
+    picture = trajsim("plot", "--title", f"({text})", stdin=trajectory(text)).stdout
+    assert f"({text})" in picture and picture.count(text) == 2
+
+
+def test_a_png_shows_a_code_point_as_typed(tmp_path):
+    for name, title in [("typed.png", r"\U+221E"), ("read.png", "∞")]:
+        trajsim("plot", "--title", title, "-o", name, stdin=trajectory("ball"), cwd=tmp_path)
+    assert (tmp_path / "typed.png").read_bytes() != (tmp_path / "read.png").read_bytes()
+
+
+@pytest.mark.parametrize("surroundings", [
+    {"env": {**os.environ, "GNUTERM": "missing"}},
+    {"preexec_fn": lambda: signal.signal(signal.SIGCHLD, signal.SIG_IGN)},
+], ids=["unknown GNUTERM", "SIGCHLD ignored"])
+def test_the_surroundings_change_nothing(surroundings):
+    data = trajectory("ball")
+    assert trajsim("plot", stdin=data, **surroundings).stdout == trajsim("plot", stdin=data).stdout
 
 
 @pytest.mark.parametrize("name, height, is_to_scale", [
