@@ -8,7 +8,8 @@
 set -eu
 
 build="build-essential libcjson-dev libcsv-dev libsleef-dev gnuplot-nox"
-test="libcmocka-dev python3-pytest python3-jsonschema python3-scipy python3-mpmath miller groff-base parallel locales time"
+test="libcmocka-dev python3-pytest python3-jsonschema python3-mpmath python3-numpy python3-pandas
+      python3-scipy miller groff-base parallel locales time"
 lint="clang clang-format clang-tidy libclang-rt-dev shellcheck flake8 mypy qemu-user"
 
 case "${1:-build}" in

@@ -4,11 +4,13 @@ import os
 import random
 import re
 import signal
+import subprocess
+import sys
 from xml.etree import ElementTree
 
 import pytest
 
-from program import trajsim
+from program import ROOT, trajsim
 from test_sweep import GUSTS
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -187,3 +189,15 @@ def test_a_very_long_file_is_thinned_with_a_warning():
     done = trajsim("plot", stdin="t,body,z\n" + "0,a,0\n0,b,0\n" * 1_100_000 + "9,a,70\n9,b,70\n")
     assert "only 1 in 2 of each body's rows" in done.stderr
     assert "70" in done.stdout
+
+
+@pytest.mark.parametrize("names", [["1.1", "1.10", "01"], ["NA", "null", "ball"]])
+def test_the_manuals_recipe_for_pandas_keeps_bodies_apart(tmp_path, names):
+    heights = {name: index + 0.5 for index, name in enumerate(names)}
+    bodies = [{"name": name, "position": [0, 0, height]} for name, height in heights.items()]
+    scenario = {"dt": 0.5, "duration": 1, "bodies": bodies}
+    trajsim("run", "-", "-o", "run.csv", stdin=scenario, cwd=tmp_path)
+    [recipe] = re.findall(r"```python\n(.*?)```", (ROOT / "docs/plot.md").read_text(), re.S)
+    printed = subprocess.check_output([sys.executable, "-c", recipe], cwd=tmp_path, text=True)
+    peaks = map(str.split, printed.splitlines()[1:-1])
+    assert {name: float(peak) for name, peak in peaks} == heights
