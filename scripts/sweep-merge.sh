@@ -5,10 +5,10 @@
 # usage: sweep-merge.sh FOLDER
 set -eu
 # shellcheck source=scripts/sweep-common.sh
-. "$(dirname "$0")/sweep-common.sh"
+. "$(dirname "$(realpath "$0")")/sweep-common.sh"
 
 [[ $# -eq 1 ]] || fail "usage: sweep-merge.sh FOLDER"
-folder=$1
+set_folder "$1"
 [[ -f $folder/sweep ]] || fail "$folder holds no sweep; give the folder that the shards went to"
 read -r count fingerprint <"$folder/sweep"
 
@@ -20,7 +20,7 @@ for shard in "${unfinished[@]}"; do
             "run the sweep's script again"
 done
 [[ ${#unfinished[@]} -eq 0 ]] ||
-    fail "missing or unfinished shards: $(joined "${unfinished[@]}"); run the sweep's script again"
+    fail "missing or unfinished shards: $(as_ranges "${unfinished[@]}"); run the sweep's script again"
 
 status=0
 head -n 1 "$folder/1.part" || exit 2
