@@ -33,7 +33,7 @@ SUPPORT_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
 all: $(BUILD)/trajsim
 
 packages:
-	@CC='$(CC) $(CPPFLAGS)' scripts/require-packages.sh
+	@scripts/require-packages.sh $(CC) $(CPPFLAGS) $(CFLAGS)
 
 $(BUILD)/trajsim: $(CLI_OBJECTS) $(ARCHIVE)
 	$(LINK) $^ $(LIBRARIES) -o $@

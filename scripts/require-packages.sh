@@ -1,20 +1,34 @@
 #!/bin/sh
-# Names the packages that the build needs and cannot find. Installs nothing.
+# Says what the build needs and this system lacks. Installs nothing.
+#
+# usage: scripts/require-packages.sh COMPILER [FLAG]...
 set -eu
 
-missing=
-require() {
-    # shellcheck disable=SC2086 # CC may carry flags.
-    echo "#include <$1>" | ${CC:-cc} -M -x c - >/dev/null 2>&1 || missing="$missing $2"
+# Takes lines of C, and then the compiler's command.
+accepts() {
+    lines=$1
+    shift
+    printf '%b\n' "$lines" | "$@" -w -E -x c - >/dev/null 2>&1
 }
 
-require stdio.h build-essential
-require cjson/cJSON.h libcjson-dev
-require csv.h libcsv-dev
-require sleef.h libsleef-dev
-
-if [ -n "$missing" ]; then
-    echo "Missing packages (Debian's names):$missing" >&2
-    echo "Install them with scripts/setup.sh, or with your system's package manager." >&2
+refuse() {
+    printf '%s\n' "$@" >&2
     exit 1
+}
+
+# This comes first, because no package would mend it.
+if accepts '#if __SIZEOF_POINTER__ == 8\n#error\n#endif' "$@"; then
+    refuse "trajsim needs a 64-bit system, and this compiler builds for another: $*"
 fi
+
+missing=
+accepts '#include <stdio.h>' "$@" || missing="$missing build-essential"
+accepts '#include <cjson/cJSON.h>' "$@" || missing="$missing libcjson-dev"
+accepts '#include <csv.h>' "$@" || missing="$missing libcsv-dev"
+accepts '#include <sleef.h>' "$@" || missing="$missing libsleef-dev"
+[ -z "$missing" ] || refuse "Missing packages (Debian's names):$missing" \
+    "Install them with scripts/setup.sh, or with your system's package manager."
+
+accepts '#include <sleef.h>\n#if SLEEF_VERSION_MAJOR != 3\n#error\n#endif' "$@" ||
+    refuse "trajsim needs SLEEF 3.x, whose functions give the same bits on every processor." \
+        "This sleef.h is another version. Name a 3.x with CPPFLAGS=-I... and LDFLAGS=-L..."

@@ -23,8 +23,9 @@
 
 /* Compiles a function once for each instruction set, and picks the widest when the program
  * starts. That happens before ThreadSanitizer is ready, hence the exception above. Use it on
- * static functions only, and keep their names unique: clang 14 makes them global. */
-#if defined(__x86_64__) && !defined(ONE_INSTRUCTION_SET)
+ * static functions only, and keep their names unique: clang 14 makes them global. The picking
+ * is done by glibc's loader; musl's cannot. */
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(ONE_INSTRUCTION_SET)
 #define VECTORISED __attribute__((target_clones("avx512f", "avx2", "default")))
 #else
 #define VECTORISED

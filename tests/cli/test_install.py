@@ -1,19 +1,20 @@
-"""`make dist`, `make install` and `make uninstall`."""
+"""What `make` requires, `make dist`, `make install` and `make uninstall`."""
 
 import os
 import shutil
 import subprocess
 
+import pytest
 from program import PROGRAM, ROOT
 
 
-def call(*words, **options):
+def call(*words, status=0, **options):
     environment = {name: value for name, value in os.environ.items()
                    if not name.startswith("MAKE") and name != "TRAJSIM"}
     done = subprocess.run(words, env=environment, capture_output=True, text=True, check=False,
                           **options)
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
+    assert done.returncode == status, done.stdout + done.stderr
+    return done.stderr if status else done.stdout
 
 
 def files_in(folder):
@@ -51,3 +52,15 @@ def test_a_tarball_installs_a_program_that_needs_no_checkout(tmp_path):
     (prefix / "bin/other").touch()
     call("make", "uninstall", *where, cwd=ROOT)
     assert files_in(prefix) == {"bin/other"}
+
+
+@pytest.mark.parametrize("header, flags, message", [
+    ("#define SLEEF_VERSION_MAJOR 4", "", "needs SLEEF 3.x"),
+    ("#include <absent.h>", "", "Missing packages (Debian's names): libsleef-dev\n"),
+    ("", "-U__SIZEOF_POINTER__ -D__SIZEOF_POINTER__=4", "needs a 64-bit system"),
+])
+def test_an_unfit_system_is_named_before_anything_is_compiled(tmp_path, header, flags, message):
+    (tmp_path / "sleef.h").write_text(header + "\n")
+    assert message in call("make", f"BUILD={tmp_path}/build", f"CPPFLAGS=-I{tmp_path}",
+                           f"CFLAGS={flags}", cwd=ROOT, status=2)
+    assert not (tmp_path / "build").exists()
