@@ -3,6 +3,7 @@
 #include "cli/arguments.h"
 #include "cli/help.h"
 #include "cli/message.h"
+#include "cli/output.h"
 #include "cli/temporary.h"
 
 #include <errno.h>
@@ -79,11 +80,13 @@ static Status dispatch(int count, char **words)
 
 int main(int count, char **words)
 {
+    Error error;
+    if (!output_hold_standard_streams(&error))
+        return (int)message_error(&error);
     memory_on_exhaustion(end_for_lack_of_memory);
     temporary_handle_signals();
     Status status = dispatch(count, words);
     if ((fflush(stdout) != 0 || ferror(stdout)) && status != STATUS_BAD_INPUT) {
-        Error error;
         error_set(&error, ERROR_INPUT, "cannot write to standard output: %s", strerror(errno));
         status = message_error(&error);
     }

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "cli/temporary.h"
+#include "scenario/survey.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -110,6 +111,16 @@ static bool open_replacement(Output *output, const char *path)
     return output->temporary != NULL;
 }
 
+/* A number that the caller left closed may now be one of trajsim's own outputs. Those are
+ * close-on-exec, as no inherited descriptor can be. */
+static int duplicate_inherited(int descriptor)
+{
+    if (fcntl(descriptor, F_GETFD) == 0)
+        return fcntl(descriptor, F_DUPFD_CLOEXEC, 0);
+    errno = EBADF;
+    return CLOSED;
+}
+
 static bool open_destination(Output *output, const char *path, const char *const *inputs,
                              int input_count, Error *error)
 {
@@ -121,8 +132,10 @@ static bool open_destination(Output *output, const char *path, const char *const
         return fail_to_write(output, error);
     if (!refuse_inputs(output, inputs, input_count, error))
         return false;
+    if (given == CLOSED && survey_is_scenario(path))
+        return FAIL_INPUT(error, "%s looks like a scenario; write to another file", output->name);
     if (given != CLOSED)
-        output->descriptor = fcntl(given, F_DUPFD_CLOEXEC, 0);
+        output->descriptor = duplicate_inherited(given);
     else if (output->exists && !S_ISREG(output->status.st_mode))
         output->descriptor = open(path, O_WRONLY | O_CLOEXEC);
     else if (!open_replacement(output, path))
@@ -144,6 +157,16 @@ static bool refuse_sharing(const Output *output, Error *error)
     return true;
 }
 
+bool output_hold_standard_streams(Error *error)
+{
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+        /* Open in the wrong direction, it fails as the closed one would. */
+        if (fcntl(stream, F_GETFD) < 0 &&
+            open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY) != stream)
+            return FAIL_INPUT(error, "cannot open /dev/null: %s", strerror(errno));
+    return true;
+}
+
 bool output_is_standard(const char *path)
 {
     return !path || text_is_dash(path);
@@ -162,6 +185,11 @@ Output *output_open(const char *path, const char *const *inputs, int input_count
         return output;
     output_close(output);
     return NULL;
+}
+
+const char *output_old_file(const Output *output)
+{
+    return output->exists ? output->target : NULL;
 }
 
 static bool write_all(Output *output, const char *bytes, size_t size, Error *error)

@@ -10,12 +10,19 @@
 
 typedef struct Output Output;
 
+/* Call before opening any file. A file would otherwise take the number of a closed standard
+ * stream, and get what is written to that stream. */
+bool output_hold_standard_streams(Error *error);
+
 /* Whether `path` is NULL or "-", which both mean standard output. */
 bool output_is_standard(const char *path);
 
-/* Refuses a file that is one of `inputs` ("-" is standard input) or that another open Output is
- * writing. Returns NULL on failure. */
+/* Refuses a scenario, a file that is one of `inputs` ("-" is standard input), and one that another
+ * open Output is writing. Returns NULL on failure. */
 Output *output_open(const char *path, const char *const *inputs, int input_count, Error *error);
+
+/* The path of the file that committing will replace, or NULL if there is none. */
+const char *output_old_file(const Output *output);
 
 /* Buffered. */
 bool output_write(Output *output, const void *bytes, size_t size, Error *error);

@@ -1,4 +1,5 @@
-/* Files that are written beside their target, and vanish unless they take its place. */
+/* Files that are written beside their target, and vanish unless they take its place. Where the
+ * system allows, they have no name until then, so that not even SIGKILL leaves one behind. */
 #pragma once
 
 #include <stdbool.h>
@@ -9,13 +10,13 @@ typedef struct Temporary Temporary;
  * Returns NULL and sets errno on failure. */
 Temporary *temporary_create(const char *target, int *descriptor);
 
-/* Renames the file to `target` and releases it. On failure, sets errno and changes nothing. */
+/* Renames the file to `target` and releases it. On failure, sets errno and does neither. */
 bool temporary_keep(Temporary *temporary, const char *target);
 
 /* Removes the file and releases it. */
 void temporary_remove(Temporary *temporary);
 
-/* Safe in a signal handler. */
+/* For a process that is about to end: removes its own files. Safe in a signal handler. */
 void temporary_remove_all(void);
 
 /* From now on, a signal that ends the program removes the files first. An interruption says so,

@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 
 enum { LARGEST_SCENARIO = 64 << 20, CHUNK = 16 << 10 };
@@ -44,4 +45,20 @@ const char *source_name(const Source *source)
 void source_free(Source *source)
 {
     buffer_free(&source->text);
+}
+
+const char *source_path_beside(Arena *arena, const char *scenario, const char *name)
+{
+    const char *slash = strrchr(scenario, '/');
+    if (*name == '/')
+        return arena_text(arena, name);
+    if (!slash) /* Here "-" would mean standard input. */
+        return arena_format(arena, "%s%s", text_is_dash(name) ? "./" : "", name);
+    return arena_format(arena, "%.*s/%s", (int)(slash - scenario), scenario, name);
+}
+
+const char *source_json_ending(const char *path)
+{
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot, ".json") == 0 ? dot : path + strlen(path);
 }

@@ -1,6 +1,7 @@
 /* A scenario's text. It can be loaded any number of times, even if it came from a pipe. */
 #pragma once
 
+#include "base/arena.h"
 #include "base/buffer.h"
 #include "base/error.h"
 
@@ -16,3 +17,9 @@ bool source_read(Source *source, const char *path, Error *error);
 const char *source_name(const Source *source);
 
 void source_free(Source *source);
+
+/* The path of a file that the scenario at `scenario` calls `name`. */
+const char *source_path_beside(Arena *arena, const char *scenario, const char *name);
+
+/* Where ".json", in either case, ends `path`, or else its end. */
+const char *source_json_ending(const char *path);

@@ -1,7 +1,6 @@
 #include "scenario/table.h"
 
 #include "base/number.h"
-#include "base/text.h"
 #include "scenario/formulas.h"
 #include "table/columns.h"
 
@@ -33,20 +32,11 @@ static Points read_points(Reader *reader, const Value *list)
     return points;
 }
 
-static const char *beside_scenario(Reader *reader, const char *path)
-{
-    const char *scenario = reader->source->path, *slash = strrchr(scenario, '/');
-    if (*path == '/')
-        return arena_text(reader->arena, path);
-    if (!slash) /* Here "-" would mean standard input. */
-        return arena_format(reader->arena, "%s%s", text_is_dash(path) ? "./" : "", path);
-    return arena_format(reader->arena, "%.*s/%s", (int)(slash - scenario), scenario, path);
-}
-
 static Points read_file(Reader *reader, const Value *table)
 {
     Value file = value_key(table, "file"), x = value_key(table, "x"), y = value_key(table, "y");
-    const char *path = beside_scenario(reader, value_text(&file, ""));
+    const char *path =
+        source_path_beside(reader->arena, reader->source->path, value_text(&file, ""));
     const char *names[2];
     names[0] = value_text(&x, NULL);
     names[1] = value_text(&y, NULL);

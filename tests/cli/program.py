@@ -1,10 +1,12 @@
 """Running the built program as a user would."""
 
+import contextlib
 import csv
 import io
 import json
 import os
 import subprocess
+import time
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -21,6 +23,16 @@ def trajsim(*arguments, stdin="", status=0, **options):
     )
     assert status is None or done.returncode == status, done.stderr or done.stdout
     return done
+
+
+def wait_for_files(process, folder, count=1):
+    """Wait until a process has that many temporary files open in `folder`."""
+    while process.poll() is None:
+        with contextlib.suppress(FileNotFoundError):
+            paths = {os.readlink(link) for link in Path(f"/proc/{process.pid}/fd").iterdir()}
+            if sum(path.startswith((f"{folder}/#", f"{folder}/.")) for path in paths) >= count:
+                return
+        time.sleep(0.005)
 
 
 def read_rows(text):

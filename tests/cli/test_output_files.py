@@ -5,11 +5,10 @@ import os
 import resource
 import signal
 import subprocess
-import time
 
 import pytest
 
-from program import PROGRAM, trajsim
+from program import PROGRAM, ROOT, trajsim, wait_for_files
 
 DATA = "t,z\n0,0\n1,1\n"
 DROP = {"dt": 0.5, "duration": 1, "gravity": 10, "bodies": [{"position": [0, 0, 9]}]}
@@ -94,8 +93,7 @@ def test_an_interruption_leaves_no_temporary_file(old, number):
         [PROGRAM, "plot", "-o", old], stdin=subprocess.PIPE, stderr=subprocess.PIPE, text=True,
         preexec_fn=lambda: signal.signal(number, signal.SIG_DFL),
     ) as process:
-        while len(list(old.parent.iterdir())) < 2 and process.poll() is None:
-            time.sleep(0.005)
+        wait_for_files(process, old.parent)
         process.send_signal(number)
         assert "interrupted" in process.stderr.read()
     assert process.returncode == -number
@@ -113,3 +111,66 @@ def test_temporary_files_obey_tmpdir(tmp_path, command):
     spool.mkdir()
     trajsim(*command, **options)
     assert not list(spool.iterdir())
+
+
+@pytest.mark.parametrize("command", [
+    ["run", "-", "-o"], ["run", "-", "--events"], ["predict", "-", "-o"], ["sweep", "-", "-o"],
+    ["sweep", "-", "--replay", 0, "-o"], ["plot", "-o"], ["check", "-", "--junit"],
+])
+def test_no_command_replaces_a_scenario(old, command):
+    old.write_text(json.dumps(DROP))
+    done = trajsim(*command, old, stdin=DROP, status=2)
+    assert f"{old} looks like a scenario" in done.stderr
+    assert json.loads(old.read_text()) == DROP
+
+
+@pytest.mark.parametrize("name, saved", [
+    ("a", b'\xef\xbb\xbf\r\n  {"dt": 1}'), ("a", '{"dt": 1}'.encode("utf-16")),
+    ("a.txt", b'{"dt": 1,, '), ("a.JSON", b'// my ball\n{"dt": 1}'),
+])
+def test_a_scenario_with_a_mistake_is_spared_too(tmp_path, name, saved):
+    (tmp_path / name).write_bytes(saved)
+    (tmp_path / "link.csv").symlink_to(name)
+    trajsim("run", "-", "-o", tmp_path / "link.csv", stdin=DROP, status=2)
+    assert (tmp_path / name).read_bytes() == saved
+
+
+def test_rows_are_replaced_whatever_their_file_is_called(tmp_path):
+    for steps in (1, 2):
+        trajsim("run", "-", "--duration", steps / 2, "-o", tmp_path / "a.json", stdin=DROP)
+        assert (tmp_path / "a.json").read_text().count("\n") == steps + 2
+
+
+@pytest.mark.parametrize("closed", [(2,), (1, 2), (0, 1, 2)])
+def test_a_warning_for_a_closed_stream_stays_out_of_the_file(tmp_path, closed):
+    path = tmp_path / "a.json"
+    path.write_text(json.dumps({**DROP, "integrator": "euler", "bodies": [{"velocity": [1, 0, 0]}],
+                                "forces": [{"type": "linear_drag", "coefficient": 5}]}))
+    expected = trajsim("run", path)
+    assert "warning" in expected.stderr
+    trajsim("run", path, "-o", tmp_path / "a.csv",
+            preexec_fn=lambda: os.closerange(closed[0], closed[-1] + 1))
+    assert (tmp_path / "a.csv").read_text() == expected.stdout
+
+
+@pytest.fixture(scope="module")
+def without_tmpfile(tmp_path_factory):
+    """An environment in which no file system has O_TMPFILE."""
+    library = tmp_path_factory.mktemp("mock") / "no_tmpfile.so"
+    subprocess.run(["cc", "-shared", "-fPIC", ROOT / "tests/cli/no_tmpfile.c", "-o", library],
+                   check=True)
+    return {**os.environ, "LD_PRELOAD": str(library), "ASAN_OPTIONS": "verify_asan_link_order=0"}
+
+
+def test_named_temporary_files_vanish_too(old, without_tmpfile):
+    environment = {**without_tmpfile, "TMPDIR": str(old.parent)}
+    with subprocess.Popen([PROGRAM, "plot", "-o", old], stdin=subprocess.PIPE,
+                          env=environment) as process:
+        wait_for_files(process, old.parent)
+        assert len(list(old.parent.iterdir())) == 2
+        process.terminate()
+    assert_untouched(old)
+    trajsim("plot", "-o", old, stdin="t,z\n0,oops\n", status=2, env=environment)
+    assert_untouched(old)
+    trajsim("plot", "-o", old, stdin=DATA, env=environment)
+    assert "<svg" in old.read_text() and list(old.parent.iterdir()) == [old]

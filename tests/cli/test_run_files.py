@@ -5,11 +5,10 @@ import os
 import resource
 import signal
 import subprocess
-import time
 
 import pytest
 
-from program import PROGRAM, trajsim
+from program import PROGRAM, trajsim, wait_for_files
 
 BOUNCING = {"dt": 0.1, "steps": 2000, "ground": {"restitution": 1},
             "tables": {"a": {"file": "table.csv", "x": "x", "y": "y"}},
@@ -40,6 +39,7 @@ def folder_stays_as_it_was(tmp_path, monkeypatch):
     (["-o", "rows.csv", "--events", "./rows.csv"], "rows.csv"),
     (["-o", "new.csv", "--events", "./new.csv"], "new.csv"),
     (["--events", "-"], "standard output"),
+    *[(["-o", "rows.csv", "--events", f"/dev/fd/{n}"], "Bad file descriptor") for n in (3, 4, 5)],
     (["-o", "rows.csv", "--events", "none/events.csv"], "No such file or directory"),
     (["-o", "."], "Is a directory"),
     (["-o", "rows.csv", "--events", "/dev/full"], "No space left on device"),
@@ -81,13 +81,24 @@ def test_a_failed_simulation():
 
 
 def test_an_interruption(tmp_path):
-    count = len(os.listdir(tmp_path))
     with subprocess.Popen(
         [PROGRAM, "run", "s.json", "--duration", "1e9", *BOTH], stderr=subprocess.PIPE, text=True,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
-        while len(os.listdir(tmp_path)) < count + 2 and process.poll() is None:
-            time.sleep(0.005)
+        wait_for_files(process, tmp_path, 2)
         process.send_signal(signal.SIGINT)
         assert "interrupted" in process.stderr.read()
     assert process.returncode == -signal.SIGINT
+
+
+def test_a_killed_run(tmp_path):
+    with subprocess.Popen([PROGRAM, "run", "s.json", "--duration", "1e9", *BOTH]) as process:
+        wait_for_files(process, tmp_path, 2)
+        process.kill()
+    assert process.returncode == -signal.SIGKILL
+
+
+def test_events_meant_for_a_closed_standard_output():
+    done = trajsim("run", "s.json", "-o", "rows.csv", "--events", "-", status=2,
+                   preexec_fn=lambda: os.close(1))
+    assert "cannot write to standard output" in done.stderr
