@@ -1,20 +1,9 @@
 #include "base/text.h"
 #include "cli/arguments.h"
 #include "cli/message.h"
-#include "verify/diff.h"
-
-#include <stdlib.h>
-#include <string.h>
+#include "cli/tolerances.h"
 
 static const Option options[] = {
-    {.name = "abs", .value = "NUMBER", .help = "Absolute tolerance (default 1e-12)."},
-    {.name = "rel",
-     .value = "NUMBER",
-     .help = "Tolerance relative to the expected value (default 1e-9)."},
-    {.name = "tolerance",
-     .value = "COLUMN=ABS[,REL]",
-     .repeats = true,
-     .help = "A column's own tolerance. REL defaults to --rel."},
     {.name = "columns", .value = "LIST", .help = "Compare only these columns."},
     {.name = "by",
      .value = "COLUMN",
@@ -26,54 +15,18 @@ static const Option options[] = {
     {0},
 };
 
-/* Returns what follows the number, or NULL when there is none that a tolerance could be. */
-static const char *read_bound(const char *text, double *bound)
-{
-    char *end;
-    *bound = strtod(text, &end);
-    return end != text && isfinite(*bound) && *bound >= 0 ? end : NULL;
-}
-
-static bool read_column_tolerance(Arena *arena, const char *text, ColumnTolerance *own,
-                                  Error *error)
-{
-    const char *equals = strrchr(text, '=');
-    const char *rest =
-        equals && equals > text ? read_bound(equals + 1, &own->tolerance.absolute) : NULL;
-    if (rest && *rest == ',')
-        rest = read_bound(rest + 1, &own->tolerance.relative);
-    if (!rest || *rest)
-        return FAIL_INPUT(error,
-                          "--tolerance needs COLUMN=ABS or COLUMN=ABS,REL with numbers of "
-                          "at least 0, such as z=0.002, not \"%s\"",
-                          text);
-    own->column = text_between(arena, text, equals);
-    return true;
-}
-
 static bool read_options(const Arguments *arguments, DiffOptions *chosen, Error *error)
 {
     TextList columns = arguments_list(arguments, "columns"), maps = arguments_all(arguments, "map");
-    TextList texts = arguments_all(arguments, "tolerance");
-    ColumnTolerance *own = ARENA_NEW(arguments->arena, ColumnTolerance, texts.count);
     *chosen = (DiffOptions){
-        .tolerance = TOLERANCE_DEFAULT,
-        .column_tolerances = own,
-        .column_tolerance_count = texts.count,
         .columns = columns.items,
         .column_count = columns.count,
         .by = arguments_text(arguments, "by"),
         .maps = maps.items,
         .map_count = maps.count,
     };
-    if (!arguments_number(arguments, "abs", 0, &chosen->tolerance.absolute, error) ||
-        !arguments_number(arguments, "rel", 0, &chosen->tolerance.relative, error))
+    if (!tolerances_read(arguments, chosen, error))
         return false;
-    for (int index = 0; index < texts.count; index++) {
-        own[index].tolerance = chosen->tolerance;
-        if (!read_column_tolerance(arguments->arena, texts.items[index], &own[index], error))
-            return false;
-    }
     return !text_is_dash(arguments->operands[0]) || !text_is_dash(arguments->operands[1]) ||
            FAIL_INPUT(error, "only one of the two files can be standard input");
 }
@@ -111,6 +64,6 @@ const Command diff_command = {
         "With --by, ACTUAL is interpolated cubically at EXPECTED's rows, on the columns "
         "that the files share. That column must only rise or only fall.",
     .example = "trajsim diff measured.csv run.csv --by t --map 'z=height_ft*0.3048' --abs 0.01",
-    .options = {options},
+    .options = {tolerance_options, options},
     .run = run,
 };

@@ -1,132 +1,87 @@
 #include "cli/suite.h"
 
-#include "base/names.h"
 #include "base/text.h"
+#include "cli/folder.h"
+#include "cli/mirror.h"
+#include "scenario/survey.h"
 
-#include <dirent.h>
-#include <errno.h>
-#include <libgen.h>
-#include <limits.h>
-#include <stdlib.h>
 #include <string.h>
-#include <strings.h>
-#include <sys/stat.h>
 
 typedef struct {
     Arena *arena;
-    const char *golden_folder;
+    Mirror *mirror; /* NULL without a golden folder. */
+    bool updates;
     Suite *suite;
+    TextList golden_files; /* All that lie where the folders' golden files belong. */
     Error *error;
 } Search;
 
-/* The folders that lead to the one in hand. A link back to one of them is not followed. */
-typedef struct Trail {
-    struct stat status;
-    const struct Trail *outer;
-} Trail;
-
-static const char *join(Arena *arena, const char *folder, const char *name)
+static void add_file(const Search *search, const char *path, const char *place)
 {
-    bool needs_slash = *folder && folder[strlen(folder) - 1] != '/';
-    return arena_format(arena, "%s%s%s", folder, needs_slash ? "/" : "", name);
-}
-
-static size_t length_without_json(const char *name)
-{
-    const char *dot = strrchr(name, '.');
-    return dot && strcasecmp(dot, ".json") == 0 ? (size_t)(dot - name) : strlen(name);
-}
-
-static void add_file(const Search *search, const char *path, const char *relative)
-{
+    const Mirror *mirror = search->mirror;
     SuiteEntry entry = {.path = path};
-    if (search->golden_folder)
-        entry.golden = join(
-            search->arena, search->golden_folder,
-            arena_format(search->arena, "%.*s.csv", (int)length_without_json(relative), relative));
-    LIST_PUSH(search->arena, *search->suite, entry);
+    if (mirror)
+        entry.golden =
+            folder_join(search->arena, mirror->folder, mirror_golden_name(mirror, place));
+    LIST_PUSH(search->arena, search->suite->entries, entry);
+    survey_tables(path, &search->suite->tables);
 }
 
-static int is_visible(const struct dirent *entry)
+static bool add_folder(const Search *search, const char *folder, const char *place)
 {
-    return entry->d_name[0] != '.';
-}
-
-static bool is_on_trail(const Trail *trail, const struct stat *status)
-{
-    for (; trail; trail = trail->outer)
-        if (trail->status.st_dev == status->st_dev && trail->status.st_ino == status->st_ino)
-            return true;
-    return false;
-}
-
-static bool add_folder(const Search *search, const char *folder, const char *relative,
-                       const Trail *trail)
-{
-    struct dirent **entries;
-    int count = scandir(folder, &entries, is_visible, alphasort);
-    if (count < 0)
-        return FAIL_INPUT(search->error, "%s: cannot list it: %s", folder, strerror(errno));
-    bool succeeded = true;
-    for (int index = 0; index < count; index++) {
-        const char *name = entries[index]->d_name, *path = join(search->arena, folder, name);
-        Trail inner = {.outer = trail};
-        if (stat(path, &inner.status) == 0 && S_ISDIR(inner.status.st_mode))
-            succeeded = succeeded &&
-                        (is_on_trail(trail, &inner.status) ||
-                         add_folder(search, path, join(search->arena, relative, name), &inner));
-        else if (name[length_without_json(name)])
-            add_file(search, path, join(search->arena, relative, name));
-        free(entries[index]);
+    TextList files = {0};
+    if (!folder_list(search->arena, folder, ".json", &files, search->error))
+        return false;
+    int before = search->suite->entries.count;
+    FOR_EACH (file, files) {
+        const char *path = folder_join(search->arena, folder, *file);
+        if (!survey_is_schema(path))
+            add_file(search, path, folder_join(search->arena, place, *file));
     }
-    free((void *)entries);
-    return succeeded;
+    return search->suite->entries.count > before ||
+           FAIL_INPUT(search->error, "%s: there is no .json file in this folder%s", folder,
+                      files.count ? ", apart from a schema" : "");
 }
 
-/* A single file's path from ./scenarios if it lies there, and otherwise its name. */
-static const char *relative_path(Arena *arena, const char *path)
+static bool add_golden_files(Search *search, const char *place)
 {
-    char home[PATH_MAX], folder[PATH_MAX];
-    const char *name = basename(arena_text(arena, path));
-    if (!realpath("scenarios", home) || !realpath(dirname(arena_text(arena, path)), folder))
-        return name;
-    size_t length = strlen(home);
-    return strncmp(folder, home, length) == 0 && folder[length] == '/'
-               ? join(arena, folder + length + 1, name)
-               : name;
+    const Mirror *mirror = search->mirror;
+    if (*mirror->unlisted.message) {
+        *search->error = mirror->unlisted;
+        return false;
+    }
+    FOR_EACH (file, mirror->files)
+        if (mirror_is_under(*file, place))
+            LIST_PUSH(search->arena, search->golden_files,
+                      folder_join(search->arena, mirror->folder, *file));
+    return true;
 }
 
-static bool add_operand(const Search *search, const char *path)
+static bool add_operand(Search *search, const char *path)
 {
-    Trail trail = {0};
-    bool is_input = text_is_dash(path);
-    if (is_input && search->golden_folder)
+    Mirror *mirror = search->mirror;
+    if (text_is_dash(path) && mirror)
         return FAIL_INPUT(search->error, "standard input has no name to find a golden file by; "
                                          "give --golden a file or a folder");
-    if (is_input || stat(path, &trail.status) != 0 || !S_ISDIR(trail.status.st_mode)) {
-        add_file(search, path, relative_path(search->arena, path));
-        return true;
-    }
-    int before = search->suite->count;
-    return add_folder(search, path, "", &trail) &&
-           (search->suite->count > before ||
-            FAIL_INPUT(search->error, "%s: there is no .json file in this folder", path));
-}
-
-static bool is_same_path(const char *a, const char *b)
-{
-    char first[PATH_MAX], second[PATH_MAX];
-    return realpath(a, first) && realpath(b, second) && strcmp(first, second) == 0;
+    const char *place = mirror ? mirror_place(mirror, path, search->updates, search->error) : "";
+    if (!place)
+        return false;
+    if (!text_is_dash(path) && folder_exists(path))
+        return add_folder(search, path, place) && (!mirror || add_golden_files(search, place));
+    add_file(search, path, place);
+    return true;
 }
 
 /* Otherwise --update would let one scenario's rows replace another's. */
 static bool refuse_shared_golden_files(const Search *search)
 {
-    Names goldens = {.arena = search->arena};
-    const char **owners = ARENA_NEW(search->arena, const char *, search->suite->count);
-    FOR_EACH (entry, *search->suite) {
+    Arena *arena = search->arena;
+    Names goldens = {.arena = arena};
+    const char **owners = ARENA_NEW(arena, const char *, search->suite->entries.count);
+    FOR_EACH (entry, search->suite->entries) {
         const char **owner = &owners[names_index(&goldens, entry->golden)];
-        if (*owner && !is_same_path(*owner, entry->path))
+        if (*owner &&
+            strcmp(folder_resolve(arena, *owner), folder_resolve(arena, entry->path)) != 0)
             return FAIL_INPUT(search->error,
                               "%s and %s would share the golden file %s; rename one, or give the "
                               "folder that holds both",
@@ -136,12 +91,34 @@ static bool refuse_shared_golden_files(const Search *search)
     return true;
 }
 
-bool suite_gather(const Arguments *arguments, const char *golden_folder, Suite *suite, Error *error)
+static void find_orphans(const Search *search)
 {
-    Search search = {arguments->arena, golden_folder, suite, error};
-    *suite = (Suite){0};
+    Arena *arena = search->arena;
+    Suite *suite = search->suite;
+    Names known = {.arena = arena};
+    FOR_EACH (entry, suite->entries)
+        names_index(&known, folder_resolve(arena, entry->golden));
+    FOR_EACH (table, suite->tables.texts)
+        names_index(&known, folder_resolve(arena, *table));
+    FOR_EACH (file, search->golden_files) {
+        int count = known.texts.count;
+        if (names_index(&known, folder_resolve(arena, *file)) == count)
+            LIST_PUSH(arena, suite->orphans, *file);
+    }
+}
+
+bool suite_gather(const Arguments *arguments, const char *golden_folder, bool updates, Suite *suite,
+                  Error *error)
+{
+    Arena *arena = arguments->arena;
+    Mirror mirror = golden_folder ? mirror_open(arena, golden_folder) : (Mirror){0};
+    Search search = {arena, golden_folder ? &mirror : NULL, updates, suite, .error = error};
+    *suite = (Suite){.tables = {.arena = arena}};
     for (int index = 0; index < arguments->operand_count; index++)
         if (!add_operand(&search, arguments->operands[index]))
             return false;
-    return !golden_folder || refuse_shared_golden_files(&search);
+    if (!golden_folder)
+        return true;
+    find_orphans(&search);
+    return refuse_shared_golden_files(&search);
 }

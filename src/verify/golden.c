@@ -3,7 +3,6 @@
 #include "base/scratch.h"
 #include "sim/csv.h"
 #include "sim/simulation.h"
-#include "verify/diff.h"
 
 #include <errno.h>
 #include <string.h>
@@ -50,29 +49,50 @@ static bool spool_rows(const Model *model, int thread_count, Spool *spool, Verdi
     return succeeded;
 }
 
-static bool compare(Reader *golden, FILE *rows, Verdict *verdict, Error *error)
+/* Scenarios differ in their columns, so a tolerance for one that `rows` lacks is left out. */
+static bool choose_tolerances(Arena *arena, const GoldenTolerances *given, Reader *rows,
+                              DiffOptions *chosen, Error *error)
+{
+    LIST(ColumnTolerance) kept = {0};
+    for (int index = 0; index < given->options.column_tolerance_count; index++) {
+        ColumnTolerance own = given->options.column_tolerances[index];
+        int column;
+        if (!reader_find(rows, own.column, &column, error))
+            return false;
+        if (column != NO_COLUMN)
+            LIST_PUSH(arena, kept, own);
+        if (given->uses[index] != TOLERANCE_USED)
+            given->uses[index] = column == NO_COLUMN ? TOLERANCE_UNUSED : TOLERANCE_USED;
+    }
+    *chosen = (DiffOptions){.tolerance = given->options.tolerance,
+                            .column_tolerances = kept.items,
+                            .column_tolerance_count = kept.count};
+    return true;
+}
+
+static bool compare(Reader *golden, FILE *rows, const GoldenTolerances *tolerances,
+                    Verdict *verdict, Error *error)
 {
     Reader *actual = reader_open_stream(rows, "this run", error);
+    Arena arena = {0};
     Buffer report = {0};
-    DiffResult result =
-        actual ? diff_compare(golden, actual, &(DiffOptions){.tolerance = TOLERANCE_DEFAULT},
-                              &report, error)
-               : DIFF_FAILED;
-    /* The last line of a report may suggest options, which only `diff` has. */
+    DiffOptions chosen;
+    DiffResult result = actual && choose_tolerances(&arena, tolerances, actual, &chosen, error)
+                            ? diff_compare(golden, actual, &chosen, &report, error)
+                            : DIFF_FAILED;
     for (const char *line = report.bytes; result == DIFF_DIFFERENT && *line;) {
         int length = (int)strcspn(line, "\n");
-        const char *advice = strstr(line, "would pass with: --");
-        if (!advice || line[length + 1])
-            verdict_add(verdict, "%s%.*s", line == report.bytes ? "golden: " : "  ", length, line);
+        verdict_add(verdict, "%s%.*s", line == report.bytes ? "golden: " : "  ", length, line);
         line += length + 1;
     }
+    arena_free(&arena);
     buffer_free(&report);
     reader_close(actual);
     return result != DIFF_FAILED;
 }
 
-bool golden_check(const Model *model, const char *path, int thread_count, Verdict *verdict,
-                  Error *error)
+bool golden_check(const Model *model, const char *path, const GoldenTolerances *tolerances,
+                  int thread_count, Verdict *verdict, Error *error)
 {
     if (access(path, F_OK) != 0 && errno == ENOENT) {
         verdict_add(verdict, "golden: %s is missing; write it with --update", path);
@@ -81,7 +101,7 @@ bool golden_check(const Model *model, const char *path, int thread_count, Verdic
     Reader *golden = reader_open(path, error);
     Spool spool = {.file = golden ? scratch_open(error) : NULL};
     bool succeeded = spool.file && spool_rows(model, thread_count, &spool, verdict, error) &&
-                     compare(golden, spool.file, verdict, error);
+                     compare(golden, spool.file, tolerances, verdict, error);
     if (spool.file)
         fclose(spool.file);
     reader_close(golden);

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 
+#include <stdio.h>
 #include <string.h>
 
 static void put_escaped(const char *text, size_t size, Buffer *xml)
@@ -52,4 +53,29 @@ void junit_write(const JunitCase *cases, int count, Buffer *xml)
     for (int index = 0; index < count; index++)
         put_case(&cases[index], xml);
     buffer_format(xml, "  </testsuite>\n</testsuites>\n");
+}
+
+/* Past the byte-order mark, the declaration and any comments. */
+static const char *first_element(const char *text)
+{
+    text += text_starts_with(text, TEXT_BYTE_ORDER_MARK) ? strlen(TEXT_BYTE_ORDER_MARK) : 0;
+    for (;;) {
+        text += strspn(text, " \t\r\n");
+        const char *closing = text_starts_with(text, "<?") ? "?>" : "-->";
+        const char *end = strstr(text, closing);
+        if (!end || !(text_starts_with(text, "<?") || text_starts_with(text, "<!--")))
+            return text;
+        text = end + strlen(closing);
+    }
+}
+
+bool junit_may_replace(const char *path)
+{
+    char start[4096] = "";
+    FILE *file = fopen(path, "rb");
+    if (!file)
+        return false;
+    bool is_empty = fread(start, 1, sizeof start - 1, file) == 0 && feof(file);
+    fclose(file);
+    return is_empty || text_starts_with(first_element(start), "<testsuite");
 }

@@ -3,6 +3,8 @@
 
 #include "base/buffer.h"
 
+#include <stdbool.h>
+
 typedef enum { CASE_PASSED, CASE_FAILED, CASE_IN_ERROR } CaseResult;
 
 typedef struct {
@@ -14,3 +16,6 @@ typedef struct {
 
 /* Appends a document that is well-formed whatever bytes the names and texts hold. */
 void junit_write(const JunitCase *cases, int count, Buffer *xml);
+
+/* Whether the file is empty, or is a report, whichever program wrote it. */
+bool junit_may_replace(const char *path);

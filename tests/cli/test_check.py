@@ -2,10 +2,14 @@
 
 import json
 import os
+import signal
+import subprocess
+import time
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from program import trajsim
+from program import PROGRAM, trajsim
 
 # `low` lands at t = 1, 2, 2.5, ... and `high` at t = 2.
 BALLS = {
@@ -116,6 +120,9 @@ def test_the_others_are_still_checked(tmp_path, scenarios, status):
     (["empty"], "no .json file"),
     (["absent.json"], "cannot open"),
     (["a", "--update"], "--update needs --golden"),
+    (["a", "--abs", 1], "--abs needs --golden"),
+    (["a", "--golden", "g", "--tolerance", 1], "COLUMN=ABS"),
+    (["--junit", "a/x.json", "b/x.json"], "a/x.json looks like a scenario"),
     (["a", "--golden", "", "--update"], "--golden"),
     (["-", "--golden", "g"], "standard input has no name"),
     (["a", "b", "--golden", "g", "--update"], "would share the golden file g/x.csv"),
@@ -139,7 +146,7 @@ def test_golden_file_is_what_run_writes(tmp_path):
     check(tmp_path / "golden", path, "--golden", "deep")
     save(tmp_path, path, {**BALLS, "gravity": 10.001})
     report = check(tmp_path, "scenarios", *golden, status=1).stdout
-    assert 'first: column z at t = 2.6, body "low"' in report and "--abs" not in report
+    assert 'first: column z at t = 2.6, body "low"' in report and "pass with: --abs" in report
 
 
 @pytest.mark.parametrize("scenario, status", [(FAILING, 1), (EXPLODING, 3)])
@@ -170,3 +177,67 @@ def test_junit_is_well_formed_whatever_the_names(tmp_path):
     assert [[child.tag for child in case] for case in suite] == [["failure"], [], ["error"]]
     assert suite[0].get("name").startswith('s/1 <&"\ufffd')
     assert '<a & "b"]]>' in suite[0][0].text and "é" in suite[0][0].get("message")
+
+
+@pytest.mark.parametrize("old, status", [
+    ("", 0), ("<testsuites/>", 0), ('\ufeff<?xml version="1.0"?>\r\n<!-- a -->\n<testsuite/>', 0),
+    ("notes", 2), ("t,z\n0,1\n", 2), ('<?xml version="1.0"?><project><testsuite/></project>', 2),
+])
+def test_junit_replaces_only_a_report(tmp_path, old, status):
+    save(tmp_path, "a.json", PASSING)
+    report = tmp_path / "r.xml"
+    report.write_bytes(old.encode())
+    done = check(tmp_path, "a.json", "--junit", "r.xml", status=status)
+    assert (report.read_bytes() == old.encode()) == (status == 2)
+    assert ("r.xml is not a JUnit report" in done.stderr) == (status == 2)
+
+
+def test_junit_goes_to_a_device(tmp_path):
+    save(tmp_path, "a.json", PASSING)
+    check(tmp_path, "a.json", "--junit", os.devnull)
+    assert "<testsuites>" in check(tmp_path, "a.json", "--junit", "-").stdout
+
+
+def test_a_saved_schema_is_passed_over(tmp_path):
+    save(tmp_path, "a.json", PASSING)
+    schema = json.loads(trajsim("schema").stdout)
+    save(tmp_path, "editor/any.json", schema)
+    assert check(tmp_path, ".").stdout.endswith("1 passed, 0 failed\n")
+    assert "apart from a schema" in check(tmp_path, "editor", status=2).stderr
+    save(tmp_path, "b.json", {"$schema": schema["$schema"], **FAILING})
+    assert "FAIL ./b.json" in check(tmp_path, ".", status=1).stdout
+
+
+def test_an_ignored_sigchld_changes_nothing():
+    trajsim("check", "-", stdin=PASSING,
+            preexec_fn=lambda: signal.signal(signal.SIGCHLD, signal.SIG_IGN))
+
+
+@pytest.fixture
+def long_check(tmp_path):
+    """A check that is busy with its first scenario, and the process that works on that."""
+    save(tmp_path, "a.json", {**PASSING, "duration": 1e11})
+    save(tmp_path, "b.json", PASSING)
+    with subprocess.Popen([PROGRAM, "check", ".", "--junit", "r.xml"], cwd=tmp_path, text=True,
+                          stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        children = Path(f"/proc/{process.pid}/task/{process.pid}/children")
+        while not children.read_text():
+            time.sleep(0.005)
+        yield process, int(children.read_text())
+        process.kill()
+
+
+def test_a_scenario_that_the_system_kills_fails_alone(tmp_path, long_check):
+    process, worker = long_check
+    os.kill(worker, signal.SIGKILL)
+    report, messages = process.communicate(timeout=60)
+    assert process.returncode == 2 and report.endswith("1 passed, 1 failed\n")
+    assert "a.json: its process was ended by a signal" in messages
+    assert 'errors="1"' in (tmp_path / "r.xml").read_text()
+
+
+def test_a_killed_check_leaves_nothing_running(tmp_path, long_check):
+    process, _ = long_check
+    process.kill()
+    assert process.communicate(timeout=60) == ("", "")  # The worker held these pipes too.
+    assert sorted(os.listdir(tmp_path)) == ["a.json", "b.json"]

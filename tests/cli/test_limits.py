@@ -111,6 +111,18 @@ def test_running_out_of_memory_keeps_the_old_output(tmp_path):
     assert path.read_text() == "old" and list(tmp_path.iterdir()) == [path]
 
 
+@pytest.mark.skipif(IS_SANITIZED, reason="needs a cap on address space")
+def test_running_out_of_memory_fails_only_that_scenario(tmp_path):
+    for name, count in (("a", 1), ("b", 19_000_000), ("c", 1)):
+        (tmp_path / f"{name}.json").write_text(json.dumps({**BALL, "bodies": [{"count": count}]}))
+    done = trajsim("check", ".", "--golden", "g", "--update", "--junit", "r.xml", "--threads", 2,
+                   cwd=tmp_path, status=2, preexec_fn=caps)
+    assert done.stderr == "trajsim: ./b.json: out of memory\n"
+    assert done.stdout.endswith("2 passed, 1 failed\n")
+    assert 'tests="3" failures="0" errors="1"' in (tmp_path / "r.xml").read_text()
+    assert sorted(os.listdir(tmp_path / "g")) == ["a.csv", "c.csv"]
+
+
 def test_the_longest_run_streams():
     assert_starts({**BALL, "steps": 1e12})
 
