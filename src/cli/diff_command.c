@@ -37,14 +37,15 @@ static Status run(const Arguments *arguments)
     DiffOptions chosen;
     if (!read_options(arguments, &chosen, &error))
         return message_error(&error);
-    Reader *expected = reader_open(arguments->operands[0], &error);
-    Reader *actual = expected ? reader_open(arguments->operands[1], &error) : NULL;
+    Reader *(*open_file)(const char *, Error *) = chosen.by ? reader_open_numeric : reader_open;
+    Reader *expected = open_file(arguments->operands[0], &error);
+    Reader *actual = expected ? open_file(arguments->operands[1], &error) : NULL;
     Buffer report = {0};
     DiffResult result =
         actual ? diff_compare(expected, actual, &chosen, &report, &error) : DIFF_FAILED;
     reader_close(expected);
     reader_close(actual);
-    if (result == DIFF_FAILED)
+    if (result == DIFF_FAILED || result == DIFF_EMPTY)
         return message_error(&error);
     fputs(report.bytes, stdout);
     buffer_free(&report);
@@ -62,7 +63,9 @@ const Command diff_command = {
         "Columns are paired by name, and rows by step and body where both files have them. "
         "A missing row or column is a difference, and any difference is exit status 1.\n\n"
         "With --by, ACTUAL is interpolated cubically at EXPECTED's rows, on the columns "
-        "that the files share. That column must only rise or only fall.",
+        "that the files share. That column must only rise or only fall.\n\n"
+        "The report names the columns and title rows that were left out. Having no values to "
+        "compare is an error.",
     .example = "trajsim diff measured.csv run.csv --by t --map 'z=height_ft*0.3048' --abs 0.01",
     .options = {tolerance_options, options},
     .run = run,

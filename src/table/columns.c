@@ -26,7 +26,7 @@ static bool read_rows(Arena *arena, Reader *reader, const int *sources, int coun
 bool columns_read(Arena *arena, const char *path, const char *const *names, int name_count,
                   double **columns, int *row_count, Error *error)
 {
-    Reader *reader = reader_open(path, error);
+    Reader *reader = reader_open_numeric(path, error);
     int *sources = ARENA_NEW(arena, int, name_count);
     bool is_read = reader != NULL;
     for (int k = 0; is_read && k < name_count; k++)

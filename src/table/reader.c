@@ -40,7 +40,7 @@ static bool require_text(const char *sample, size_t size, Error *error)
     return true;
 }
 
-static bool read_header(Reader *reader, FILE *stream, Error *error)
+static bool read_header(Reader *reader, FILE *stream, bool needs_numbers, Error *error)
 {
     char *sample = arena_allocate(&reader->arena, SAMPLE_SIZE + 1, 1);
     size_t size = fread(sample, 1, SAMPLE_SIZE, stream);
@@ -53,7 +53,7 @@ static bool read_header(Reader *reader, FILE *stream, Error *error)
     if (!sample[strspn(sample, " \t\r\n")])
         return FAIL_INPUT(error, "the file is empty");
 
-    Layout layout = reader->layout = layout_detect(sample, size);
+    Layout layout = reader->layout = layout_detect(sample, size, needs_numbers);
     RowStart start = layout.header.line ? layout.header : (RowStart){.line = 1};
     rows_start(&reader->rows, (RowSource){.text = sample,
                                           .size = size,
@@ -64,6 +64,11 @@ static bool read_header(Reader *reader, FILE *stream, Error *error)
         return false;
     if (!layout.header.line)
         return FAIL_INPUT(error, "there is no header; add a first row that names the columns");
+    if (layout.stray_data_line)
+        return FAIL_INPUT(error,
+                          "line %" PRId64 " looks like data, but the first row of names is line "
+                          "%" PRId64 "; put the names above all the data",
+                          layout.stray_data_line, layout.header.line);
     reader->layout.header = reader->rows.start;
     for (int column = 0; column < reader->rows.count; column++) {
         const char *name = arena_text(&reader->arena, rows_field(&reader->rows, column));
@@ -73,32 +78,47 @@ static bool read_header(Reader *reader, FILE *stream, Error *error)
     return true;
 }
 
-Reader *reader_open_stream(FILE *stream, const char *name, Error *error)
+static Reader *open_stream(FILE *stream, const char *name, bool needs_numbers, Error *error)
 {
     Reader *reader = memory_allocate(1, sizeof *reader);
     reader->name = arena_text(&reader->arena, name);
-    if (read_header(reader, stream, error))
+    if (read_header(reader, stream, needs_numbers, error))
         return reader;
     error_prefix(error, "%s", name);
     reader_close(reader);
     return NULL;
 }
 
-Reader *reader_open(const char *path, Error *error)
+static Reader *open_path(const char *path, bool needs_numbers, Error *error)
 {
     if (text_is_dash(path))
-        return reader_open_stream(stdin, "standard input", error);
+        return open_stream(stdin, "standard input", needs_numbers, error);
     FILE *stream = fopen(path, "r");
     if (!stream) {
         error_set(error, ERROR_INPUT, "%s: cannot read: %s", path, strerror(errno));
         return NULL;
     }
-    Reader *reader = reader_open_stream(stream, path, error);
+    Reader *reader = open_stream(stream, path, needs_numbers, error);
     if (reader)
         reader->owned_stream = stream;
     else
         fclose(stream);
     return reader;
+}
+
+Reader *reader_open(const char *path, Error *error)
+{
+    return open_path(path, false, error);
+}
+
+Reader *reader_open_numeric(const char *path, Error *error)
+{
+    return open_path(path, true, error);
+}
+
+Reader *reader_open_stream(FILE *stream, const char *name, Error *error)
+{
+    return open_stream(stream, name, false, error);
 }
 
 void reader_close(Reader *reader)
@@ -115,6 +135,16 @@ void reader_close(Reader *reader)
 const char *reader_name(const Reader *reader)
 {
     return reader->name;
+}
+
+const char *reader_titles_note(Reader *reader)
+{
+    int count = reader->layout.title_count;
+    if (!count)
+        return NULL;
+    return arena_format(&reader->arena,
+                        "%d title row%s skipped in %s, above the header on line %" PRId64, count,
+                        text_plural(count), reader->name, reader->layout.header.line);
 }
 
 int reader_column_count(const Reader *reader)
@@ -170,6 +200,8 @@ bool reader_require(Reader *reader, const char *name, int *column, Error *error)
     const char *advice = suggestion_text(&suggestion);
     if (reader->headings.count == 1 && strpbrk(reader->headings.items[0].name, " |"))
         advice = "; separate the fields with commas, tabs or semicolons";
+    else if (!*advice && reader->layout.words_line > reader->layout.header.line)
+        advice = "; if that is a title, remove it, as it is as wide as the data";
     else if (!*advice && reader->layout.header.line > 1)
         advice = "; if that is not the header, put the names directly above the numbers";
     error_set(error, ERROR_INPUT, "%s: no column \"%s\"; the header, on line %" PRId64 ", has %s%s",

@@ -12,7 +12,11 @@ enum { NO_COLUMN = -1 };
 /* Reads as far as the header. `path` "-" is standard input. Returns NULL on failure. */
 Reader *reader_open(const char *path, Error *error);
 
-/* The same for a stream, which stays the caller's. For text in memory, use fmemopen(). */
+/* For a command that needs a number in every row. No row of words can then be data, so a title
+ * may be as wide as the header. */
+Reader *reader_open_numeric(const char *path, Error *error);
+
+/* As reader_open(), for a stream, which stays the caller's. For text, use fmemopen(). */
 Reader *reader_open_stream(FILE *stream, const char *name, Error *error);
 
 /* Takes NULL too. */
@@ -20,6 +24,9 @@ void reader_close(Reader *reader);
 
 const char *reader_name(const Reader *reader);
 int reader_column_count(const Reader *reader);
+
+/* Says which rows were skipped as titles, or is NULL. It lasts as long as the reader. */
+const char *reader_titles_note(Reader *reader);
 
 /* As the header spells it. A column may have no name. */
 const char *reader_column_name(const Reader *reader, int column);

@@ -43,7 +43,7 @@ static void add_pair(Comparison *comparison, const char *name, ColumnPair pair)
 {
     if (!comparison_shares(pair)) {
         Side lacking = pair.in[ACTUAL] == NO_COLUMN ? ACTUAL : EXPECTED;
-        LIST_PUSH(comparison->arena, comparison->missing, (MissingColumn){name, lacking});
+        LIST_PUSH(comparison->arena, comparison->missing[lacking], name);
     } else if (!compared_at(comparison, ACTUAL, pair.in[ACTUAL])) {
         name = reference_column_name(comparison->files[ACTUAL], pair.in[ACTUAL]);
         LIST_PUSH(comparison->arena, comparison->compared,
@@ -68,40 +68,71 @@ static bool add_chosen_columns(Comparison *comparison, const DiffOptions *option
     return true;
 }
 
-static bool is_wanted(const Comparison *comparison, int column, ColumnPair pair)
+static void leave_out(Comparison *comparison, Side side, int column)
+{
+    LIST_PUSH(comparison->arena, comparison->left_out[side],
+              reference_column_label(comparison->files[side], column));
+}
+
+/* ACTUAL's column of the same name as one of EXPECTED's, or NO_COLUMN. */
+static bool find_partner(const Comparison *comparison, int column, int *partner, Error *error)
+{
+    const Reference *expected = comparison->files[EXPECTED], *actual = comparison->files[ACTUAL];
+    int back = NO_COLUMN;
+    if (!reference_find(actual, reference_column_name(expected, column), partner, error) ||
+        (*partner != NO_COLUMN &&
+         !reference_find(expected, reference_column_name(actual, *partner), &back, error)))
+        return false;
+    /* With "t" and "T" in one file and "t" in the other, only the exact name has a partner. */
+    if (back != column)
+        *partner = NO_COLUMN;
+    return true;
+}
+
+/* Whether --by uses the column to find ACTUAL's rows. */
+static bool places_rows(const Comparison *comparison, int column)
+{
+    return comparison->by_name &&
+           (column == comparison->by.in[EXPECTED] ||
+            (column == comparison->body.in[EXPECTED] && comparison_shares(comparison->body)));
+}
+
+static bool is_wanted(const Comparison *comparison, ColumnPair pair)
 {
     const Reference *expected = comparison->files[EXPECTED];
+    int column = pair.in[EXPECTED];
     ReferenceKind kind = reference_column_kind(expected, column);
+    if (kind == REFERENCE_SOURCE || kind == REFERENCE_HIDDEN)
+        return false;
     if (!comparison_shares(pair))
-        return kind == REFERENCE_MAPPED || (kind == REFERENCE_OWN && !comparison->by_name);
+        return kind == REFERENCE_MAPPED || !comparison->by_name;
     /* Two runs with different steps are what --by is for. */
-    return !comparison->by_name ||
-           (column != comparison->by.in[EXPECTED] && column != comparison->step.in[EXPECTED] &&
-            !holds_names(reference_column_name(expected, column)));
+    return !comparison->by_name || (column != comparison->step.in[EXPECTED] &&
+                                    !holds_names(reference_column_name(expected, column)));
 }
 
 static bool add_all_columns(Comparison *comparison, Error *error)
 {
     const Reference *expected = comparison->files[EXPECTED], *actual = comparison->files[ACTUAL];
+    bool *has_partner = ARENA_NEW(comparison->arena, bool, reference_column_count(actual));
     for (int column = 0; column < reference_column_count(expected); column++) {
-        const char *name = reference_column_name(expected, column);
-        ColumnPair pair, back = {0};
-        if (reference_column_kind(expected, column) == REFERENCE_HIDDEN)
+        ReferenceKind kind = reference_column_kind(expected, column);
+        ColumnPair pair = {{column, NO_COLUMN}};
+        if (places_rows(comparison, column))
             continue;
-        if (!find_pair(comparison, name, &pair, error))
+        if (kind != REFERENCE_HIDDEN && !find_partner(comparison, column, &pair.in[ACTUAL], error))
             return false;
-        /* With "t" and "T" in one file and "t" in the other, only the exact name has a partner. */
-        if (comparison_shares(pair) &&
-            !find_pair(comparison, reference_column_name(actual, pair.in[ACTUAL]), &back, error))
-            return false;
-        if (comparison_shares(pair) && back.in[EXPECTED] != column)
-            pair.in[ACTUAL] = NO_COLUMN;
-        if (is_wanted(comparison, column, pair))
-            add_pair(comparison, name, pair);
+        if (comparison_shares(pair))
+            has_partner[pair.in[ACTUAL]] = true;
+        if (is_wanted(comparison, pair))
+            add_pair(comparison, reference_column_name(expected, column), pair);
+        else if (kind != REFERENCE_SOURCE || comparison_shares(pair))
+            leave_out(comparison, EXPECTED, column);
     }
     for (int column = 0; column < reference_column_count(actual) && !comparison->by_name; column++)
-        if (reference_column_kind(actual, column) != REFERENCE_HIDDEN &&
-            !compared_at(comparison, ACTUAL, column))
+        if (reference_column_kind(actual, column) == REFERENCE_HIDDEN)
+            leave_out(comparison, ACTUAL, column);
+        else if (!has_partner[column])
             add_pair(comparison, reference_column_name(actual, column),
                      (ColumnPair){{NO_COLUMN, column}});
     return true;
@@ -148,7 +179,7 @@ bool comparison_plan(Comparison *comparison, Arena *arena, Reader *expected, Rea
     if (!(options->column_count ? add_chosen_columns(comparison, options, error)
                                 : add_all_columns(comparison, error)))
         return false;
-    if (!comparison->compared.count && !comparison->missing.count)
+    if (!comparison->compared.count && !comparison_lacks_columns(comparison))
         return FAIL_INPUT(error,
                           "%s and %s share no column to compare; make one with --map, such "
                           "as --map 'z=height_ft*0.3048'",

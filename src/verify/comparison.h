@@ -19,17 +19,15 @@ typedef struct {
     bool is_text; /* Its fields are names, even where they look like numbers. */
 } Compared;
 
-typedef struct {
-    const char *name;
-    Side lacking;
-} MissingColumn;
+typedef LIST(const char *) ColumnNames;
 
 typedef struct {
     Arena *arena;
     Reference *files[SIDES];
     Tolerance tolerance;
     LIST(Compared) compared;
-    LIST(MissingColumn) missing;
+    ColumnNames missing[SIDES];  /* By the file that lacks them. Each is a difference. */
+    ColumnNames left_out[SIDES]; /* By the file that has them. They are only reported. */
     ColumnPair step, body, time, by;
     const char *by_name; /* NULL when rows are paired, and not interpolated. */
 } Comparison;
@@ -40,6 +38,11 @@ bool comparison_plan(Comparison *comparison, Arena *arena, Reader *expected, Rea
 static inline bool comparison_shares(ColumnPair pair)
 {
     return pair.in[EXPECTED] != NO_COLUMN && pair.in[ACTUAL] != NO_COLUMN;
+}
+
+static inline bool comparison_lacks_columns(const Comparison *comparison)
+{
+    return comparison->missing[EXPECTED].count || comparison->missing[ACTUAL].count;
 }
 
 static inline Reader *comparison_reader(const Comparison *comparison, Side side)

@@ -4,6 +4,19 @@
 #include "verify/pairing.h"
 #include "verify/resampling.h"
 
+static DiffResult conclude(const Tally *tally, Buffer *report, Error *error)
+{
+    if (tally_passed(tally) && tally->values == tally->blanks) {
+        error_set(error, ERROR_INPUT, "%s has no values to compare: %s",
+                  reader_name(comparison_reader(tally->comparison, EXPECTED)),
+                  tally->rows ? "every field of the compared columns is empty"
+                              : "there are no rows below the header");
+        return DIFF_EMPTY;
+    }
+    diff_report_write(tally, report);
+    return tally_passed(tally) ? DIFF_SAME : DIFF_DIFFERENT;
+}
+
 DiffResult diff_compare(Reader *expected, Reader *actual, const DiffOptions *options,
                         Buffer *report, Error *error)
 {
@@ -12,10 +25,8 @@ DiffResult diff_compare(Reader *expected, Reader *actual, const DiffOptions *opt
     DiffResult result = DIFF_FAILED;
     if (comparison_plan(&comparison, &arena, expected, actual, options, error)) {
         Tally tally = tally_create(&comparison);
-        if (options->by ? resampling_compare(&tally, error) : pairing_compare(&tally, error)) {
-            diff_report_write(&tally, report);
-            result = tally_passed(&tally) ? DIFF_SAME : DIFF_DIFFERENT;
-        }
+        if (options->by ? resampling_compare(&tally, error) : pairing_compare(&tally, error))
+            result = conclude(&tally, report, error);
     }
     arena_free(&arena);
     return result;

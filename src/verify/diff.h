@@ -22,8 +22,14 @@ typedef struct {
     int map_count;
 } DiffOptions;
 
-typedef enum { DIFF_SAME, DIFF_DIFFERENT, DIFF_FAILED } DiffResult;
+typedef enum {
+    DIFF_SAME,
+    DIFF_DIFFERENT,
+    DIFF_EMPTY, /* Nothing differs, but no value was compared. The error says so. */
+    DIFF_FAILED,
+} DiffResult;
 
-/* Reads both files to their ends. Unless that fails, appends a report of whole lines. */
+/* Reads both files to their ends. If they are the same or different, appends a report of whole
+ * lines. */
 DiffResult diff_compare(Reader *expected, Reader *actual, const DiffOptions *options,
                         Buffer *report, Error *error);

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MISSING_COLUMNS_SHOWN = 20 };
+enum { COLUMNS_SHOWN = 20 };
 
 /* The files' own text must neither break a line nor steer the terminal. */
 static void end_line(Buffer *report, Buffer *line)
@@ -59,23 +59,29 @@ static void write_finding(const Tally *tally, const char *label, const Finding *
     end_line(report, &line);
 }
 
-static void write_missing_columns(const Tally *tally, Side lacking, Buffer *report)
+static void write_columns(const char *label, const char *file, ColumnNames names, Buffer *report)
 {
+    if (!names.count)
+        return;
     Buffer line = {0};
-    int count = 0;
-    FOR_EACH (column, tally->comparison->missing) {
-        if (column->lacking != lacking)
-            continue;
-        if (++count == 1)
-            buffer_format(&line, "columns missing from %s: %.80s", file_name(tally, lacking),
-                          column->name);
-        else if (count <= MISSING_COLUMNS_SHOWN)
-            buffer_format(&line, ", %.80s", column->name);
-    }
-    if (count > MISSING_COLUMNS_SHOWN)
-        buffer_format(&line, " and %d more", count - MISSING_COLUMNS_SHOWN);
-    if (count)
+    buffer_format(&line, "%s %s: ", label, file);
+    for (int index = 0; index < names.count && index < COLUMNS_SHOWN; index++)
+        buffer_format(&line, "%s%.80s", index ? ", " : "", names.items[index]);
+    if (names.count > COLUMNS_SHOWN)
+        buffer_format(&line, " and %d more", names.count - COLUMNS_SHOWN);
+    end_line(report, &line);
+}
+
+static void write_left_out(const Tally *tally, Side side, Buffer *report)
+{
+    const char *titles = reader_titles_note(comparison_reader(tally->comparison, side));
+    if (titles) {
+        Buffer line = {0};
+        buffer_format(&line, "%s", titles);
         end_line(report, &line);
+    }
+    write_columns("not compared in", file_name(tally, side), tally->comparison->left_out[side],
+                  report);
 }
 
 static void write_unpaired_rows(const Tally *tally, Side side, Buffer *report)
@@ -122,7 +128,7 @@ static void write_passing_tolerance(const Tally *tally, Buffer *report)
 {
     const Comparison *comparison = tally->comparison;
     Buffer line = {0};
-    bool is_complete = !comparison->missing.count && !tally->unpaired[EXPECTED].count &&
+    bool is_complete = !comparison_lacks_columns(comparison) && !tally->unpaired[EXPECTED].count &&
                        !tally->unpaired[ACTUAL].count;
     buffer_format(&line, "%swould pass with:", is_complete ? "" : "the paired values ");
     Tolerance general = {0};
@@ -152,7 +158,7 @@ void diff_report_write(const Tally *tally, Buffer *report)
         buffer_format(report, "match: ");
     else if (!tally->failures)
         buffer_format(report, "differ: %s do not pair up; ",
-                      tally->comparison->missing.count ? "columns" : "rows");
+                      comparison_lacks_columns(tally->comparison) ? "columns" : "rows");
     else
         buffer_format(report, "differ: %" PRId64 " of ", tally->failures);
     buffer_format(report, "%" PRId64 " value%s in %" PRId64 " row%s %s tolerance", tally->values,
@@ -162,8 +168,11 @@ void diff_report_write(const Tally *tally, Buffer *report)
         buffer_format(report, "; %" PRId64 " empty field%s skipped", tally->gaps,
                       text_plural(tally->gaps));
     buffer_format(report, "\n");
-    write_missing_columns(tally, ACTUAL, report);
-    write_missing_columns(tally, EXPECTED, report);
+    write_left_out(tally, EXPECTED, report);
+    write_left_out(tally, ACTUAL, report);
+    const ColumnNames *missing = tally->comparison->missing;
+    write_columns("columns missing from", file_name(tally, ACTUAL), missing[ACTUAL], report);
+    write_columns("columns missing from", file_name(tally, EXPECTED), missing[EXPECTED], report);
     write_unpaired_rows(tally, EXPECTED, report);
     write_unpaired_rows(tally, ACTUAL, report);
     if (tally->failures) {

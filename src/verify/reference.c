@@ -49,8 +49,7 @@ static bool declare_sources(Reference *reference, ReferenceColumn *mapped, const
             continue;
         scope_add(arena, scope, word, graph_input(graph, mapped->sources.count, 0));
         LIST_PUSH(arena, mapped->sources, source);
-        if (reference->columns.items[source].kind == REFERENCE_OWN)
-            reference->columns.items[source].kind = REFERENCE_SOURCE;
+        reference->columns.items[source].kind = REFERENCE_SOURCE;
     }
     return true;
 }
@@ -118,7 +117,7 @@ static bool add_map(Reference *reference, const char *map, Error *error)
     if (!compile_map(reference, &mapped, equals + 1, error) ||
         !reader_find(reference->reader, mapped.name, &hidden, error))
         return false;
-    if (hidden != NO_COLUMN)
+    if (hidden != NO_COLUMN && reference->columns.items[hidden].kind == REFERENCE_OWN)
         reference->columns.items[hidden].kind = REFERENCE_HIDDEN;
     LIST_PUSH(reference->arena, reference->columns, mapped);
     return true;
@@ -164,6 +163,21 @@ const char *reference_column_name(const Reference *reference, int column)
 ReferenceKind reference_column_kind(const Reference *reference, int column)
 {
     return reference->columns.items[column].kind;
+}
+
+const char *reference_column_label(const Reference *reference, int column)
+{
+    const char *name = reference_column_name(reference, column);
+    return *name ? name : arena_format(reference->arena, "unnamed column %d", column + 1);
+}
+
+bool reference_refuse_signed_speed(const Reference *reference, int64_t line, Error *error)
+{
+    return FAIL_INPUT(error,
+                      "%s: line %" PRId64 ": speed is negative, but trajsim's speed is the size "
+                      "of the velocity; leave it out by naming the others with --columns, or say "
+                      "what it is, as in --map vz=speed",
+                      reader_name(reference->reader), line);
 }
 
 bool reference_find(const Reference *reference, const char *name, int *column, Error *error)

@@ -16,13 +16,19 @@ Reader *reference_reader(const Reference *reference);
 typedef enum {
     REFERENCE_OWN,    /* A column of the file. */
     REFERENCE_SOURCE, /* A column of the file that a map reads. */
-    REFERENCE_HIDDEN, /* A column of the file that has no name, or whose name a map took. */
+    REFERENCE_HIDDEN, /* Any other that has no name, or whose name a map took. */
     REFERENCE_MAPPED,
 } ReferenceKind;
 
 int reference_column_count(const Reference *reference);
 const char *reference_column_name(const Reference *reference, int column);
 ReferenceKind reference_column_kind(const Reference *reference, int column);
+
+/* For a list of columns: its name, or its number if it has none. */
+const char *reference_column_label(const Reference *reference, int column);
+
+/* Says that the "speed" on this line is below zero, which trajsim's never is. Returns false. */
+bool reference_refuse_signed_speed(const Reference *reference, int64_t line, Error *error);
 
 /* These are as in reader.h. A mapped cell is empty when a field that its formula reads is. */
 bool reference_find(const Reference *reference, const char *name, int *column, Error *error);

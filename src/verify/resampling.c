@@ -33,6 +33,8 @@ typedef struct {
     Record *records[SIDES];
     Cell *interpolated;
     bool expected_has_ended;
+    const Compared *speed;             /* Or NULL. */
+    int64_t signed_speed_lines[SIDES]; /* Where it is first below zero, or 0. */
 } Resampling;
 
 static Track *track_of(Resampling *resampling, const Record *record)
@@ -50,12 +52,26 @@ static Track *track_of(Resampling *resampling, const Record *record)
     return resampling->tracks.items[index];
 }
 
+static void note_signed_speed(Resampling *resampling, Side side)
+{
+    const Compared *speed = resampling->speed;
+    if (!speed || resampling->signed_speed_lines[side])
+        return;
+    const Record *record = resampling->records[side];
+    double value = record->cells[speed - resampling->comparison->compared.items].number;
+    /* A measurement of a body at rest may be below zero by as much as its tolerance. */
+    if (value < (side == EXPECTED ? -tolerance_allowance(speed->tolerance, value) : 0))
+        resampling->signed_speed_lines[side] = record->place.line;
+}
+
 /* Reads a row of one file, and sets `track` to its body's, or to NULL at the end. */
 static bool read_row(Resampling *resampling, Side side, Track **track, Error *error)
 {
     const Comparison *comparison = resampling->comparison;
     ReadResult result = record_read(comparison, side, resampling->records[side], error);
     *track = result == READ_ROW ? track_of(resampling, resampling->records[side]) : NULL;
+    if (*track)
+        note_signed_speed(resampling, side);
     if (!comparison_shares(comparison->body) && resampling->bodies.texts.count > 1)
         return FAIL_INPUT(error,
                           "%s has several bodies and the other file names none; keep just "
@@ -185,10 +201,11 @@ static bool finish(Resampling *resampling, Error *error)
         if (!compare_first_wanted(resampling, track, error))
             return false;
     }
-    const Tally *tally = resampling->tally;
-    return tally->values || !tally_passed(tally) ||
-           FAIL_INPUT(error, "%s has no values to compare",
-                      reader_name(comparison_reader(resampling->comparison, EXPECTED)));
+    /* Two files that both give speed a sign agree on what it means. */
+    const int64_t *lines = resampling->signed_speed_lines;
+    return !lines[EXPECTED] || lines[ACTUAL] ||
+           reference_refuse_signed_speed(resampling->comparison->files[EXPECTED], lines[EXPECTED],
+                                         error);
 }
 
 static bool compare_files(Resampling *resampling, Error *error)
@@ -211,6 +228,9 @@ bool resampling_compare(Tally *tally, Error *error)
                              .records = {record_create(comparison), record_create(comparison)},
                              .interpolated =
                                  ARENA_NEW(comparison->arena, Cell, comparison->compared.count)};
+    FOR_EACH (column, comparison->compared)
+        if (strcmp(column->name, "speed") == 0)
+            resampling.speed = column;
     bool is_compared = compare_files(&resampling, error);
     FOR_EACH (track, resampling.tracks)
         while ((*track)->wanted.first)

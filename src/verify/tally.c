@@ -69,11 +69,13 @@ void tally_row(Tally *tally, const Place *place, const Cell *expected, const Cel
     tally->rows++;
     for (int index = 0; index < comparison->compared.count; index++) {
         Cell wanted = expected[index], found = actual[index];
-        if (comparison->by_name && wanted.text && !*wanted.text) {
+        bool is_blank = wanted.text && !*wanted.text;
+        if (comparison->by_name && is_blank) {
             tally->gaps++;
             continue;
         }
         tally->values++;
+        tally->blanks += is_blank;
         double difference = fabs(found.number - wanted.number);
         if (difference > tally->columns[index].largest && isfinite(difference))
             tally->columns[index].largest = difference;
@@ -96,5 +98,5 @@ void tally_unpaired(Tally *tally, Side side, const Place *place)
 bool tally_passed(const Tally *tally)
 {
     return !tally->failures && !tally->unpaired[EXPECTED].count && !tally->unpaired[ACTUAL].count &&
-           !tally->comparison->missing.count;
+           !comparison_lacks_columns(tally->comparison);
 }

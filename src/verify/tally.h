@@ -44,7 +44,8 @@ typedef struct {
 typedef struct {
     const Comparison *comparison;
     int64_t rows, values, failures;
-    int64_t gaps; /* Empty fields of EXPECTED that were passed over. */
+    int64_t blanks; /* Those of the values that are empty fields of EXPECTED. */
+    int64_t gaps;   /* Empty fields of EXPECTED that were passed over. */
     Finding first, worst;
     ColumnTally *columns;         /* As `comparison->compared`. */
     UnpairedRows unpaired[SIDES]; /* By the file that has them. */

@@ -76,6 +76,68 @@ def test_columns_and_rows_pair_in_any_order_and_spelling(diff):
     assert diff(TWO_BODIES, actual).startswith("match: 16 values in 4 rows")
 
 
+@pytest.mark.parametrize("title", ["", "Trials\n", "Trials,,\n,,\n", "Trials, hall B\n\n"])
+@pytest.mark.parametrize("text", [
+    "body,result,range\nA,missed,none\nB,wide,none\nC,hit,31.5\n",
+    "body,result,range\nA,missed,\nB,wide,\nC,hit,31.5\n",
+    "body,result,range,\nA,missed,,\nB,wide,,\nC,hit,31.5,\n",
+    ",result,range\nA,missed,none\nB,wide,none\nC,hit,31.5\n",
+    "body,result,range\nA,missed,3\nB,wide,none\nC,4,5\n",
+    "body,result,range\nA,missed,\nB,wide,far\nC,hit,near\n",
+    "body;result;range\nA;missed;none\nB;wide;none\nC;hit;31,5\n",
+])
+def test_rows_without_numbers_are_data(diff, title, text):
+    assert " in 3 rows" in diff(title + text, text)
+    assert 'got "lost"' in diff(title + text, title + text.replace("missed", "lost"), status=1)
+
+
+def test_a_single_column_keeps_its_first_rows(diff):
+    diff("range\nnone\nfar\n3\n", "range\nlost\nfar\n3\n", status=1)
+
+
+def test_titles_are_reported(diff):
+    plain = "t,z\n0,1\n"
+    assert diff("Bench log\n\nSecond try\n" + plain, "Again,\n" + plain).splitlines()[1:] == [
+        "2 title rows skipped in expected.csv, above the header on line 4",
+        "1 title row skipped in actual.csv, above the header on line 2",
+    ]
+    assert diff("\n" + plain, plain) == "match: 2 values in 1 row within tolerance\n"
+
+
+def test_by_takes_a_title_as_wide_as_the_header(diff):
+    assert "1 title row" in diff("Run 7, hall B\nt,z\n0,1\n", "t,z\n0,1\n", "--by", "t")
+
+
+@pytest.mark.parametrize("expected, actual, options, lines", [
+    ("t,x,Altitude (m)\n0,1,5\n", "t,x,z\n0,1,9\n", "--by t", ["expected.csv: Altitude (m)"]),
+    ("step,body,t,x,event\n7,a,0,1,up\n", "step,body,t,x,event\n0,a,0,1,down\n", "--by t",
+     ["expected.csv: step, event"]),
+    ("t,z,h\n0,7,1\n", "t,z\n0,1\n", "--map z=h", ["expected.csv: z"]),
+    ("t,z\n0,100\n", "t,z\n0,1\n", "--map z=z/100", []),
+    ("t,y\n0,1\n", "t,y,z\n0,0,1\n", "--map z=y", ["expected.csv: y"]),
+    ("t,y\n0,1\n", "t,y,z\n0,0,1\n", "--map z=y --by t", ["expected.csv: y"]),
+    ("t,y,z\n0,1,2\n", "t,y,z\n0,2,1\n", "--map z=y --map y=z", []),
+    (",t,z\n0,1,2\n", ",t,z\n5,1,2\n", "",
+     ["expected.csv: unnamed column 1", "actual.csv: unnamed column 1"]),
+])
+def test_columns_that_are_left_out_are_named(diff, expected, actual, options, lines):
+    report = diff(expected, actual, *options.split())
+    assert report.splitlines()[1:] == [f"not compared in {line}" for line in lines]
+
+
+def test_the_source_of_a_map_is_compared_on_request(diff):
+    diff("t,y\n0,1\n", "t,y,z\n0,0,1\n", "--map", "z=y", "--columns", "y,z", status=1)
+
+
+def test_by_refuses_a_signed_speed_against_ours(diff):
+    signed, ours = "t,z,speed\n0,0,1\n1,0,-1\n", "t,z,speed\n0,0,1\n1,0,1\n"
+    assert re.search("line 3: speed is negative.*--columns",
+                     diff(signed, ours, "--by", "t", status=2))
+    diff(signed, ours, "--by", "t", "--columns", "z")
+    diff(signed, signed, "--by", "t")
+    diff("t,speed\n0,-0.01\n", "t,speed\n0,0\n", "--by", "t", "--abs", "0.02")
+
+
 def test_rows_without_a_step_pair_in_each_bodys_order(diff):
     diff("body,z\na,1\nb,5\na,2\nb,6\n", "body,z\nb,5\nb,6\na,1\na,2\n")
     diff("body,z\na,1\na,2\n", "body,z\na,2\na,1\n", status=1)
@@ -172,6 +234,11 @@ def test_map_replaces_a_column_without_by(diff):
     ("t,z\n0,1\n", TWO_BODIES, ["--by", "t"], "actual.csv has several bodies"),
     ("t,h\n0,1\n", "t,z\n0,1\n", ["--by", "t"], "share no column"),
     ("t,z\n", "t,z\n0,1\n", ["--by", "t"], "no values to compare"),
+    ("t,z\n0,\n", "t,z\n0,1\n", ["--by", "t"], "no values to compare"),
+    ("t,z\n", "t,z\n", [], "no values to compare: there are no rows"),
+    ("t,z\n0,\n", "t,z\n0,\n", ["--columns", "z"], "no values to compare: every field"),
+    ("a,1,2\nbody,t,z\nc,3,4\n", "body,t,z\nc,3,4\n", [], "line 1 looks like data"),
+    ("t,z\ns,m\n0,1\n", "t,z\n0,1\n", ["--by", "t"], "put the names directly above"),
     ("t,z\n0,1 m\n", "t,z\n0,1\n", ["--by", "t"], 'line 2, column "z": "1 m" is not a number'),
     ("t,z\n0,1\n", "t,z\n0,0\n1,2\n2,0\n", ["--by", "z"], "line 4: z turns back, from 2 to 0"),
     ("t,z\n1,1\n0,0\n", "t,z\n0,0\n1,1\n", ["--by", "t"], "line 3: t goes from 1 to 0"),

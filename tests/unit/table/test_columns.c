@@ -11,7 +11,7 @@ TEST(named_columns_come_in_the_order_asked)
 {
     char path[] = "/tmp/trajsim-columns-XXXXXX";
     FILE *file = fdopen(mkstemp(path), "w");
-    fputs("Mach,note,CD\n", file);
+    fputs("A title, as wide as, the header\nMach,note,CD\n", file);
     for (int row = 0; row < 100; row++)
         fprintf(file, "%d,text,%d.5\n", row, 2 * row);
     fclose(file);
