@@ -14,3 +14,10 @@ void message_warning(const char *place, const char *text)
     error_set(&warning, ERROR_NONE, "%s%s%s", place ? place : "", place ? ": " : "", text);
     fprintf(stderr, "trajsim: warning: %s\n", warning.message);
 }
+
+void message_note(const char *text)
+{
+    Error note;
+    error_set(&note, ERROR_NONE, "%s", text);
+    message_error(&note);
+}

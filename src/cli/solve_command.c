@@ -179,6 +179,10 @@ static Status solve_and_report(Arena *arena, const Job *job)
         message_error(&error);
         return STATUS_CHECK_FAILED;
     }
+    FOR_EACH (note, job->points.notes)
+        message_note(*note);
+    if (solution.column_residuals)
+        message_note(arena_format(arena, "residual of each column: %s", solution.column_residuals));
     FOR_EACH (warning, solution.warnings)
         message_warning(name, *warning);
     return write_solution(arena, job, &solution, &error) ? STATUS_SUCCESS : message_error(&error);
@@ -206,8 +210,9 @@ const Command solve_command = {
     .summary = "Find the parameter value that meets a goal.",
     .details = "It scans the interval, closes in, and writes a two-line CSV: the parameter, then "
                "the value reached or the root mean square residual. Of several solutions it gives "
-               "the lowest. COLUMN may be LABEL=FORMULA. No solution, or an optimum at a bound, is "
-               "status 1.",
+               "the lowest. COLUMN may be LABEL=FORMULA. A fit names each column's residual on "
+               "standard error. No solution, an optimum at a bound, a pole, or a fit no better "
+               "than the data's mean is status 1.",
     .example = "trajsim solve shot.json --for angle=10:80 --maximize x --at impact",
     .options = {options, scenario_options},
     .run = run,

@@ -1,6 +1,7 @@
 #include "study/fit.h"
 
 #include "base/lagrange.h"
+#include "base/order.h"
 
 #include <string.h>
 
@@ -14,7 +15,8 @@ Fit fit_start(Arena *arena, const Measurements *measurements, bool interpolates)
                .interpolates = interpolates,
                .first_time = INFINITY,
                .times = ARENA_NEW(arena, double, measurements->count),
-               .squares = ARENA_NEW(arena, double, measurements->count),
+               .last_times = ARENA_NEW(arena, double, measurements->count),
+               .fitted = ARENA_NEW(arena, double, (size_t)width * measurements->count),
                .first_row = ARENA_NEW(arena, double, width),
                .scratch = ARENA_NEW(arena, double, width)};
     for (int point = 0; point < measurements->count; point++)
@@ -24,16 +26,19 @@ Fit fit_start(Arena *arena, const Measurements *measurements, bool interpolates)
     return fit;
 }
 
-static void compare(Fit *fit, int point, double time, const double *values)
+static void take_values(Fit *fit, int point, const double *values)
 {
     size_t width = fit->measurements->columns.count;
-    const double *measured = fit->measurements->values + point * width;
-    fit->times[point] = time;
-    fit->squares[point] = 0;
-    for (size_t column = 1; column < width; column++)
-        if (!isnan(measured[column]))
-            fit->squares[point] +=
-                (values[column] - measured[column]) * (values[column] - measured[column]);
+    memcpy(fit->fitted + point * width, values, width * sizeof *values);
+}
+
+/* Returns whether this is the point's earliest passage so far. */
+static bool note_passage(Fit *fit, int point, double time)
+{
+    bool is_earliest = time < fit->times[point];
+    fit->times[point] = lesser(time, fit->times[point]);
+    fit->last_times[point] = greater(time, fit->last_times[point]);
+    return is_earliest;
 }
 
 typedef struct {
@@ -87,22 +92,29 @@ static void sample_between(Fit *fit, int row)
 {
     Span span = points_between(fit->measurements, fit->window[row][0], fit->window[row + 1][0]);
     for (int point = span.first; point < span.end; point++) {
-        if (isfinite(fit->times[point]))
-            continue;
-        interpolate(fit, row, fit->measurements->places[point]);
-        compare(fit, point, 0, fit->scratch);
+        double place = fit->measurements->places[point];
+        double share = (place - fit->window[row][0]) / window_step(fit, row);
+        const double *times = fit->window_times + row;
+        bool is_new = !isfinite(fit->times[point]);
+        note_passage(fit, point, times[0] + share * (times[1] - times[0]));
+        if (is_new) {
+            interpolate(fit, row, place);
+            take_values(fit, point, fit->scratch);
+        }
     }
 }
 
-static void slide_window(Fit *fit, const double *values)
+static void slide_window(Fit *fit, double time, const double *values)
 {
     if (fit->row_count && values[0] == fit->window[fit->row_count - 1][0])
         return;
     if (fit->row_count == FIT_WINDOW) {
         double *oldest = fit->window[0];
         memmove(fit->window, fit->window + 1, --fit->row_count * sizeof *fit->window);
+        memmove(fit->window_times, fit->window_times + 1, fit->row_count * sizeof(double));
         fit->window[fit->row_count] = oldest;
     }
+    fit->window_times[fit->row_count] = time;
     memcpy(fit->window[fit->row_count++], values,
            fit->measurements->columns.count * sizeof(double));
     /* The first interval has no row before it, and so shares the window of the second. */
@@ -118,13 +130,25 @@ void fit_observe(Fit *fit, const Row *row)
         memcpy(fit->first_row, row->values, fit->measurements->columns.count * sizeof(double));
     }
     if (fit->interpolates)
-        slide_window(fit, row->values);
+        slide_window(fit, row->time, row->values);
     if (fit->interpolates && !is_first)
         return;
     Span span = points_between(fit->measurements, row->values[0], row->values[0]);
     for (int point = span.first; point < span.end; point++)
-        if (row->time < fit->times[point])
-            compare(fit, point, row->time, row->values);
+        if (note_passage(fit, point, row->time))
+            take_values(fit, point, row->values);
+}
+
+static double squared_distance(const Fit *fit, int point)
+{
+    size_t width = fit->measurements->columns.count;
+    const double *measured = fit->measurements->values + point * width;
+    const double *fitted = fit->fitted + point * width;
+    double sum = 0;
+    for (size_t column = 1; column < width; column++)
+        if (!isnan(measured[column]))
+            sum += (fitted[column] - measured[column]) * (fitted[column] - measured[column]);
+    return sum;
 }
 
 double fit_finish(Fit *fit, const Row *last_row, int *unreached_count)
@@ -138,10 +162,21 @@ double fit_finish(Fit *fit, const Row *last_row, int *unreached_count)
         double place = measurements->places[point];
         if (!isfinite(fit->times[point])) {
             bool is_before = fabs(place - fit->first_row[0]) < fabs(place - last_row->values[0]);
-            compare(fit, point, 0, is_before ? fit->first_row : last_row->values);
+            take_values(fit, point, is_before ? fit->first_row : last_row->values);
             ++*unreached_count;
         }
-        sum += fit->squares[point];
+        sum += squared_distance(fit, point);
     }
     return sqrt(sum / (double)measurements->value_count);
+}
+
+bool fit_is_ambiguous(const Fit *fit)
+{
+    int direction = fit->measurements->direction;
+    for (int point = 1; direction && point < fit->measurements->count; point++) {
+        int earlier = direction > 0 ? point - 1 : point, later = direction > 0 ? point : point - 1;
+        if (fit->times[later] < fit->times[earlier] && fit->times[earlier] < fit->last_times[later])
+            return true;
+    }
+    return false;
 }

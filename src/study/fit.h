@@ -13,10 +13,12 @@ enum { FIT_WINDOW = 4 };
 typedef struct {
     const Measurements *measurements;
     bool interpolates;
-    double *times;   /* For each point, when it was sampled; infinite until then. */
-    double *squares; /* For each point, its sum of squared differences. */
+    double *times;      /* For each point, when it was first passed; infinite until then. */
+    double *last_times; /* For each point, when it was last passed. */
+    double *fitted;     /* The body's values at the points, laid out as the measured ones. */
     double first_time, *first_row, *scratch;
     double *window[FIT_WINDOW]; /* The latest rows, oldest first. */
+    double window_times[FIT_WINDOW];
     int row_count;
 } Fit;
 
@@ -28,3 +30,7 @@ void fit_observe(Fit *fit, const Row *row);
 /* The root mean square of the differences. A point that the body never passed is compared with
  * the nearer end of its flight, so that the result does not jump as an impact moves past one. */
 double fit_finish(Fit *fit, const Row *last_row, int *unreached_count);
+
+/* Whether the body first passes some points against the file's order, and later in that order. The
+ * measurements may then be of either passage. */
+bool fit_is_ambiguous(const Fit *fit);

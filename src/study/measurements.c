@@ -1,10 +1,12 @@
 #include "study/measurements.h"
 
+#include "base/number.h"
 #include "base/order.h"
 #include "base/random.h"
 #include "base/suggestion.h"
 #include "verify/reference.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -50,7 +52,10 @@ static bool take_column(Reading *reading, const Column *column, bool is_required
     if (!(is_required ? reference_require : reference_find)(reading->file, column->label, &source,
                                                             error))
         return false;
-    if (source != NO_COLUMN && !is_taken(reading, source)) {
+    bool is_wanted =
+        source != NO_COLUMN &&
+        (is_required || reference_column_kind(reading->file, source) != REFERENCE_SOURCE);
+    if (is_wanted && !is_taken(reading, source)) {
         LIST_PUSH(reading->arena, reading->result->columns, *column);
         LIST_PUSH(reading->arena, reading->sources, source);
     }
@@ -105,6 +110,41 @@ static bool read_value(const Reading *reading, int source, double *value, Error 
     return (cell.text && !*cell.text) || reference_number(reading->file, source, value, error);
 }
 
+static int64_t current_line(const Reading *reading)
+{
+    return reader_line(reference_reader(reading->file));
+}
+
+/* A column of the user's own may be called speed and have a sign. */
+static bool check_speed(const Reading *reading, const double *point, Error *error)
+{
+    for (int index = 0; index < reading->sources.count; index++) {
+        const Column *column = &reading->result->columns.items[index];
+        if (point[index] < 0 && column->node == reading->model->scene.body.speed &&
+            strcmp(column->label, "speed") == 0)
+            return reference_refuse_signed_speed(reading->file, current_line(reading), error);
+    }
+    return true;
+}
+
+/* A time comes only once, so such rows may be in any order. A height may come twice. */
+static bool check_direction(const Reading *reading, double before, double place, Error *error)
+{
+    Measurements *result = reading->result;
+    const Column *by = &result->columns.items[0];
+    int direction = ORDER_OF(place, before);
+    if (!direction || by->kind == COLUMN_TIME || by->node == reading->model->scene.body.age)
+        return true;
+    if (direction == -result->direction)
+        return FAIL_INPUT(error,
+                          "%s: line %" PRId64 ": %s turns back, from %s to %s; --by needs a column "
+                          "that only rises or only falls, so fit by t, or put the rows in order",
+                          result->name, current_line(reading), by->label, number_text(before).text,
+                          number_text(place).text);
+    result->direction = direction;
+    return true;
+}
+
 static bool read_point(Reading *reading, Error *error)
 {
     Measurements *result = reading->result;
@@ -127,7 +167,8 @@ static bool read_point(Reading *reading, Error *error)
             return false;
         result->value_count += !isnan(point[column]);
     }
-    return true;
+    return check_speed(reading, point, error) &&
+           (result->count == 1 || check_direction(reading, point[-width], point[0], error));
 }
 
 static bool read_points(Reading *reading, Reader *reader, Error *error)
@@ -152,10 +193,39 @@ static bool read_points(Reading *reading, Reader *reader, Error *error)
     return true;
 }
 
+static bool is_compared(const Reading *reading, int source)
+{
+    for (int column = 0; column < reading->sources.count; column++)
+        if (reading->sources.items[column] == source)
+            return measurements_has_values(reading->result, column);
+    return false;
+}
+
+static void note_left_out(const Reading *reading)
+{
+    Arena *arena = reading->arena;
+    Measurements *result = reading->result;
+    const char *titles = reader_titles_note(reference_reader(reading->file));
+    if (titles)
+        LIST_PUSH(arena, result->notes, arena_text(arena, titles));
+    if (reading->options->uses_chosen_columns)
+        return;
+    Buffer names = {0};
+    for (int source = 0; source < reference_column_count(reading->file); source++)
+        if (!is_compared(reading, source) && source != reading->body_source &&
+            reference_column_kind(reading->file, source) != REFERENCE_SOURCE)
+            buffer_format(&names, "%s%.80s", names.size ? ", " : "",
+                          reference_column_label(reading->file, source));
+    if (names.size)
+        LIST_PUSH(arena, result->notes,
+                  arena_format(arena, "not compared in %s: %s", result->name, names.bytes));
+    buffer_free(&names);
+}
+
 bool measurements_read(Arena *arena, const Model *model, const MeasurementOptions *options,
                        Measurements *measurements, Error *error)
 {
-    Reader *reader = reader_open(options->path, error);
+    Reader *reader = reader_open_numeric(options->path, error);
     if (!reader)
         return false;
     *measurements = (Measurements){.name = arena_text(arena, reader_name(reader))};
@@ -168,8 +238,19 @@ bool measurements_read(Arena *arena, const Model *model, const MeasurementOption
         .body = options->body};
     bool succeeded =
         reading.file && choose_columns(&reading, error) && read_points(&reading, reader, error);
+    if (succeeded)
+        note_left_out(&reading);
     reader_close(reader);
     return succeeded;
+}
+
+bool measurements_has_values(const Measurements *measurements, int column)
+{
+    size_t width = measurements->columns.count;
+    for (int point = 0; point < measurements->count; point++)
+        if (!isnan(measurements->values[point * width + column]))
+            return true;
+    return false;
 }
 
 void measurements_rebind(Measurements *measurements, const Model *model)

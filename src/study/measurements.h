@@ -18,10 +18,15 @@ typedef struct {
     double *places;      /* Each point's value of the first column, in rising order. */
     double *values;      /* For each point, each column. NaN where nothing was measured. */
     int64_t value_count; /* The numbers to compare. */
+    int direction; /* 1 or -1, as the places rise or fall in the file. 0 for times, or one place. */
+    LIST(const char *) notes; /* What of the file is left out. */
 } Measurements;
 
 bool measurements_read(Arena *arena, const Model *model, const MeasurementOptions *options,
                        Measurements *measurements, Error *error);
+
+/* Whether the column is more than gaps. */
+bool measurements_has_values(const Measurements *measurements, int column);
 
 /* Points the columns at another model of the same scenario. */
 void measurements_rebind(Measurements *measurements, const Model *model);

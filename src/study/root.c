@@ -4,18 +4,24 @@
 #include <float.h>
 #include <math.h>
 
-/* How far from the target a root may be, given two values from the scan around it. */
-static double allowance(SearchPoint a, SearchPoint b, double target)
+/* Where the function crosses the target, only rounding keeps it off: this share of its size. */
+static const double ROUNDING = 1e-12;
+
+/* How far from the target a root may be, given two values from the scan around it. `error` is a
+ * share of the target's size. It excuses no miss that is large beside the function's own changes,
+ * which a constant added to the function would otherwise hide. */
+static double allowance(SearchPoint a, SearchPoint b, double target, double error)
 {
-    return 1e3 * SCAN_NOISE * fabs(a.y - b.y) + 10 * SCAN_NOISE * fabs(target);
+    double change = fabs(a.y - target) + fabs(b.y - target);
+    return 1e3 * SCAN_NOISE * change + fmin(error * fabs(target), 1e-2 * change);
 }
 
 /* False position, with a halving whenever it has not done as well as one. A root and a jump both
  * end as a bracket of no width: what is left between the values tells them apart. */
 static SearchResult close_in(const Search *search, SearchPoint left, SearchPoint right,
-                             double target)
+                             double target, double allowed)
 {
-    double allowed = allowance(left, right, target), earlier_width = INFINITY;
+    double earlier_width = INFINITY;
     while (!search_is_narrow(search, left.x, right.x, 4 * DBL_EPSILON) && left.y != target &&
            right.y != target) {
         double width = right.x - left.x, middle = left.x + width / 2;
@@ -46,15 +52,16 @@ static SearchResult explore_turn(const Scan *scan, int index, double target)
     SearchPoint left = scan_neighbour(scan, index, -1), right = scan_neighbour(scan, index, 1);
     SearchPoint turn = scan_descend(scan, index, sign);
     if (sign * turn.y < sign * target) {
-        SearchResult first = close_in(scan->search, left, turn, target);
-        SearchResult second = close_in(scan->search, turn, right, target);
+        double allowed = allowance(left, right, target, ROUNDING);
+        SearchResult first = close_in(scan->search, left, turn, target, allowed);
+        SearchResult second = close_in(scan->search, turn, right, target, allowed);
         if (first.outcome != SEARCH_FOUND)
             return second;
         first.has_second_root = second.outcome == SEARCH_FOUND;
         first.other = second.best;
         return first;
     }
-    bool touches = fabs(turn.y - target) <= allowance(left, right, target);
+    bool touches = fabs(turn.y - target) <= allowance(left, right, target, SCAN_NOISE);
     return (SearchResult){.outcome = touches ? SEARCH_FOUND : SEARCH_NOT_REACHED, .best = turn};
 }
 
@@ -101,7 +108,9 @@ SearchResult search_root(const Search *search, double target)
         if (here.y == target)
             merge(&result, (SearchResult){.outcome = SEARCH_FOUND, .best = here}, target);
         else if ((here.y < target && next.y > target) || (here.y > target && next.y < target))
-            merge(&result, close_in(search, here, next, target), target);
+            merge(&result,
+                  close_in(search, here, next, target, allowance(here, next, target, ROUNDING)),
+                  target);
         else if (turns[index])
             merge(&result, explore_turn(&scan, index, target), target);
     }

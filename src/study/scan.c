@@ -85,7 +85,10 @@ SearchPoint scan_descend(const Scan *scan, int index, double sign)
     const double golden = 0.3819660112501051;
     SearchPoint best = scan->points[index];
     double left = scan_neighbour(scan, index, -1).x, right = scan_neighbour(scan, index, 1).x;
-    while (!search_is_narrow(scan->search, left, right, 1e-10)) {
+    /* An interval that is narrow for its distance from 0 needs more digits. */
+    double share = 1e-8 * (right - left) / fmax(fabs(left), fabs(right));
+    share = fmax(4 * DBL_EPSILON, fmin(1e-10, share));
+    while (!search_is_narrow(scan->search, left, right, share)) {
         bool goes_left = best.x - left > right - best.x;
         double *ahead = goes_left ? &left : &right, *behind = goes_left ? &right : &left;
         SearchPoint next = search_point_at(scan->search, best.x + golden * (*ahead - best.x));

@@ -34,7 +34,7 @@ SearchPoint scan_neighbour(const Scan *scan, int index, int side);
 bool scan_is_valley(const Scan *scan, int index, double sign);
 
 /* Golden section, for the least of sign * y. It keeps the best point inside its bracket, so it
- * copes with kinks, jumps and gaps. */
+ * copes with kinks, jumps and gaps. The bracket shrinks 1e8 times or more, if the digits last. */
 SearchPoint scan_descend(const Scan *scan, int index, double sign);
 
 /* The point nearest to `level` of those that are marked, which it then unmarks. Or -1. */

@@ -14,6 +14,7 @@ typedef struct {
     /* Fills in each y. Several points at once may be cheaper than one at a time. */
     void (*evaluate)(void *context, SearchPoint *points, int count);
     double low, high;
+    bool is_bounded_below; /* So a minimum cannot be a pole. */
 } Search;
 
 typedef enum {
@@ -22,6 +23,7 @@ typedef enum {
     SEARCH_NOT_REACHED, /* `best` is the nearest miss. */
     SEARCH_JUMPS,       /* Across the target, from `best` to `other`. */
     SEARCH_FLAT,
+    SEARCH_POLE, /* The function falls without bound next to `best`. */
     SEARCH_AT_BOUND,
     SEARCH_AT_EDGE, /* The function has no value at `other`, just beyond `best`. */
 } SearchOutcome;

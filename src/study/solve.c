@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/number.h"
+#include "study/goodness.h"
 #include "study/parcel.h"
 #include "study/polish.h"
 
@@ -70,7 +71,11 @@ static void evaluate(void *context, SearchPoint *points, int count)
 
 static Trial try_one(Solver *solver, double parameter)
 {
+    const Measurements *points = solver->trials.measurements;
     Trial trial = {.parameter = parameter};
+    if (points)
+        trial.fitted =
+            ARENA_NEW(solver->arena, double, (size_t)points->count * points->columns.count);
     run_trials(solver, &trial, 1);
     return trial;
 }
@@ -88,6 +93,15 @@ static const char *describe_gaps(const Solver *solver)
                         setting(solver, solver->gap.parameter), solver->gap.cause.message);
 }
 
+/* Enough significant digits to tell a value from the target. */
+static int digits_apart(double value, double target)
+{
+    int digits = 9;
+    for (double shown = 1e-8 * fabs(value); digits < 17 && fabs(value - target) < shown; digits++)
+        shown /= 10;
+    return digits;
+}
+
 static const char *explain(Solver *solver, SearchResult result)
 {
     Arena *arena = solver->arena;
@@ -95,20 +109,25 @@ static const char *explain(Solver *solver, SearchResult result)
     const char *name = solver->solution->measure_name, *place = setting(solver, result.best.x);
     const char *extreme = problem->goal == GOAL_MAXIMUM ? "greatest" : "least";
     double best = solver->sign * result.best.y;
+    int digits = digits_apart(best, problem->target);
     switch (result.outcome) {
     case SEARCH_NOT_REACHED:
-        return arena_format(arena, "%s does not reach %s; the nearest is %.9g, at %s%s%s", name,
-                            number_text(problem->target).text, best, place,
+        return arena_format(arena, "%s does not reach %s; the nearest is %.*g, at %s%s%s", name,
+                            number_text(problem->target).text, digits, best, place,
                             solver->gap_count ? "; " : "",
                             solver->gap_count ? describe_gaps(solver) : "");
     case SEARCH_JUMPS:
-        return arena_format(arena, "%s jumps over %s, from %.9g to %.9g, at %s%s", name,
-                            number_text(problem->target).text, best, result.other.y, place,
+        return arena_format(arena, "%s jumps over %s, from %.*g to %.*g, at %s%s", name,
+                            number_text(problem->target).text, digits, best,
+                            digits_apart(result.other.y, problem->target), result.other.y, place,
                             problem->trials.model->integrator->is_continuous
                                 ? ""
                                 : "; --integrator accurate locates events within a step");
     case SEARCH_FLAT:
         return arena_format(arena, "%s is %.9g whatever %s is", name, best, problem->interval.name);
+    case SEARCH_POLE:
+        return arena_format(arena, "%s has no %s value: it %s without bound at %s (a pole)", name,
+                            extreme, problem->goal == GOAL_MAXIMUM ? "rises" : "falls", place);
     case SEARCH_AT_BOUND:
         return arena_format(arena, "%s is %s (%.9g) at the bound %s; widen the interval", name,
                             extreme, best, place);
@@ -139,21 +158,70 @@ static bool check_duration(const Solver *solver, const Trial *trial, Error *erro
                       number_text(trial->end_time).text);
 }
 
+static bool check_passages(const Solver *solver, const Trial *trial, Error *error)
+{
+    if (!trial->is_ambiguous)
+        return true;
+    const Measurements *measurements = solver->problem.trials.measurements;
+    const char *by = measurements->columns.items[0].label;
+    bool rises = measurements->direction > 0;
+    return FAIL_INPUT(error,
+                      "%s %s in %s, but the body passes those values twice, first as %s %s; fit "
+                      "by t, or put the rows in order of time",
+                      by, rises ? "rises" : "falls", measurements->name, by,
+                      rises ? "falls" : "rises");
+}
+
+static const char *describe_residuals(const Solver *solver, const Trial *trial)
+{
+    const Measurements *measurements = solver->problem.trials.measurements;
+    const char *text = "";
+    /* The columns were taken last first. */
+    for (int column = measurements->columns.count - 1; column > 0; column--)
+        if (measurements_has_values(measurements, column))
+            text =
+                arena_format(solver->arena, "%s%s%s %.4g", text, *text ? ", " : "",
+                             measurements->columns.items[column].label,
+                             goodness_of(measurements, trial->fitted, column, column + 1).residual);
+    return text;
+}
+
+static void judge_fit(const Solver *solver, const Trial *trial)
+{
+    const Measurements *measurements = solver->problem.trials.measurements;
+    Solution *solution = solver->solution;
+    Goodness goodness = goodness_of(measurements, trial->fitted, 1, measurements->columns.count);
+    solution->column_residuals = describe_residuals(solver, trial);
+    if (trial->unreached_count)
+        warn(solver, arena_format(solver->arena,
+                                  "the body does not pass %d of the %d points of %s; they are "
+                                  "compared with its first or last row",
+                                  trial->unreached_count, measurements->count, measurements->name));
+    if (!goodness_is_adequate(goodness))
+        solution->refusal = arena_format(
+            solver->arena,
+            "the best fit, at %s, is no better than the mean of %s: its residual is %.4g (%s), and "
+            "the mean's is %.4g; check the columns, their units and the scenario",
+            setting(solver, trial->parameter), measurements->name, trial->measure,
+            solution->column_residuals, goodness.measured_spread);
+}
+
 static bool conclude(Solver *solver, SearchResult result, Error *error)
 {
     Solution *solution = solver->solution;
-    const Measurements *measurements = solver->problem.trials.measurements;
     Trial trial = result.outcome == SEARCH_NO_VALUES ? solver->gap : try_one(solver, result.best.x);
     if (trial.cause.kind != ERROR_NONE) {
         *error = trial.cause;
         return FAIL_AT(error, "every trial failed; at %s", setting(solver, trial.parameter));
     }
-    if (!check_duration(solver, &trial, error))
+    if (!check_duration(solver, &trial, error) || !check_passages(solver, &trial, error))
         return false;
     if (result.outcome != SEARCH_FOUND) {
         solution->refusal = explain(solver, result);
         return true;
     }
+    if (solver->problem.trials.measurements)
+        judge_fit(solver, &trial);
     solution->parameter = trial.parameter;
     solution->measure = trial.measure;
     if (*trial.warning.message)
@@ -164,11 +232,6 @@ static bool conclude(Solver *solver, SearchResult result, Error *error)
         warn(solver,
              arena_format(solver->arena, "%s is a solution too; narrow the interval to choose it",
                           setting(solver, result.other.x)));
-    if (trial.unreached_count)
-        warn(solver, arena_format(solver->arena,
-                                  "the body does not pass %d of the %d points of %s; they are "
-                                  "compared with its first or last row",
-                                  trial.unreached_count, measurements->count, measurements->name));
     return true;
 }
 
@@ -193,7 +256,8 @@ static SearchResult search_for_goal(Solver *solver)
     Search search = {.context = solver,
                      .evaluate = evaluate,
                      .low = problem->interval.low,
-                     .high = problem->interval.high};
+                     .high = problem->interval.high,
+                     .is_bounded_below = problem->trials.measurements != NULL};
     if (problem->sample) {
         SearchResult result = search_by_sample(solver, &search);
         if (result.outcome != SEARCH_NO_VALUES || solver->has_many_bodies)

@@ -22,6 +22,7 @@ typedef struct {
     const char *refusal; /* Why there is no solution, or NULL. */
     double parameter, measure;
     const char *measure_name;
+    const char *column_residuals; /* Of a fit, as "x 0.036, z 0.005"; otherwise NULL. */
     LIST(const char *) warnings;
 } Solution;
 

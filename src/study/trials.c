@@ -46,7 +46,12 @@ static void measure(const Parcel *parcel, const Row *row, Trial *trial)
     if (parcel->observe) {
         Fit *fit = (Fit *)parcel->context + row->body.run;
         double residual = fit_finish(fit, row, &trial->unreached_count);
-        if (trial->unreached_count == fit->measurements->count)
+        const Measurements *points = fit->measurements;
+        trial->is_ambiguous = fit_is_ambiguous(fit);
+        if (trial->fitted)
+            memcpy(trial->fitted, fit->fitted,
+                   sizeof(double) * points->count * points->columns.count);
+        if (trial->unreached_count == points->count)
             error_set(&trial->cause, ERROR_NONE, "the body passes none of the measured points");
         else if (!isfinite(residual))
             error_set(&trial->cause, ERROR_NONE, "the residual is not a finite number");

@@ -14,10 +14,12 @@ typedef struct {
 
 typedef struct {
     double parameter;
+    double *fitted; /* Optional: room for a fit's values, laid out as the measured ones. */
     double measure; /* NaN when there is none. */
     Error cause;    /* Why there is none. Its kind is ERROR_NONE if the run itself was sound. */
     bool has_many_bodies;
     int unreached_count; /* Measured points that the body never passed. */
+    bool is_ambiguous;   /* See fit_is_ambiguous(). */
     bool ran_out_of_time;
     double end_time;
     Error warning; /* Or an empty message. */

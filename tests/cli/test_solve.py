@@ -71,6 +71,13 @@ def test_the_lower_of_two_roots_is_given_and_the_other_named(distance):
     ("-exp(-log(p / 1e-4)^2)", "--for p=1e-6:1e3 --minimize x", 1e-4, 1e-10),
     ("min(abs(p - 0.25) + 0.01, 9 * abs(p - 0.71))", "--for p=0:1 --minimize x", 0.71, 1e-9),
     ("(p - 0.001)^2", "--for p=0:1 --minimize x", 0.001, 1e-9),
+    ("1 / ((p - 0.3)^2 + 1e-14)", "--for p=0:1 --maximize x", 0.3, 1e-9),
+    ("1 / ((p - 0.3)^2 + 1e-20)", "--for p=0.2999:0.3002 --maximize x", 0.3, 1e-12),
+    ("abs(p - 0.3)^0.25", "--for p=0:1 --minimize x", 0.3, 1e-9),
+    ("p < 0.3 ? p : 0", "--for p=0:1 --maximize x", 0.3, 1e-9),
+    ("1 / ((p - 1e6 - 0.3)^2 + 1e-8)", "--for p=1e6:1e6+1 --maximize x", 1e6 + 0.3, 1e-7),
+    ("tanh(1e8 * (p - 0.3))", "--for p=0:1 --target x=0.5", 0.3 + math.atanh(0.5) / 1e8, 1e-15),
+    ("1e9 + p^2", "--for p=0:1 --target x=1e9+0.49", 0.7, 1e-6),
 ])
 def test_awkward_functions(formula, options, expected, within):
     assert solve(function(formula), options)["p"] == pytest.approx(expected, abs=within)
@@ -79,6 +86,21 @@ def test_awkward_functions(formula, options, expected, within):
 @pytest.mark.parametrize("scenario, options, message", [
     (function("floor(p)"), "--for p=0:9 --target x=2.5", "jumps over 2.5, from 2 to 3, at p=3"),
     (function("1 / (p - 0.3)"), "--for p=0:1 --target x=0", "jumps over 0"),
+    (function("1e9 + floor(p)"), "--for p=0:9 --target x=1e9+2.5", "1000000002 to 1000000003"),
+    (function("1e9 + floor(p) + 1e4 * p"), "--for p=0:1.3 --target x=1e9+1e4+0.5", "jumps over"),
+    (function("1e14 + floor(p)"), "--for p=0:9 --target x=1e14+2.5", "jumps over"),
+    (function("1e9 + (p - 0.3)^2"), "--for p=0:1 --target x=1e9-1", "nearest is 1000000000,"),
+    (function("abs(p - 0.3) < 0.001 ? -1 / (p - 0.3)^2 : abs(p - 0.3)"),
+     "--for p=0:1 --target x=-1", "jumps over -1"),
+    (function("tan(p)"), "--for p=0:3 --maximize x", "rises without bound at p=1.5707963"),
+    (function("tan(p)"), "--for p=0:3 --minimize x", "falls without bound at p=1.5707963"),
+    (function("1 / (p^2 - 2)^2"), "--for p=0:3 --maximize x", "a pole"),
+    (function("log(abs(p^2 - 2))"), "--for p=0:3 --minimize x", "a pole"),
+    (function("1e6 + 1 / sqrt(abs(p^2 - 2))"), "--for p=0:3 --maximize x", "a pole"),
+    (function("1 / abs(p)"), "--for p=-1:2 --maximize x", "a pole"),
+    (function("tan(p - 1e6)"), "--for p=1e6:1e6+3 --maximize x", "a pole"),
+    (function("max(-log(abs(p^2 - 2)), 99 - 999 * p^2)"), "--for p=-1:3 --maximize x", "a pole"),
+    (SHOT, "--for angle=5:40 --maximize w=1/(100-x) --at impact", "a pole"),
     (function("exp(-p)"), "--for p=0:50 --target x=0", "does not reach 0"),
     (function("2"), "--for p=0:1 --maximize x", "x is 2 whatever p is"),
     (SHOT, "--for angle=5:80 --target x=200 --at impact", "nearest is 163.154594"),
@@ -128,6 +150,100 @@ def test_the_residual_is_the_root_mean_square(tmp_path):
     (tmp_path / "m.csv").write_text("t,x\n0.2,1\n0.7,5\n")
     row = solve(function("p"), "--for p=0:9 --fit", tmp_path / "m.csv")
     assert row == pytest.approx({"p": 3, "residual": 2}, abs=1e-6)
+
+
+TOSS = {"dt": 0.05, "duration": 1.2, "gravity": 10, "parameters": {"up": 5},
+        "bodies": [{"velocity": [3, 0, "up"]}]}
+
+
+def toss(header, row, times=(0.1, 0.3, 0.5, 0.7, 0.9, 1)):
+    """A table of `row(t, z)` for a toss at 6 m/s, whose top is at t = 0.6."""
+    rows = (row(t, 6 * t - 5 * t * t) for t in times)
+    return header + "\n" + "".join(",".join(map(str, cells)) + "\n" for cells in rows)
+
+
+@pytest.fixture
+def fit(tmp_path):
+    def run(text, options="", scenario=TOSS, search="up=1:20", status=0):
+        (tmp_path / "m.csv").write_text(text)
+        done = trajsim("solve", "-", "--for", search, "--fit", "m.csv", *options.split(),
+                       stdin=scenario, status=status, cwd=tmp_path)
+        assert bool(done.stdout) == (status == 0)
+        return done
+    return run
+
+
+def found(done, name="up"):
+    return read_rows(done.stdout)[0][name]
+
+
+def test_a_fit_says_what_it_compared_and_what_not(fit):
+    text = "Toss, 2\n" + toss("t,x,z,vz,Frame", lambda t, z: (t, 3 * t + 0.25, z, "", 1))
+    titles, left_out, residuals = fit(text).stderr.splitlines()
+    assert titles == "trajsim: 1 title row skipped in m.csv, above the header on line 2"
+    assert left_out == "trajsim: not compared in m.csv: vz, Frame"
+    assert residuals.startswith("trajsim: residual of each column: x 0.25, z ")
+    assert float(residuals.split()[-1]) < 1e-7
+
+
+def test_the_source_of_a_map_is_not_fitted(fit):
+    text = toss("t,y", lambda t, z: (t, z))
+    assert read_rows(fit(text, "--map z=y").stdout) == [
+        pytest.approx({"up": 6, "residual": 0}, abs=1e-8)]
+    assert "(y " in fit(text, "--map z=y --columns y,z", status=1).stderr
+
+
+def test_a_signed_speed_is_refused(fit):
+    text = toss("t,z,Speed", lambda t, z: (t, z, 6 - 10 * t))
+    for options in ("", "--by speed", "--map speed=speed*1"):
+        message = fit(text, options, status=2).stderr
+        assert "line 5: speed is negative" in message and "--columns" in message
+    for options in ("--columns z", "--map vz=speed", "--columns speed=vz"):
+        assert found(fit(text, options)) == pytest.approx(6)
+
+
+@pytest.mark.parametrize("start", [0, 6371000])
+@pytest.mark.parametrize("count", [10, 600])
+def test_a_fit_must_beat_the_mean(fit, start, count):
+    glide = {**TOSS, "gravity": 0,
+             "bodies": [{"position": [0, 0, start], "velocity": [0, 0, "up"]}]}
+    times = [(k + 1) / count for k in range(count)]
+    text = toss("t,z", lambda t, z: (t, start + 5 - t), times)
+    message = fit(text, scenario=glide, status=1).stderr
+    assert "no better than the mean" in message
+    assert f"the mean's is {statistics.pstdev(times):.4g}" in message
+
+
+def test_level_data_do_not_excuse_a_sloping_fit(fit):
+    assert "no better than the mean" in fit("t,z\n0.2,2\n0.6,2\n1,2\n", status=1).stderr
+
+
+def test_one_row_or_a_level_fit_need_not_beat_the_mean(fit):
+    assert found(fit("t,x,z\n1,3.1,1\n")) == pytest.approx(6)
+    fall = {**DROP, "duration": 12, "bodies": [{**DROP["bodies"][0], "position": [0, 0, 999]}]}
+    for noise in (0, 0.1):
+        text = toss("t,speed", lambda t, z: (t, TERMINAL + noise * (10 - t)), (9, 10, 11))
+        done = fit(text, scenario=fall, search="cd=0.1:2")
+        assert found(done, "cd") == pytest.approx(CD, rel=2e-3)
+
+
+def test_only_times_may_come_in_any_order(fit):
+    text = toss("t,x,z", lambda t, z: (t, 3 * t, z), (0.3, 0.1, 0.9, 0.3, 0.5))
+    assert found(fit(text)) == pytest.approx(6)
+    assert found(fit(text.replace("t,", "age,"), "--by age")) == pytest.approx(6)
+    assert "line 4: x turns back" in fit(text, "--by x", status=2).stderr
+    backwards = toss("x,z", lambda t, z: (3 * t, z), (0.9, 0.5, 0.5, 0.1))
+    assert found(fit(backwards, "--by x")) == pytest.approx(6)
+
+
+@pytest.mark.parametrize("integrator", ["accurate", "rk4"])
+def test_a_height_that_is_passed_twice(fit, integrator):
+    def by_height(times, status):
+        return fit(toss("z,x", lambda t, z: (z, 3 * t), times),
+                   f"--by z --dt 0.01 --integrator {integrator}", status=status)
+    assert found(by_height((0.1, 0.2, 0.3), 0)) == pytest.approx(6, rel=1e-5)
+    assert "line 4: z turns back" in by_height((0.1, 0.5, 0.9), 2).stderr
+    assert "passes those values twice, first as z rises" in by_height((0.8, 0.9, 1), 2).stderr
 
 
 @pytest.fixture
