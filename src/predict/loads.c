@@ -178,10 +178,12 @@ bool loads_read(LoadReader *reader, const double *record, Loads *loads, Error *e
     values += VALUE_FORCES;
     for (int index = 0; index < reader->scene->forces.count; index++) {
         const Force *force = &reader->scene->forces.items[index];
+        loads->largest_push = greater(loads->largest_push, vec3_largest(loads->push));
         if (values[0] != 0 && !reader->laws[index](loads, values + 1, force->place, error))
             return false;
         values += 1 + force->values.count;
     }
+    loads->largest_push = greater(loads->largest_push, vec3_largest(loads->push));
     if (loads->quadratic_place &&
         (loads->damping != 0 || loads->stiffness != 0 || loads->spring_place))
         return FAIL_INPUT(error, "%s has no closed form together with linear drag or a spring",

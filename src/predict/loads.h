@@ -8,7 +8,8 @@
 typedef struct {
     double mass;
     Vec3 push; /* Constant forces, and what linear drag and springs add at rest at the origin. */
-    double damping; /* Of linear drag. */
+    double largest_push; /* On the way to that sum, in which large terms may cancel. */
+    double damping;      /* Of linear drag. */
     double stiffness;
     double quadratic;
     Vec3 wind; /* Of quadratic drag. */

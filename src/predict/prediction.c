@@ -39,6 +39,7 @@ static Terrain read_terrain(Arena *arena, const Model *model)
 static bool start_recurrence(const Prediction *prediction, PredictedBody *body, const Loads *loads,
                              Kinematics start, Error *error)
 {
+    body->motion.loads = *loads;
     Leg *leg = &body->motion.leg;
     *leg = (Leg){.start = start, .push = loads->push, .damping = loads->damping};
     FOR_EACH (barrier, prediction->terrain.barriers) {

@@ -241,3 +241,29 @@ def test_a_killed_check_leaves_nothing_running(tmp_path, long_check):
     process.kill()
     assert process.communicate(timeout=60) == ("", "")  # The worker held these pipes too.
     assert sorted(os.listdir(tmp_path)) == ["a.json", "b.json"]
+
+
+@pytest.mark.parametrize("size", [1e-9, 1e-6, 1, 1e6])
+@pytest.mark.parametrize("anchor", [0, 1])
+def test_analytic_is_as_strict_at_any_size(size, anchor):
+    scenario = {"dt": 1, "duration": 10, "tolerance": 0.01, "gravity": 0,
+                "forces": [{"type": "spring", "stiffness": 25, "anchor": [anchor, 0, 0]}],
+                "bodies": [{"position": [anchor + size, 0, 0]}]}
+    assert "analytic: body" in trajsim("check", "-", "--analytic", stdin=scenario, status=1).stdout
+
+
+@pytest.mark.parametrize("keys", [
+    {"bodies": [{"velocity": ["10 * cos(pi / 2)", 0, 10]}]},
+    {"forces": [{"type": "force", "value": [0, 0, "0.7 * 9.81"]}], "bodies": [{"mass": 0.7}],
+     "integrator": "semi_implicit_euler"},
+    {"forces": [{"type": "spring", "stiffness": 9000}],
+     "bodies": [{"mass": 0.7, "position": [0, 0, "-0.7 * 9.81 / 9000"]}]},
+    {"gravity": 0,
+     "forces": [{"type": "spring", "stiffness": 900, "rest_length": 0.3,
+                 "anchor": [0.1, 0.2, 0.2]}]},
+    {"gravity": 0, "forces": [{"type": "spring", "stiffness": "4 * pi^2"}],
+     "bodies": [{"position": [1, 0, 0]}]},
+], ids=["rounding sideways", "hovering", "hanging", "at rest length", "at rest on every row"])
+def test_analytic_passes_columns_that_hold_only_rounding(keys):
+    scenario = {"dt": 1, "duration": 10, "gravity": 9.81, "bodies": [{}], **keys}
+    assert "(analytic)" in trajsim("check", "-", "--analytic", stdin=scenario).stdout
