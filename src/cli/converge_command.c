@@ -51,10 +51,11 @@ const Command converge_command = {
     .least_operands = 1,
     .most_operands = 1,
     .summary = "Rerun with finer steps, and report the error and the observed order.",
-    .details = "Each level halves dt. Under `accurate` each quarters it, and the runs are measured "
-               "against one with a tighter tolerance; that reveals a pulse which dt steps over. An "
-               "error is the largest distance, over every body and every row of the scenario's "
-               "own time grid.",
+    .details =
+        "Each level halves dt, or under `accurate` quarters it. The runs are measured against "
+        "each other, and against `accurate` at the finest dt with a tighter tolerance; that "
+        "reveals a pulse or a region which dt steps over. An error is the largest distance, "
+        "over every body and every row of the scenario's own time grid.",
     .example = "trajsim converge ball.json --integrator verlet --tolerance 0.001",
     .options = {options, scenario_options},
     .run = run,

@@ -9,43 +9,59 @@ typedef struct {
     const Source *source;
     LoadOptions options;
     int thread_count;
-    Recording runs[MOST_LEVELS + 1];
+    Recording runs[MOST_LEVELS], reference;
     int run_count;
+    Separation changes[MOST_LEVELS]; /* From each run to the next. */
 } Series;
 
-/* `tolerance` is 0 for the scenario's own. */
-static bool add_run(Series *series, int64_t subdivision, double tolerance, Error *error)
+/* Takes the model, which may be NULL. */
+static bool record(const Series *series, Model *model, Recording *recording, Error *error)
 {
-    series->options.subdivision = subdivision;
-    Model *model = scenario_load(series->source, &series->options, error);
     if (!model)
         return false;
-    if (tolerance > 0)
-        model->tolerance = graph_constant(model->scene.graph, tolerance);
-    bool succeeded =
-        recording_make(&series->runs[series->run_count++], model, series->thread_count, error);
-    if (!succeeded && subdivision > 1)
-        error_prefix(error, "with dt divided by %s", number_text((double)subdivision).text);
+    bool succeeded = recording_make(recording, model, series->thread_count, error);
+    if (!succeeded && model->subdivision > 1)
+        error_prefix(error, "with dt divided by %s", number_text((double)model->subdivision).text);
     if (!succeeded)
         error_prefix(error, "%s", model->name);
     model_free(model);
     return succeeded;
 }
 
-/* `accurate` has no order to show, so it goes down faster, in search of what it stepped over.
- * Its steps may not depend on dt at all, so a last run tightens the tolerance too. */
+/* `accurate` has no order to show, so it goes down faster, in search of what it stepped over. */
 static bool add_runs(Series *series, const Convergence *convergence, Error *error)
 {
     bool is_adaptive = convergence->integrator->is_continuous;
-    int64_t subdivision = 1;
     for (int level = 0; level < convergence->level_count; level++) {
-        subdivision = (int64_t)1 << (is_adaptive ? 2 * level : level);
-        if (!add_run(series, subdivision, 0, error))
+        series->options.subdivision = (int64_t)1 << (is_adaptive ? 2 * level : level);
+        Model *model = scenario_load(series->source, &series->options, error);
+        if (!record(series, model, &series->runs[series->run_count++], error))
             return false;
+        if (level > 0)
+            series->changes[level - 1] =
+                recording_compare(&series->runs[level - 1], &series->runs[level]);
     }
-    double own = series->runs[0].tolerance;
-    return !is_adaptive ||
-           add_run(series, subdivision, lesser(own, greater(own / 1000, 1e-13)), error);
+    return true;
+}
+
+/* The steps of `accurate` may not depend on dt at all, so this run tightens the tolerance too. */
+static bool add_reference(Series *series, const Convergence *convergence, Error *error)
+{
+    const Recording *first = series->runs;
+    LoadOptions options = series->options;
+    options.integrator = integrator_accurate.about.name;
+    Model *model = scenario_load(series->source, &options, error);
+    if (!model)
+        return false;
+    Graph *graph = model->scene.graph;
+    /* A plain integrator has no use for the scenario's tolerance, so that may be anything. */
+    double own = convergence->integrator->is_continuous ? first->tolerance : 1e-9;
+    model->tolerance = graph_constant(graph, lesser(own, greater(own / 1000, 1e-13)));
+    if (!convergence->integrator->is_continuous) { /* It ends on a whole step. */
+        model->duration = NODE_ABSENT;
+        model->steps = graph_constant(graph, (double)first->steps);
+    }
+    return record(series, model, &series->reference, error);
 }
 
 static double rounding_in(const Recording *run, Quantity quantity)
@@ -54,54 +70,109 @@ static double rounding_in(const Recording *run, Quantity quantity)
 }
 
 /* By how much the finest halving that rounding does not hide shrank the change between runs. */
-static double observe_ratio(const Series *series, const Separation *changes, Quantity quantity)
+static double observe_ratio(const Series *series, Quantity quantity)
 {
+    const Separation *changes = series->changes;
     for (int run = series->run_count - 2; run > 0; run--)
         if (changes[run].largest[quantity] > rounding_in(&series->runs[run + 1], quantity))
             return changes[run - 1].largest[quantity] / changes[run].largest[quantity];
     return NAN;
 }
 
-/* Adds what Richardson's extrapolation says is left in the finest run to every level's error. */
+/* Each level's distance from the finest, and what Richardson's extrapolation says is left there. */
 static void extrapolate(Convergence *convergence, const Series *series)
 {
-    Separation changes[MOST_LEVELS] = {0};
     int last = series->run_count - 1;
-    for (int run = 0; run < last; run++)
-        changes[run] = recording_compare(&series->runs[run], &series->runs[run + 1]);
+    for (int level = 0; level < last; level++) {
+        Separation found = recording_compare(&series->runs[level], &series->runs[last]);
+        for (Quantity quantity = 0; quantity < QUANTITIES; quantity++)
+            convergence->levels[level].errors[quantity] = found.largest[quantity];
+    }
     for (Quantity quantity = 0; quantity < QUANTITIES; quantity++) {
-        double ratio = observe_ratio(series, changes, quantity);
+        double ratio = observe_ratio(series, quantity);
         if (quantity == OF_POSITION)
             convergence->order = elementary(ELEMENTARY_LOG, greater(0.5, ratio), 0) / M_LN2;
         /* Neither a lucky halving nor an unlucky one is taken at its word. */
         ratio = lesser(greater(2, ratio), 1 << convergence->integrator->order);
         for (int level = 0; level <= last; level++)
             convergence->levels[level].errors[quantity] +=
-                changes[last - 1].largest[quantity] / (ratio - 1);
+                series->changes[last - 1].largest[quantity] / (ratio - 1);
     }
 }
 
-static void estimate(Convergence *convergence, const Series *series, const Model *model)
+/* No level's error is less than its distance from the reference. */
+static void measure_against(Convergence *convergence, const Series *series,
+                            const Recording *reference, const Model *model)
 {
-    const Recording *runs = series->runs, *finest = &runs[series->run_count - 1];
-    for (int level = 0; level < convergence->level_count; level++) {
-        Separation found =
-            &runs[level] == finest ? (Separation){0} : recording_compare(&runs[level], finest);
-        convergence->levels[level] =
-            (Level){runs[level].dt, {found.largest[OF_POSITION], found.largest[OF_VELOCITY]}};
-        if (level > 0)
+    double estimate = convergence->levels[series->run_count - 1].errors[OF_POSITION];
+    for (int index = 0; index < series->run_count; index++) {
+        const Recording *run = &series->runs[index];
+        Separation found = run == reference ? (Separation){0} : recording_compare(run, reference);
+        Level *level = &convergence->levels[index];
+        level->dt = run->dt;
+        level->ends_apart = found.strays > 0;
+        for (Quantity quantity = 0; quantity < QUANTITIES; quantity++)
+            level->errors[quantity] = greater(level->errors[quantity], found.largest[quantity]);
+        if (index > 0)
             continue;
         convergence->worst_time = found.time;
         convergence->unpaired = found.unpaired;
         group_body_name(&model->groups.items[found.body.group], found.body.index,
                         &convergence->worst_body);
     }
-    if (!convergence->integrator->is_continuous)
+    convergence->extent = reference->peaks[OF_POSITION];
+    convergence->rounding = rounding_in(reference, OF_POSITION);
+    convergence->is_contradicted =
+        !convergence->integrator->is_continuous &&
+        convergence->levels[series->run_count - 1].errors[OF_POSITION] >
+            4 * estimate + convergence->rounding +
+                convergence_tolerated(reference->tolerance, convergence->extent);
+}
+
+/* Differences should shrink with dt. One that leaps up instead, however small it is, may be the
+ * fringe of something large that every run has stepped over. */
+static bool leaps(const Convergence *convergence, double difference, double largest_before)
+{
+    double noise = 0;
+    /* The error control allows any error up to its tolerance, and over many steps, more. */
+    if (convergence->integrator->is_continuous)
+        noise = largest_before > convergence->rounding
+                    ? convergence_tolerated(convergence->tolerance, convergence->extent)
+                    : convergence->tolerance * convergence->extent;
+    return difference > 10 * largest_before + convergence->rounding + noise;
+}
+
+static void find_leaps(Convergence *convergence, const Series *series)
+{
+    double largest_error = 0, largest_change = 0;
+    for (int level = 1; level < series->run_count; level++) {
+        largest_error = greater(largest_error, convergence->levels[level - 1].errors[OF_POSITION]);
+        if (leaps(convergence, convergence->levels[level].errors[OF_POSITION], largest_error))
+            convergence->outlier = level;
+        double change = series->changes[level - 1].largest[OF_POSITION];
+        if (level == series->run_count - 1)
+            convergence->is_unsettled = leaps(convergence, change, largest_change);
+        largest_change = greater(largest_change, change);
+    }
+}
+
+static bool estimate(Convergence *convergence, Series *series, const Model *model, Error *error)
+{
+    const Recording *reference = &series->reference;
+    bool is_adaptive = convergence->integrator->is_continuous;
+    if (!add_reference(series, convergence, error)) {
+        if (is_adaptive)
+            return false;
+        convergence->no_reference = *error;
+        reference = &series->runs[series->run_count - 1];
+    }
+    convergence->duration = series->runs->dt * (double)series->runs->steps;
+    convergence->tolerance = series->runs->tolerance;
+    if (!is_adaptive)
         extrapolate(convergence, series);
-    convergence->duration = runs->dt * (double)runs->steps;
-    convergence->extent = finest->peaks[OF_POSITION];
-    convergence->rounding = rounding_in(finest, OF_POSITION);
-    convergence->tolerance = runs->tolerance;
+    measure_against(convergence, series, reference, model);
+    find_leaps(convergence, series);
+    return true;
 }
 
 bool convergence_measure(Convergence *convergence, const Source *source, LoadOptions options,
@@ -113,12 +184,12 @@ bool convergence_measure(Convergence *convergence, const Source *source, LoadOpt
         return false;
     convergence->integrator = model->integrator;
     Series series = {.source = source, .options = options, .thread_count = thread_count};
-    bool succeeded = add_runs(&series, convergence, error);
-    if (succeeded)
-        estimate(convergence, &series, model);
+    bool succeeded =
+        add_runs(&series, convergence, error) && estimate(convergence, &series, model, error);
     convergence->warning = series.runs[0].warning;
     for (int run = 0; run < series.run_count; run++)
         recording_free(&series.runs[run]);
+    recording_free(&series.reference);
     model_free(model);
     return succeeded;
 }

@@ -12,6 +12,7 @@ typedef struct {
     BodyId body;
     double time;
     Vec3 vectors[QUANTITIES];
+    bool is_last;
 } Sample;
 
 typedef struct {
@@ -50,7 +51,8 @@ static bool take_row(void *context, const Row *row, Error *error)
     Sample sample = {(row->step + recorder->subdivision - 1) / recorder->subdivision,
                      row->body,
                      row->time,
-                     {vec3_read(row->values), vec3_read(row->values + 3)}};
+                     {vec3_read(row->values), vec3_read(row->values + 3)},
+                     row->ended_by != NULL};
     if (sample.step != recorder->step && !write_samples(recorder, error))
         return false;
     recorder->step = sample.step;
@@ -116,10 +118,12 @@ Separation recording_compare(const Recording *first, const Recording *second)
     bool has_a = read_sample(first, &a), has_b = read_sample(second, &b);
     while (has_a || has_b) {
         int order = has_a && has_b ? compare_samples(&a, &b) : has_b - has_a;
-        if (order == 0)
+        if (order == 0) {
             measure(&separation, &a, &b);
-        else
+        } else {
             separation.unpaired++;
+            separation.strays += !(order < 0 ? a : b).is_last;
+        }
         if (order <= 0)
             has_a = read_sample(first, &a);
         if (order >= 0)

@@ -21,6 +21,7 @@ typedef struct {
     BodyId body;                /* Where the positions differ most, and when. */
     double time;
     int64_t unpaired; /* Rows of bodies that had ended in the other run. */
+    int64_t strays;   /* Those of them that are more than one row past that end. */
 } Separation;
 
 /* Runs the model, with the subdivision that it was loaded with. Free the recording whether or not

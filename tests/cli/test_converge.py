@@ -88,3 +88,53 @@ def test_impacts_lower_the_order():
 def test_failures(options, status, cause):
     done = trajsim("converge", "-", *options, stdin=DRAG, status=status)
     assert cause in done.stderr and not done.stdout
+
+
+def thin_region(**keys):
+    """A body passes through it between t = 3.0125 and t = 3.025."""
+    return {"dt": 1, "duration": 10, "gravity": 0, "bodies": [{"velocity": [80, 0, 0]}],
+            "regions": {"net": {"shape": "box", "min": [241, -1, -1], "max": [242, 1, 1]}}, **keys}
+
+
+@pytest.mark.parametrize("integrator", ORDERS)
+def test_what_every_level_steps_over_is_found_by_accurate(integrator):
+    scenario = thin_region(forces=[{"type": "linear_drag", "coefficient": 40, "region": "net"}])
+    report = converge(scenario, "--integrator", integrator)
+    assert "no dt tried will do, as accurate differs" in report
+    # The net takes 40 m/s off, in ln(2) / 40 s.
+    reached = 242 + 40 * (10 - 241 / 80 - math.log(2) / 40)
+    assert estimate(report) == pytest.approx(800 - reached, rel=0.01)
+    assert "dt 1 will do" in converge(scenario, "--integrator", integrator, "--tolerance", 300)
+
+
+def test_a_missed_stop_is_not_approved():
+    scenario = thin_region(events=[{"name": "caught", "when": "x > 241 && x < 242", "stop": True}])
+    for goal, cause in ((1, "accurate differs"), (100, "a body ends at another time")):
+        report = converge(scenario, "--integrator", "rk4", "--tolerance", goal)
+        assert "no dt tried will do" in report and cause in report
+
+
+def test_levels_that_stop_equally_late_are_not_approved():
+    scenario = {"dt": 1, "duration": 9, "gravity": 0, "bodies": [{"velocity": [1, 0, 0]}],
+                "events": [{"name": "there", "when": "x > 2.99", "stop": True}]}
+    report = converge(scenario, "--integrator", "verlet")
+    assert estimate(report) == pytest.approx(0.01) and "no dt tried will do" in report
+
+
+def test_no_approval_where_accurate_fails():
+    hole = {"type": "force", "value": ["t > 0.3001 && t < 0.3002 ? sqrt(-t) : 0", 0, 0]}
+    report = converge({**DRAG, "forces": [hole]}, "--integrator", "verlet")
+    assert "no dt can be named, as accurate cannot confirm" in report
+
+
+@pytest.mark.parametrize("integrator, centre", [("accurate", 5.555), ("euler", 5.126)])
+def test_the_fringe_of_a_pulse_bars_approval(integrator, centre):
+    pulse = {"type": "force", "value": [f"1e4 * exp(-((t - {centre}) / 1e-4)^2)", 0, 0]}
+    scenario = {"dt": 1, "duration": 10, "gravity": 0, "forces": [pulse], "bodies": [{}]}
+    assert "error within 1e-06: no dt" in converge(scenario, "--integrator", integrator)
+
+
+@pytest.mark.parametrize("integrator", ["verlet", "accurate"])
+def test_a_duration_between_rows_is_no_error(integrator):
+    scenario = {**DRAG, "dt": 0.3, "forces": [], "gravity": 10}
+    assert "dt 0.3 will do" in converge(scenario, "--integrator", integrator)
