@@ -84,14 +84,15 @@ static void write_columns(Page *page)
         {"age", "The time since the body's birth (s)."},
         {"mass, radius, area, volume", "The body's, as they are now."},
         {"kinetic_energy", "Half the mass times the speed squared (J)."},
-        {"normal_force, friction_force", "The sizes of the contact forces (N)."},
+        {"normal_force, friction_force",
+         "The sizes of all surfaces' summed push, and of friction (N)."},
         {"NAME_fx, NAME_fy, NAME_fz", "The force called NAME (N)."},
         {"NAME", "A parameter or a property."},
         {"LABEL=FORMULA", "Any formula of these."},
     };
     page_prose(page, "--columns, or `columns` in a scenario's `output`, chooses what to write. The "
                      "default is the first nine.");
-    page_code(page, "trajsim run ball.json --columns 't,z,energy=kinetic_energy+mass*9.81*z'");
+    page_code(page, "trajsim run ball.json --columns 't,z,energy=kinetic_energy+mass*9.80665*z'");
     for (int index = 0; index < COUNT_OF(columns); index++)
         page_entry(page, columns[index][0], columns[index][1]);
 }

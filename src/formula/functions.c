@@ -15,11 +15,13 @@ const Function functions[] = {
     {"sign", 1, .operation = OP_SIGN},
     {"floor", 1, .operation = OP_FLOOR},
     {"ceil", 1, .definition = "-floor(-a)"},
-    {"round", 1, .definition = "a < 0 ? -floor(0.5 - a) : floor(a + 0.5)"},
+    /* Adding a whole half would round up the number just below a half, and odd ones past 2^52. */
+    {"round", 1,
+     .definition = "a < 0 ? -floor(0.49999999999999994 - a) : floor(a + 0.49999999999999994)"},
     {"abs", 1, .definition = "a < 0 ? -a : a"},
     {"min", 2, .takes_more = true, .definition = "a < b ? a : b"},
     {"max", 2, .takes_more = true, .definition = "a < b ? b : a"},
-    {"hypot", 2, .takes_more = true, .definition = "sqrt(a * a + b * b)"},
+    {"hypot", 2, .takes_more = true, .operation = OP_HYPOT},
     {"clamp", 3, .definition = "a < b ? b : a > c ? c : a"},
     {"uniform", 2, .draw_count = 1, .definition = "a + (b - a) * u"},
     /* The Box-Muller transform. */

@@ -20,6 +20,25 @@ Machine machine_create(Arena *arena, const Program *program, int capacity)
     return machine;
 }
 
+/* pow() and atan2(), with the same care for zeros and squares as operation_apply() takes. */
+static void apply_to_pairs(Operation operation, const double *first, const double *second,
+                           double *results, int count)
+{
+    enum { CHUNK = 32 };
+    double a[CHUNK], b[CHUNK];
+    for (int done = 0; done < count; done += CHUNK) {
+        int size = (int)lesser_whole(CHUNK, count - done);
+        for (int lane = 0; lane < size; lane++) {
+            a[lane] = first[done + lane] + 0.0;
+            b[lane] = second[done + lane] + 0.0;
+        }
+        elementary_lanes((Elementary)operation, a, b, results + done, size);
+        for (int lane = 0; operation == OP_POW && lane < size; lane++)
+            if (b[lane] == 2)
+                results[done + lane] = a[lane] * a[lane];
+    }
+}
+
 #define ARITHMETIC_LOOP(name, operand_count, value)                                                \
     case OP_##name:                                                                                \
         FOR_LANES (lane, count) {                                                                  \
@@ -44,6 +63,10 @@ VECTORISED static void machine_execute(const Instruction *code, const Instructio
             for (int lane = 0; lane < count; lane++)
                 results[lane] = operation_apply(code->operation, first[lane], second[lane],
                                                 third[lane], code->array);
+            break;
+        case OP_POW:
+        case OP_ATAN2:
+            apply_to_pairs(code->operation, first, second, results, count);
             break;
         default:
             elementary_lanes((Elementary)code->operation, first, second, results, count);

@@ -47,6 +47,10 @@ double operation_apply(Operation operation, double a, double b, double c, Operat
         return a >= 0 && a < array.length ? array.items[(int)a] : NAN;
     case OP_UNIFORM:
         return random_uniform((uint64_t)a, (uint64_t)b, (uint64_t)c);
+    case OP_POW: /* A square is a product, as it is in the graph when the 2 is a constant. */
+        return b == 2 ? a * a : elementary(ELEMENTARY_POW, a + 0.0, b);
+    case OP_ATAN2:
+        return elementary(ELEMENTARY_ATAN2, a + 0.0, b + 0.0);
     default:
         return elementary((Elementary)operation, a, b);
     }

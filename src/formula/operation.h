@@ -2,9 +2,19 @@
 #pragma once
 
 #include "base/elementary.h"
+#include "base/order.h"
 
 #include <math.h>
 #include <stdbool.h>
+
+/* sqrt(a^2 + b^2). Where the squares would overflow or underflow, the operands are first scaled
+ * by a power of two, which is exact. */
+LANE_INLINE double operation_hypot(double a, double b)
+{
+    double size = greater(fabs(a), fabs(b));
+    double scale = size > 0x1p500 ? 0x1p-600 : size < 0x1p-480 ? 0x1p600 : 1;
+    return sqrt((a * scale) * (a * scale) + (b * scale) * (b * scale)) / scale;
+}
 
 /* X(name, operand count, value of the operands a, b and c)
  *
@@ -12,15 +22,18 @@
  * A switch's value is the number of the smooth piece that applies. Comparisons, abs(), min() and
  * the like are built on SIGN, so guards.h has only those three to hold still.
  *
- * `a - a` is 0, except that it passes NaN on: a condition that has no value is not false. */
+ * `a - a` is 0, except that it passes NaN on: a condition that has no value is not false.
+ *
+ * Formulas have one zero. Adding 0.0 turns -0 into it wherever the sign would show. */
 /* clang-format off */
 #define ARITHMETIC_OPERATIONS(X)                                                                   \
     X(ADD, 2, a + b)                                                                               \
     X(SUBTRACT, 2, a - b)                                                                          \
     X(MULTIPLY, 2, (a) * (b))                                                                      \
-    X(DIVIDE, 2, a / b)                                                                            \
+    X(DIVIDE, 2, a / (b + 0.0))                                                                    \
     X(NEGATE, 1, -a)                                                                               \
     X(SQRT, 1, sqrt(a))                                                                            \
+    X(HYPOT, 2, operation_hypot(a, b))                                                             \
     X(SELECT, 3, isnan(a) ? a : a != 0 ? b : c)                                                    \
     X(IS_NEGATIVE, 1, a < 0 ? 1 : a - a)                                                           \
     X(IS_POSITIVE, 1, a > 0 ? 1 : a - a)                                                           \
