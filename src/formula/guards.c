@@ -63,9 +63,9 @@ static Node *find_exclusions(Graph *graph, Concerns concerns, int size)
 typedef struct {
     Graph *graph;
     const GuardOptions *options;
-    int size;                /* Of the graph at the start. */
-    Node *held, *exclusions; /* By node. */
-    bool *is_paced;          /* By node. */
+    int size;                            /* Of the graph at the start. */
+    Node *held, *exclusions;             /* By node. */
+    bool *is_paced, *is_tested_for_zero; /* By node. */
     Guards guards;
 } Holder;
 
@@ -75,6 +75,7 @@ static Node add_guard(Holder *holder, Node live, Node node)
     Graph *graph = holder->graph;
     Guard guard =
         guard_switch(graph, live, holder->options->first_input + holder->guards.all.count);
+    guard.is_equality = guard.is_sign && holder->is_tested_for_zero[node];
     if (holder->exclusions[node] != NO_CONCERN)
         guard.margin =
             node_select(graph, holder->exclusions[node], graph_constant(graph, NAN), guard.margin);
@@ -148,11 +149,27 @@ static void pace_waves(Holder *holder, int root_count)
     free(read);
 }
 
+/* For each node, whether the roots ask if it, or its negative, is 0. Release with free(). */
+static bool *find_zero_tests(const Graph *graph, NodeList roots)
+{
+    bool *needed = graph_needed(graph, roots.items, roots.count);
+    bool *is_tested = memory_allocate(graph->count, sizeof *is_tested);
+    for (Node node = graph->count - 1; node >= 0; node--) {
+        const GraphNode *user = &graph->nodes[node];
+        if (needed[node] &&
+            (user->operation == OP_IS_ZERO || (user->operation == OP_NEGATE && is_tested[node])))
+            is_tested[user->operands[0]] = true;
+    }
+    free(needed);
+    return is_tested;
+}
+
 Guards guards_hold(Graph *graph, const GuardOptions *options)
 {
     Holder holder = {graph, options, .size = graph->count};
     holder.held = memory_allocate(holder.size, sizeof *holder.held);
     holder.is_paced = memory_allocate(holder.size, sizeof *holder.is_paced);
+    holder.is_tested_for_zero = find_zero_tests(graph, options->roots);
     holder.exclusions = find_exclusions(graph, options->concerns, holder.size);
     hold_switches(&holder, options->leading_root_count);
     pace_waves(&holder, options->leading_root_count);
@@ -162,6 +179,7 @@ Guards guards_hold(Graph *graph, const GuardOptions *options)
     FOR_EACH (root, options->roots)
         *root = holder.held[*root];
     free(holder.exclusions);
+    free(holder.is_tested_for_zero);
     free(holder.is_paced);
     free(holder.held);
     return holder.guards;

@@ -9,11 +9,12 @@
 
 typedef struct {
     int input;
-    bool is_sign;  /* Its pieces are -1, 0 (on the boundary) and 1. Others count up by one. */
-    bool is_floor; /* Its pieces are 1 wide. */
-    Node piece;    /* The one in force. */
-    Node margin;   /* NaN where the operands have no value. */
-    Node argument; /* The signed distance above the boundary at or below the piece. */
+    bool is_sign;     /* Its pieces are -1, 0 (on the boundary) and 1. Others count up by one. */
+    bool is_floor;    /* Its pieces are 1 wide. */
+    bool is_equality; /* A formula asks whether this sign is 0. */
+    Node piece;       /* The one in force. */
+    Node margin;      /* NaN where the operands have no value. */
+    Node argument;    /* The signed distance above the boundary at or below the piece. */
 } Guard;
 
 typedef struct {

@@ -227,9 +227,9 @@ static Node compare(Parser *parser, const Operator *binary, Node a, Node b)
 {
     const FormulaContext *context = parser->context;
     Node sign = graph_apply(parser->graph, OP_SIGN, a, b, 0);
-    if (binary->operation == OP_IS_ZERO && !binary->is_negated && context->equality)
-        return context->equality(context->equality_context, sign);
-    Node test = graph_apply(parser->graph, binary->operation, sign, 0, 0);
+    Node test = binary->operation == OP_IS_ZERO && context->equality
+                    ? context->equality(context->equality_context, sign)
+                    : graph_apply(parser->graph, binary->operation, sign, 0, 0);
     return binary->is_negated ? node_not(parser->graph, test) : test;
 }
 

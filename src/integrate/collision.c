@@ -102,7 +102,7 @@ static bool is_last_bounce(Solo *solo, Vec3 normal, double approach, double rest
 static double plain_restitution(Solo *solo, int surface, double approach, double restitution)
 {
     double *rebound = &solo->record[solo->world->first_rebound_field + surface];
-    double gain = fabs(vec3_dot(solo->step_acceleration, solo->surface_normals[surface])) *
+    double gain = fabs(vec3_dot(solo->step_start.acceleration, solo->surface_normals[surface])) *
                   solo->interval.length;
     double previous = *rebound;
     if (approach <= gain * (1 + 1e-9))

@@ -4,6 +4,8 @@
 #include "physics/pin.h"
 #include "physics/trio.h"
 
+#include <float.h>
+
 static int guard_number(const Solo *solo, int margin)
 {
     return margin - solo->world->first_guard_margin;
@@ -82,6 +84,112 @@ static bool heads_back(const Solo *solo, int margin)
         if (fabs(ahead[lane]) > solo->bands[margin])
             return ahead[lane] < 0;
     return false;
+}
+
+/* Whether a margin that is at zero or past it got there by moving. After a pole or the cut of
+ * atan2() it is far from zero, and the next moment changes it little or brings it back. */
+static bool moves_through_zero(Solo *solo, int margin, double value)
+{
+    Point here = solo_look(solo);
+    look_ahead(solo, &here);
+    const double *ahead = solo->tile->margins[margin];
+    for (int lane = 0; lane < COUNT_OF(delays); lane++)
+        if (fabs(ahead[lane] - value) > solo->bands[margin] + fabs(value))
+            return ahead[lane] < value;
+    return false;
+}
+
+static void hold_at_zero(Solo *solo, int margin)
+{
+    solo_set(solo, guard_of(solo, margin)->input, 0);
+    solo->levels[margin] = NAN;
+    solo->is_arriving[margin] = true;
+}
+
+static bool is_off_zero(const Solo *solo, int margin)
+{
+    return fabs(solo->record[guard_of(solo, margin)->input]) == 1;
+}
+
+/* How near to zero an equality counts as on it. A crossing is located to the rounding of the time,
+ * and one that starts within its band is located a band late. */
+static void widen_band(Solo *solo, int margin)
+{
+    double level = solo->levels[margin];
+    solo_survey(solo, (Margins){margin, margin + 1});
+    solo->levels[margin] = level;
+    Point points[2] = {solo->here};
+    points[1] = point_ahead(points, 16 * DBL_EPSILON * solo->interval.end);
+    solo_evaluate(solo, points, 2);
+    const double *values = solo->tile->margins[margin];
+    solo->bands[margin] = 4 * (solo->bands[margin] + greater(fabs(values[1] - values[0]), 0));
+}
+
+bool pieces_arrive(Solo *solo, Margins margins)
+{
+    bool changed = false;
+    for (int margin = margins.first; margin < margins.end; margin++) {
+        solo->is_arriving[margin] = false;
+        if (!guard_of(solo, margin)->is_equality)
+            continue;
+        widen_band(solo, margin);
+        double value = solo->tile->margins[margin][0], level = solo->levels[margin];
+        solo->distances[margin] = fabs(value);
+        if (is_off_zero(solo, margin) && value <= solo->bands[margin] &&
+            ((value == 0 && level > 0) || moves_through_zero(solo, margin, value))) {
+            hold_at_zero(solo, margin);
+            changed = true;
+        }
+    }
+    return changed;
+}
+
+bool pieces_land(Solo *solo, Margins margins)
+{
+    bool changed = false;
+    for (int margin = margins.first; margin < margins.end; margin++) {
+        if (!guard_of(solo, margin)->is_equality)
+            continue;
+        solo_look(solo);
+        double distance = fabs(solo->tile->margins[margin][0]), band = solo->bands[margin];
+        if (is_off_zero(solo, margin) && distance <= band && solo->distances[margin] > band) {
+            hold_at_zero(solo, margin);
+            changed = true;
+        }
+        solo->distances[margin] = distance;
+    }
+    return changed;
+}
+
+bool pieces_depart(Solo *solo, Margins margins)
+{
+    bool changed = false;
+    for (int margin = margins.first; margin < margins.end; margin++) {
+        if (solo->is_arriving[margin])
+            solo->levels[margin] = -solo->bands[margin];
+        changed |= solo->is_arriving[margin];
+        solo->is_arriving[margin] = false;
+    }
+    return changed;
+}
+
+bool pieces_reach(Solo *solo, Margins margins)
+{
+    Point here = solo_look(solo), ahead = point_ahead(&here, 16 * DBL_EPSILON * here.time);
+    solo_evaluate(solo, &ahead, 1);
+    for (int margin = margins.first; margin < margins.end; margin++) {
+        const Guard *guard = guard_of(solo, margin);
+        solo->flags[margin] = solo->tile->margins[margin][0] < 0 && !is_pinned(solo, margin) &&
+                              (!guard->is_sign || is_off_zero(solo, margin));
+    }
+    if (!thaw_flagged(solo, margins))
+        return false;
+    solo_evaluate(solo, &ahead, 1);
+    for (int margin = margins.first; margin < margins.end; margin++)
+        if (solo->flags[margin])
+            solo_set(solo, guard_of(solo, margin)->input, piece_in_force(solo, margin, 0));
+    level_flagged(solo, margins);
+    return true;
 }
 
 bool pieces_turn_back(Solo *solo, Margins margins)

@@ -6,6 +6,18 @@
 /* Gives each guard that has crossed its level, or has no piece yet, the piece that is true now. */
 bool pieces_follow(Solo *solo, Margins margins);
 
+/* At the start of an instant: puts each equality that has moved to zero on the piece 0. */
+bool pieces_arrive(Solo *solo, Margins margins);
+
+/* The same for each that a jump has put at zero since it was last seen. */
+bool pieces_land(Solo *solo, Margins margins);
+
+/* Lets those go on, once the watches have seen them. */
+bool pieces_depart(Solo *solo, Margins margins);
+
+/* At a body's last instant: flips each guard that only rounding keeps from flipping. */
+bool pieces_reach(Solo *solo, Margins margins);
+
 /* Gives each guard that is exactly on its boundary the side that the body is heading for. */
 bool pieces_anticipate(Solo *solo, Margins margins);
 

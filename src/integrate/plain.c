@@ -105,7 +105,10 @@ void plain_complete(const Integrator *method, Solo *solo, const Stepper *stepper
 {
     tile_read(stepper->tile, lane, solo->record);
     solo->record[FIELD_TIME] = solo->interval.end;
-    solo->step_acceleration = vec3_load(stepper->acceleration, lane);
+    solo->step_start = (Point){.time = solo->interval.start,
+                               .position = vec3_load(stepper->position, lane),
+                               .velocity = vec3_load(stepper->velocity, lane),
+                               .acceleration = vec3_load(stepper->acceleration, lane)};
     solo->step_lags = method->new_velocity_share < 1;
     if (is_finite(stepper->tile, lane)) {
         settle(solo, SETTLE_ALL);

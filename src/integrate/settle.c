@@ -1,9 +1,12 @@
 #include "integrate/settle.h"
 
+#include "integrate/arrivals.h"
 #include "integrate/collision.h"
 #include "integrate/failure.h"
 #include "integrate/pieces.h"
 #include "physics/path.h"
+
+#include <float.h>
 
 enum { MOST_ROUNDS = 1000 };
 
@@ -25,14 +28,29 @@ static bool note_jump(Settling *settling)
     return settling->has_jumped = true;
 }
 
-static bool is_news(const Settling *settling, EventKind kind)
+static bool is_news(const Settling *settling, const Watch *watch, EventKind kind)
 {
     if (kind == EVENT_NONE || settling->is_silent)
-        return false;
-    /* A condition that turns true straight after birth still fires. */
+        return watch->fires_at_start && kind == EVENT_OWN;
+    /* A condition that turns true straight after birth still fires, and a body that starts on a
+     * region's face enters it. */
     if (settling->occasion == SETTLE_BIRTH)
-        return kind == EVENT_OWN;
+        return kind == EVENT_OWN || kind == EVENT_ENTER;
     return kind != EVENT_APEX || !settling->has_jumped;
+}
+
+/* Whether a body that has stopped rising starts to fall. One that creeps up to a balance has a
+ * speed and an acceleration that are both no more than error. */
+static bool starts_to_fall(Solo *solo)
+{
+    const Tile *tile = solo->tile;
+    Point here = solo_look(solo);
+    Vec3 gravity = vec3_load(tile_root_vectors(tile, ROOT_GRAVITY), 0), down = vec3_unit(gravity);
+    if (tile->has_grounded && vec3_largest(here.velocity) == 0 &&
+        vec3_length(vec3_load(tile->load, 0)) <= tile->hold[0])
+        return false;
+    return vec3_dot(here.velocity, down) > SLOWEST_CLIMB ||
+           vec3_dot(here.acceleration, down) > 1e-7 * vec3_length(gravity);
 }
 
 static bool update_watch(Settling *settling, const Watch *watch, double value)
@@ -52,26 +70,79 @@ static bool update_watch(Settling *settling, const Watch *watch, double value)
     }
     if (value == remembered || isnan(value))
         return false;
-    solo_set(solo, watch->field, value);
     EventKind kind = value != 0 ? watch->rise : watch->fall;
-    if (is_news(settling, kind) && solo_raise(solo, kind, watch->detail, NULL))
+    bool is_told = is_news(settling, watch, kind);
+    if (is_told && kind == EVENT_APEX && remembered == APEX_RISING && !starts_to_fall(solo)) {
+        solo_set(solo, watch->field, APEX_STALLED);
+        return true;
+    }
+    solo_set(solo, watch->field, value);
+    if (is_told && solo_raise(solo, kind, watch->detail, NULL))
         settling->may_turn = note_jump(settling);
     return true;
 }
 
-/* All are judged on one evaluation, so that one event's effect hides no other at this instant. */
+/* All are judged on one evaluation, so that one event's effect hides no other at this instant,
+ * not even by stopping the body. */
 static bool update_watches(Settling *settling)
 {
     Solo *solo = settling->solo;
     const Scene *scene = solo->world->scene;
-    bool changed = false;
+    bool changed = false, has_stopped = false;
     if (scene->watches.count)
         solo_look(solo);
-    for (int index = 0; index < scene->watches.count && !solo->has_ended; index++)
-        changed |= update_watch(settling, &scene->watches.items[index],
-                                tile_root(solo->tile, solo->world->watch_roots[index])[0]);
+    for (int index = 0; index < scene->watches.count; index++)
+        solo->watch_values[index] = tile_root(solo->tile, solo->world->watch_roots[index])[0];
+    for (int index = 0; index < scene->watches.count && solo->error.kind == ERROR_NONE; index++) {
+        const Watch *watch = &scene->watches.items[index];
+        double value = solo->watch_values[index];
+        has_stopped |= solo->has_ended;
+        solo->has_ended = false;
+        if (!has_stopped || (watch->fall != EVENT_BREACH && !isnan(value)))
+            changed |= update_watch(settling, watch, value);
+    }
+    solo->has_ended |= has_stopped;
     settling->is_silent = false;
     return changed;
+}
+
+/* Sets the field of each equality that has more than `done` arrivals. Returns whether any has. */
+static bool force_equalities(Solo *solo, int done, double value)
+{
+    const Scene *scene = solo->world->scene;
+    bool any = false;
+    for (int index = 0; index < scene->equalities.count; index++) {
+        bool is_due = solo->arrival_counts[index] > done;
+        solo_set(solo, scene->equalities.items[index].field, is_due ? value : 0);
+        any |= is_due;
+    }
+    return any && !solo->has_ended;
+}
+
+/* Adds the arrivals of the plain step to those that are due, or with `sign` -1 takes them off. */
+static void count_arrivals(Solo *solo, int sign)
+{
+    const Scene *scene = solo->world->scene;
+    for (int index = 0; index < scene->equalities.count; index++)
+        solo->arrival_counts[index] += sign * arrivals_count(solo, &scene->equalities.items[index]);
+}
+
+/* Each equality turns true once for each arrival that is due. */
+static void replay_arrivals(Settling *settling)
+{
+    Solo *solo = settling->solo;
+    const Scene *scene = solo->world->scene;
+    bool is_true = false;
+    FOR_EACH (equality, scene->equalities)
+        is_true |= solo->record[equality->sign_field] == 0;
+    for (int done = 0; force_equalities(solo, done, -1); done++, is_true = true) {
+        if (is_true)
+            update_watches(settling);
+        if (force_equalities(solo, done, 1))
+            update_watches(settling);
+    }
+    for (int index = 0; index < scene->equalities.count; index++)
+        solo->arrival_counts[index] = 0;
 }
 
 static bool announce_mode(Settling *settling)
@@ -129,15 +200,17 @@ static bool meet_surfaces(Settling *settling)
 static bool change_something(Settling *settling)
 {
     Solo *solo = settling->solo;
-    bool is_active = settling->occasion != SETTLE_PASSIVE;
+    bool is_active = settling->occasion == SETTLE_BIRTH || settling->occasion == SETTLE_ALL;
     bool has_guards = settling->guards.first < settling->guards.end;
-    if (has_guards && (pieces_follow(solo, settling->guards) || (is_active && pieces_pin(solo))))
+    if (has_guards && (pieces_follow(solo, settling->guards) ||
+                       pieces_land(solo, settling->guards) || (is_active && pieces_pin(solo))))
         return true;
     bool may_turn = settling->may_turn;
     settling->may_turn = false;
     if (has_guards && may_turn && pieces_turn_back(solo, settling->guards))
         return true;
-    if (update_watches(settling) || (is_active && meet_surfaces(settling)))
+    if (update_watches(settling) || pieces_depart(solo, settling->guards) ||
+        (is_active && meet_surfaces(settling)))
         return true;
     return (has_guards && pieces_anticipate(solo, settling->guards)) || announce_mode(settling);
 }
@@ -151,13 +224,48 @@ static void stop_spent_slide(Solo *solo)
         solo_set_vector(solo, FIELD_VELOCITY, (Vec3){0});
 }
 
+static void change_all(Settling *settling)
+{
+    Solo *solo = settling->solo;
+    for (int round = 0; !solo->has_ended && change_something(settling); round++)
+        if (round == MOST_ROUNDS)
+            failure_explain(solo, 0, "it chatters: its events set one another off without end");
+}
+
+static void settle_last(Settling *settling)
+{
+    Solo *solo = settling->solo;
+    if (solo_is_continuous(solo)) {
+        solo_survey(solo, settling->guards);
+        bool has_arrived = pieces_arrive(solo, settling->guards);
+        if (pieces_reach(solo, settling->guards) || has_arrived)
+            change_all(settling);
+        return;
+    }
+    /* A plain body's state is as it is. Only its age, t - birth, has rounding to allow for. */
+    double birth = solo->record[FIELD_BIRTH];
+    if (birth == 0 || birth == solo->record[FIELD_TIME])
+        return;
+    count_arrivals(solo, -1);
+    solo_set(solo, FIELD_BIRTH, birth - 4 * DBL_EPSILON * solo->record[FIELD_TIME]);
+    count_arrivals(solo, 1);
+    replay_arrivals(settling);
+    update_watches(settling);
+    solo_set(solo, FIELD_BIRTH, birth);
+}
+
 void settle(Solo *solo, Occasion occasion)
 {
     const World *world = solo->world;
     Settling settling = {solo, occasion, world->passive, (Mode)solo->record[FIELD_MODE],
                          .is_silent = occasion == SETTLE_BIRTH};
-    if (occasion != SETTLE_PASSIVE) {
+    if (occasion != SETTLE_PASSIVE)
         settling.guards.first = world->first_guard_margin;
+    if (occasion == SETTLE_LAST) {
+        settle_last(&settling);
+        return;
+    }
+    if (occasion != SETTLE_PASSIVE) {
         stop_spent_slide(solo);
         solo_aim(solo, (Vec3){0});
         if (path_is_followed(world->scene, solo->record))
@@ -168,7 +276,10 @@ void settle(Solo *solo, Occasion occasion)
             solo_survey(solo, settling.guards);
         pieces_remember(solo);
     }
-    for (int round = 0; !solo->has_ended && change_something(&settling); round++)
-        if (round == MOST_ROUNDS)
-            failure_explain(solo, 0, "it chatters: its events set one another off without end");
+    pieces_arrive(solo, settling.guards);
+    if (occasion == SETTLE_ALL) {
+        count_arrivals(solo, 1);
+        replay_arrivals(&settling);
+    }
+    change_all(&settling);
 }

@@ -34,8 +34,8 @@ typedef struct {
 
     double *record;
     Interval interval;
-    Vec3 step_acceleration; /* Under a plain integrator, that at the start of the step. */
-    bool step_lags;         /* A plain method moves the position by less than the new velocity. */
+    Point step_start; /* Under a plain integrator. */
+    bool step_lags;   /* A plain method moves the position by less than the new velocity. */
     bool has_ended;
     Error error; /* Why it ended, unless its kind is ERROR_NONE. The caller adds who and when. */
 
@@ -47,9 +47,11 @@ typedef struct {
     Point here;
 
     /* Scratch. */
-    double *before, *margins, *earlier_pieces, *surface_values;
+    double *before, *margins, *earlier_pieces, *surface_values, *watch_values;
     Vec3 *surface_normals;
-    bool *flags, *was_struck;
+    double *distances; /* Of each equality from zero, as last seen in this instant. */
+    int *arrival_counts;
+    bool *flags, *was_struck, *is_arriving;
 } Solo;
 
 Solo *solo_create(Arena *arena, const World *world, double tolerance, Listener listener);

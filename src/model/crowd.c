@@ -74,6 +74,21 @@ static bool follow_turns(const Crowd *crowd, const Model *model, double end, Err
                       group->emitter ? "lower its rate, bursts or lifetime" : "lower its count");
 }
 
+/* The bodies born in one step are held together, however soon they end. */
+static bool check_births_in_a_step(const Model *model, const Plan *plan, Error *error)
+{
+    FOR_EACH (emitter, plan->emitters) {
+        double span = lesser(plan->dt, lesser(emitter->until, plan->end) - emitter->from);
+        double births = floor(emitter->rate * span);
+        if (births > MOST_BODIES_ALIVE)
+            return FAIL_INPUT(error,
+                              "\"%s\" would emit %s bodies in one step, more than the limit of 20 "
+                              "million; lower its rate or dt",
+                              model->groups.items[emitter->group].name, number_text(births).text);
+    }
+    return true;
+}
+
 bool crowd_check(Arena *arena, const Model *model, const Plan *plan, Error *error)
 {
     if (!plan->emitters.count && plan->listed_count <= MOST_BODIES_ALIVE)
@@ -87,12 +102,12 @@ bool crowd_check(Arena *arena, const Model *model, const Plan *plan, Error *erro
                   sure_lifetime(&crowd, &groups[group]));
     FOR_EACH (emitter, plan->emitters) {
         double lifetime = sure_lifetime(&crowd, &groups[emitter->group]);
-        /* The bodies born in one step are held together, however soon they end. */
-        add_stream(&crowd, emitter, greater(lifetime, plan->dt));
+        add_stream(&crowd, emitter, lifetime);
         FOR_EACH (burst, emitter->bursts)
             add_batch(&crowd, emitter->group, burst->time, (double)burst->count, lifetime);
     }
     if (crowd.turns.count)
         qsort(crowd.turns.items, crowd.turns.count, sizeof(Turn), compare_turns);
-    return follow_turns(&crowd, model, plan_time(plan, plan->steps), error);
+    return follow_turns(&crowd, model, plan->end, error) &&
+           check_births_in_a_step(model, plan, error);
 }

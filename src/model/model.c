@@ -32,6 +32,8 @@ static bool take_starting_values(const Model *model, const Group *group, const d
         record[model->first_property_field + index] = NAN;
     FOR_EACH (field, group->property_fields)
         record[*field] = *values++;
+    if (group->mass_law)
+        record[model->mass_law_field] = group->mass_law;
     FOR_EACH (demand, group->demands) {
         if (values[0] != 1)
             return requirement_refuse(demand, values[1], error);

@@ -65,6 +65,8 @@ typedef struct {
     int first_varied_field, varied_count;
     int first_property_field;
     LIST(const char *) properties;
+    int mass_law_field;          /* Holds Group.mass_law, unless it is 0: no mass varies. */
+    const Program *varying_mass; /* The part of a body's mass that its formula gives, or 0. */
 
     LIST(Group) groups; /* The listed bodies, then the emitters. */
     LIST(Trigger) triggers;

@@ -32,24 +32,35 @@ static void find_fraction(Plan *plan)
     }
 }
 
+static bool is_whole(double steps)
+{
+    return fabs(steps - round(steps)) <= 1e-9 * steps;
+}
+
 static bool count_steps(const Model *model, const double *record, Plan *plan, Error *error)
 {
     double steps, subdivision = (double)model->subdivision;
+    double end = INFINITY;
     if (model->steps != NODE_ABSENT) {
-        steps = scene_evaluate(&model->scene, model->steps, record);
+        steps = scene_evaluate(&model->scene, model->steps, record) * subdivision;
     } else {
-        double exact =
-            scene_evaluate(&model->scene, model->duration, record) / (plan->dt * subdivision);
-        steps = fabs(exact - round(exact)) <= 1e-9 * exact ? round(exact) : ceil(exact);
+        double duration = scene_evaluate(&model->scene, model->duration, record);
+        double exact = duration / (plan->dt * subdivision);
+        steps = (is_whole(exact) ? round(exact) : ceil(exact)) * subdivision;
+        if (model->integrator->is_continuous && !is_whole(exact)) {
+            exact *= subdivision;
+            steps = is_whole(exact) ? round(exact) : ceil(exact);
+            end = duration;
+        }
     }
-    steps *= subdivision;
     if (!(steps <= MOST_STEPS))
         return FAIL_INPUT(
             error, "%s: %s steps are more than the limit of 10^12; raise dt or shorten the run",
             model->steps == NODE_ABSENT ? "duration" : "steps", number_text(steps).text);
     plan->steps = (int64_t)steps;
-    return isfinite(plan_time(plan, plan->steps)) ||
-           FAIL_INPUT(error, "dt: the run's last time is too large");
+    plan_end_on_a_whole_step(plan);
+    plan->end = isfinite(end) ? end : plan->end;
+    return isfinite(plan->end) || FAIL_INPUT(error, "dt: the run's last time is too large");
 }
 
 static int compare_bursts(const void *a, const void *b)
@@ -118,16 +129,18 @@ bool plan_make(Arena *arena, const Model *model, Run run, Plan *plan, Error *err
 
 double plan_snap(const Plan *plan, double time)
 {
-    double steps = round(time / plan->dt);
+    double steps = round(time / plan->dt), rounding = 8 * DBL_EPSILON * time;
+    if (isfinite(time) && fabs(plan->end - time) <= rounding)
+        return plan->end;
     if (!(steps <= (double)plan->steps))
         return time;
     double row_time = plan_time(plan, (int64_t)steps);
-    return fabs(row_time - time) <= 8 * DBL_EPSILON * time ? row_time : time;
+    return fabs(row_time - time) <= rounding ? row_time : time;
 }
 
 int64_t plan_step_holding(const Plan *plan, double time)
 {
-    if (!(time <= plan_time(plan, plan->steps)))
+    if (!(time <= plan->end))
         return plan->steps + 1;
     int64_t step = (int64_t)(time / plan->dt);
     while (plan_time(plan, step) < time)

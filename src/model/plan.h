@@ -21,6 +21,7 @@ typedef struct {
     double dt, tolerance;
     double numerator, denominator; /* dt as the fraction that the user most likely meant. */
     int64_t steps, every;
+    double end; /* The time of the last row. Under `accurate` it may cut the last step short. */
     int64_t *counts; /* By group; 0 for an emitter. */
     int64_t listed_count;
     LIST(PlannedEmitter) emitters;
@@ -32,7 +33,18 @@ bool plan_make(Arena *arena, const Model *model, Run run, Plan *plan, Error *err
 /* The time of a row. Row 3 of dt 0.1 is 0.3, which 3 * 0.1 is not. */
 static inline double plan_time(const Plan *plan, int64_t step)
 {
-    return (double)step * plan->numerator / plan->denominator;
+    return lesser((double)step * plan->numerator / plan->denominator, plan->end);
+}
+
+static inline void plan_end_on_a_whole_step(Plan *plan)
+{
+    plan->end = (double)plan->steps * plan->numerator / plan->denominator;
+}
+
+/* Whether the last step is shorter than dt. */
+static inline bool plan_is_cut_short(const Plan *plan)
+{
+    return plan->end < (double)plan->steps * plan->numerator / plan->denominator;
 }
 
 /* The time of the nearest row, if `time` differs from it only by rounding. */

@@ -11,14 +11,18 @@ typedef struct {
     const char *place;
 } Change;
 
+/* What a condition has been since a body's start. */
+typedef enum { HISTORY_ON_THE_EDGE, HISTORY_ALWAYS_TRUE, HISTORY_WAS_FALSE } History;
+
 typedef struct {
     const char *name;
     EventKind on; /* EVENT_OWN for a condition; its detail is then the trigger's own number. */
     int detail;
     bool stops;
-    bool is_sought;  /* It is the event that an option asks to stop at. */
-    bool is_silent;  /* It stands for an option, not for an entry in the scenario. */
-    int fired_field; /* -1 for one that repeats. */
+    bool is_sought;    /* It is the event that an option asks to stop at. */
+    bool is_silent;    /* It stands for an option, not for an entry in the scenario. */
+    int fired_field;   /* -1 for one that repeats. */
+    int history_field; /* Holds a History, if the scenario leaves `at_start` open; otherwise 0. */
     LIST(Change) changes;
     const Program *program; /* Whether it applies to the body, then each field's new value. */
 } Trigger;

@@ -8,7 +8,7 @@ typedef enum {
     FIELD_TIME,
     FIELD_POSITION,
     FIELD_VELOCITY = FIELD_POSITION + 3,
-    FIELD_MASS = FIELD_VELOCITY + 3, /* Or -k, for the scene's kth mass that varies with time. */
+    FIELD_MASS = FIELD_VELOCITY + 3, /* A mass formula that varies adds to it. */
     FIELD_RADIUS,
     FIELD_AREA,   /* Or FOLLOWS_RADIUS. */
     FIELD_VOLUME, /* Or FOLLOWS_RADIUS. */

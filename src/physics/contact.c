@@ -61,7 +61,7 @@ static void rest_against_walls(Tile *tile, int lane)
     double pushes[3];
     for (int index = 0; index < corner.surfaces.count; index++)
         pushes[index] = vec3_dot(applied, corner.normals[index]);
-    corner_cancel(&corner, pushes);
+    tile->support[lane] = vec3_length(corner_cancel(&corner, pushes));
     vec3_store(tile->load, lane, corner_free_part(&corner, applied));
     for (int index = 0; index < corner.surfaces.count; index++) {
         int surface = corner.surfaces.items[index];

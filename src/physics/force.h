@@ -43,7 +43,7 @@ typedef struct ForceLaw {
     int late_key_count;
     bool (*define)(Scene *scene, Force *force, Scope *names, Error *error);
     /* Turns the values of the keys into those of the kernel. It runs once all forces are read,
-     * from the last force to the first. */
+     * in order of precedence: those with a region before those without, and the last first. */
     bool (*prepare)(Scene *scene, Force *force, Error *error);
 } ForceLaw;
 

@@ -6,7 +6,7 @@
 
 /* Pass 0 has every pin on its lower side, and pass k has pin k - 1 on its upper side. Each pass
  * keeps these quantities, and then the margins of the surfaces. */
-enum { PASS_COUNT = 4, KEPT_GRIP = 3, KEPT_FIXED_COUNT = 6 };
+enum { PASS_COUNT = 4, KEPT_GRIP = 3, KEPT_FIXED_COUNT = 7 };
 
 static int kept_count(const Tile *tile)
 {
@@ -15,8 +15,8 @@ static int kept_count(const Tile *tile)
 
 static double *kept_column(const Tile *tile, int quantity)
 {
-    double *const fixed[] = {tile->load.x, tile->load.y, tile->load.z,
-                             tile->grip,   tile->hold,   tile->normal_force};
+    double *const fixed[] = {tile->load.x, tile->load.y,       tile->load.z, tile->grip,
+                             tile->hold,   tile->normal_force, tile->support};
     return quantity < KEPT_FIXED_COUNT
                ? fixed[quantity]
                : tile->margins[MARGIN_SURFACES + quantity - KEPT_FIXED_COUNT];

@@ -18,7 +18,7 @@ typedef struct {
     Node selects;   /* 1 for its bodies. */
     Node applies;   /* The same, during its time window. */
     Node weight;    /* `applies`, times the weight of its region. */
-    Node displaces; /* The share of the body from which it keeps earlier fluids. */
+    Node displaces; /* The share of the body from which it keeps other fluids. */
 } Force;
 
 typedef struct {
@@ -51,10 +51,25 @@ typedef struct {
     int field;
     EventKind rise, fall; /* As it turns true, and false. */
     int detail;
-    bool is_passive; /* Nothing that it raises can alter the motion. */
+    bool is_passive;     /* Nothing that it raises can alter the motion. */
+    bool fires_at_start; /* It rises for a body that starts with it true. */
     const char *place;
     Node excludes; /* 1 for the bodies that it is not about. */
 } Watch;
+
+/* What the apex's watch holds. A stalled body has stopped rising, but is not yet seen to fall. */
+enum { APEX_PASSED, APEX_RISING, APEX_STALLED };
+
+/* A rise or a fall slower than this (m/s) may be the integrator's error. */
+#define SLOWEST_CLIMB 1e-10
+
+/* An event's `a == b` under a plain integrator. */
+typedef struct {
+    const Program *program; /* a - b, and then each switch that it reads. */
+    int sign_field;         /* The sign of a - b, as last seen. */
+    int field;              /* 1 makes the equality true and -1 false. With 0 it is as it is. */
+    const char *place;
+} Equality;
 
 /* A formula that only touches zero, as a table does at a knot, can round to this far below it. */
 #define ROUNDING_BELOW_ZERO 1e-12
@@ -80,6 +95,7 @@ typedef struct {
     bool has_ground;
     Node friction, static_friction;
     LIST(Watch) watches;
+    LIST(Equality) equalities;
     LIST(Requirement) requirements;
     LIST(const Program *) paths; /* See path.h. */
     int path_field;

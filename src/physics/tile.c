@@ -42,6 +42,7 @@ Tile *tile_create(Arena *arena, const World *world, int capacity)
     tile->load = tile_new_vectors(tile);
     tile->heading = tile_new_vectors(tile);
     tile->normal_force = tile_new_column(tile);
+    tile->support = tile_new_column(tile);
     tile->grip = tile_new_column(tile);
     tile->hold = tile_new_column(tile);
     return tile;

@@ -40,7 +40,8 @@ typedef struct {
     /* These are set only when tile_is_constrained(). */
     Vec3s load;                         /* The acceleration before friction. */
     Vec3s heading;                      /* The unit vector that friction opposes. */
-    double *normal_force, *grip, *hold; /* And the limits of kinetic and of static friction. */
+    double *normal_force, *grip, *hold; /* The ground's, and its limits of friction. */
+    double *support;                    /* With walls: the size of all surfaces' summed push. */
 
     double *path_results, *pin_results, *set_aside;
     int64_t evaluations; /* Counts lanes. */

@@ -65,7 +65,7 @@ static bool start_body(const Prediction *prediction, LoadReader *reader, Predict
     record[FIELD_INDEX] = (double)body->index;
     if (!model_start_body(model, record, error) || !loads_read(reader, record, &loads, error))
         return false;
-    double end = lesser(plan_snap(plan, record[FIELD_END]), plan_time(plan, plan->steps));
+    double end = lesser(plan_snap(plan, record[FIELD_END]), plan->end);
     body->last_step = plan_step_holding(plan, end);
     /* A plain integrator ends a lifetime on a row. */
     bool ends_exactly = model->integrator->is_continuous && !prediction->is_discrete;
@@ -112,6 +112,8 @@ Prediction *prediction_create(Arena *arena, const Model *model, bool is_discrete
     if (!require_plain_bodies(model, error) ||
         !plan_make(arena, model, (Run){0}, &prediction->plan, error))
         return NULL;
+    if (is_discrete)
+        plan_end_on_a_whole_step(&prediction->plan);
     LoadReader *reader = loads_reader_create(arena, model, is_discrete, error);
     return reader && start_bodies(arena, prediction, reader, error) ? prediction : NULL;
 }

@@ -8,12 +8,13 @@
 #include "scenario/names.h"
 #include "scenario/selection.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* How one group's starting values are read. It points into itself. */
 typedef struct {
     Name names[3];
-    Scope scope;
+    Scope scope, properties;
     Draws draws;
     Setting setting;
 } Start;
@@ -36,7 +37,8 @@ static void for_each_group(Reader *reader, GroupPass *pass)
         pass(reader, &emitter, number++);
 }
 
-/* A mass sees the time as it goes by. An emitter's other values see the time of birth. */
+/* A mass sees the time and the properties as they change. An emitter's other values see the time of
+ * birth. */
 static void start_open(Start *start, Reader *reader, const Value *entry, const Group *group,
                        bool is_mass)
 {
@@ -45,27 +47,39 @@ static void start_open(Start *start, Reader *reader, const Value *entry, const G
     start->names[1] = (Name){
         "t", .node = is_mass ? body->t : graph_input(reader->graph, FIELD_BIRTH, TRAIT_BODY)};
     start->names[2] = (Name){"age", .node = body->age};
-    start->scope =
-        (Scope){&reader->constants, .names = {start->names, is_mass ? 3 : 1 + is_emitter(entry)}};
+    start->scope = (Scope){is_mass ? &reader->property_names : &reader->constants,
+                           .names = {start->names, is_mass ? 3 : 1 + is_emitter(entry)}};
+    start->properties = (Scope){.outer = &start->scope};
     start->draws = (Draws){random_mix_text(random_mix(reader->seed, 1), group->name), reader->draw,
                            body->index};
     if (!group->is_numbered)
         start->names[0].node = start->draws.index = NODE_ZERO;
-    start->setting = setting_of(reader, &start->scope);
+    start->setting = setting_of(reader, &start->properties);
     start->setting.draws = &start->draws;
     start->setting.owner = entry;
-    start->setting.advice = "; a starting value sees only i and the \"parameters\"";
+    start->setting.advice =
+        "; a starting value sees only i, the \"parameters\" and the body's \"properties\"";
 }
 
-/* The mass's formula, with no check of its range. */
-static Node mass_formula(Reader *reader, const Value *entry, const Group *group)
+static bool is_set_by_an_event(const Reader *reader, const char *name)
 {
-    Start start;
-    Value mass = value_key(entry, "mass");
-    if (!cJSON_IsString(mass.json))
-        return NODE_ONE;
-    start_open(&start, reader, entry, group, true);
-    return read_formula(&start.setting, &mass, mass.json->valuestring);
+    const cJSON *event;
+    cJSON_ArrayForEach (event, value_key(&reader->top, "events").json)
+        if (cJSON_GetObjectItemCaseSensitive(cJSON_GetObjectItem(event, "set"), name))
+            return true;
+    return false;
+}
+
+static bool mass_varies(const Reader *reader, Node mass)
+{
+    const Graph *graph = reader->graph;
+    if (graph_reads(graph, mass, TRAIT_TIME) || !graph_reads(graph, mass, TRAIT_PROPERTY))
+        return graph_reads(graph, mass, TRAIT_TIME);
+    bool *needed = graph_needed(graph, &mass, 1), varies = false;
+    FOR_EACH (property, reader->property_names.names)
+        varies |= needed[property->node] && is_set_by_an_event(reader, property->text);
+    free(needed);
+    return varies;
 }
 
 static int find_mass_law(const Reader *reader, Node law)
@@ -76,26 +90,46 @@ static int find_mass_law(const Reader *reader, Node law)
     return 0;
 }
 
-static void outline_mass(Reader *reader, const Value *entry, const Group *group)
+/* Makes `law` part of every body's mass, for those whose group has its number. */
+static int add_mass_law(Reader *reader, const Value *place, Node law)
 {
     Graph *graph = reader->graph;
+    Model *model = reader->model;
     BodyNodes *body = &reader->scene->body;
-    int mark = graph->count;
-    Node law = mass_formula(reader, entry, group);
-    if (!graph_reads(graph, law, TRAIT_TIME) || find_mass_law(reader, law)) {
-        graph_rewind(graph, mark);
-        return;
-    }
+    if (!reader->mass_laws.count)
+        model->mass_law_field = scene_add_fields(reader->scene, 1);
     LIST_PUSH(reader->arena, reader->mass_laws, law);
-    Node field = graph_input(graph, FIELD_MASS, TRAIT_BODY);
-    Node follows = node_equal(graph, field, graph_constant(graph, -reader->mass_laws.count));
+    Node follows = node_equal(graph, graph_input(graph, model->mass_law_field, TRAIT_BODY),
+                              graph_constant(graph, reader->mass_laws.count));
     /* For other bodies its time has no value, so that its guards never cut their steps. */
     Node own_time = FORMULA(graph, "follows ? t : 0/0", follows, body->t);
     graph_substitute(graph, (NodeList){&law, 1}, (NodeList){&body->t, 1}, &own_time);
-    body->mass = node_select(graph, follows, law, body->mass);
-    Value place = value_key(entry, "mass");
-    require(reader, &place, FORMULA(graph, "!follows || law > 0", follows, law), law,
+    reader->varying_mass = node_select(graph, follows, law, reader->varying_mass);
+    Node mass = node_add(graph, body->mass, law);
+    require(reader, place, FORMULA(graph, "!follows || mass > 0", follows, mass), mass,
             "must stay positive");
+    return reader->mass_laws.count;
+}
+
+static void outline_mass(Reader *reader, Value *entry, int number)
+{
+    Graph *graph = reader->graph;
+    Group *group = &reader->model->groups.items[number];
+    entry->table = entry->key->table;
+    Value mass = value_key(entry, "mass");
+    if (!cJSON_IsString(mass.json))
+        return;
+    int mark = graph->count;
+    Start start;
+    start_open(&start, reader, entry, group, true);
+    Node law = read_formula(&start.setting, &mass, mass.json->valuestring);
+    selection_check_properties(reader, &mass, (Selection){.groups = &number, .group_count = 1},
+                               (NodeList){&law, 1});
+    group->mass_law = find_mass_law(reader, law);
+    if (!group->mass_law && mass_varies(reader, law))
+        group->mass_law = add_mass_law(reader, &mass, law);
+    else
+        graph_rewind(graph, mark);
 }
 
 static int property_field(Reader *reader, const Value *entry)
@@ -132,7 +166,6 @@ static void outline_group(Reader *reader, Value *entry, int number)
     FOR_ITEMS (property, &properties)
         LIST_PUSH(reader->arena, group.property_fields, property_field(reader, &property));
     group.path = value_key(entry, "path").json != NULL;
-    outline_mass(reader, entry, &group);
     reader->model->groups.items[number] = group;
     reader->model->groups.count = number + 1;
 }
@@ -152,6 +185,12 @@ void read_body_outlines(Reader *reader)
         if (group->path && !reader->scene->path_field)
             reader->scene->path_field = scene_add_fields(reader->scene, PATH_FIELD_COUNT);
     selection_index_names(reader);
+    names_add_properties(reader);
+    for_each_group(reader, outline_mass);
+    BodyNodes *body = &reader->scene->body;
+    body->mass = node_add(reader->graph, body->mass, reader->varying_mass);
+    reader->model->varying_mass =
+        program_compile(reader->arena, reader->graph, &reader->varying_mass, 1, 0);
     names_add_body(reader);
 }
 
@@ -165,10 +204,8 @@ static Node read_mass(const Setting *setting, const Value *entry, const Group *g
 {
     Reader *reader = setting->reader;
     Graph *graph = reader->graph;
-    int law =
-        reader->mass_laws.count ? find_mass_law(reader, mass_formula(reader, entry, group)) : 0;
-    if (law)
-        return graph_constant(graph, -law);
+    if (group->mass_law)
+        return NODE_ZERO;
     Value density = value_key(entry, "density");
     if (!density.json)
         return read_scalar_key(setting, entry, "mass");
@@ -186,6 +223,12 @@ static NodeList read_starting_values(Reader *reader, const Value *entry, Group *
     Start start;
     start_open(&start, reader, entry, group, false);
     const Setting *setting = &start.setting;
+    NodeList values = {0};
+    Value properties = value_key(entry, "properties");
+    /* Each may use those above it. Its own name, or a later one, still means the parameter. */
+    FOR_ITEMS (property, &properties)
+        scope_add(scratch, &start.properties, property.name, read_scalar(setting, &property));
+
     Node fields[FIELD_END + 1];
     memcpy(fields + FIELD_POSITION, read_vector_key(setting, entry, "position").axes,
            sizeof(NodeVector));
@@ -197,12 +240,10 @@ static NodeList read_starting_values(Reader *reader, const Value *entry, Group *
     fields[FIELD_END] = read_scalar_key(setting, entry, "lifetime");
     group->least_lifetime = graph_value(reader->graph, fields[FIELD_END]);
 
-    NodeList values = {0};
     for (int field = FIELD_POSITION; field <= FIELD_END; field++)
         LIST_PUSH(scratch, values, fields[field]);
-    Value properties = value_key(entry, "properties");
-    FOR_ITEMS (property, &properties)
-        LIST_PUSH(scratch, values, read_scalar(setting, &property));
+    FOR_EACH (property, start.properties.names)
+        LIST_PUSH(scratch, values, property->node);
     return values;
 }
 

@@ -1,47 +1,13 @@
 #include "scenario/events.h"
 
 #include "base/memory.h"
+#include "scenario/condition.h"
 #include "scenario/formulas.h"
 #include "scenario/geometry.h"
 #include "scenario/selection.h"
 
 #include <string.h>
 #include <strings.h>
-
-/* `a == b` is true for an instant, which a step passes over. So it also counts as true when the
- * sign of a - b is the opposite of the one last seen. */
-static Node crosses(void *context, Node sign)
-{
-    Reader *reader = context;
-    Graph *graph = reader->graph;
-    if (!graph_reads(graph, sign, TRAITS_OF_MOTION))
-        return node_not(graph, sign);
-    Node last_seen = graph_input(graph, reader->scene->field_count, TRAIT_BODY);
-    scene_watch(reader->scene, (Watch){.value = sign});
-    Node has_flipped =
-        graph_apply(graph, OP_IS_NEGATIVE, node_multiply(graph, sign, last_seen), 0, 0);
-    return node_or(graph, node_not(graph, sign), has_flipped);
-}
-
-static Node watch_condition(Reader *reader, const Value *when, const Trigger *trigger, Node selects)
-{
-    Scene *scene = reader->scene;
-    Setting setting = setting_of(reader, &reader->motion);
-    setting.equality = crosses;
-    setting.applies = selects;
-    if (cJSON_IsString(when->json) && event_find(when->json->valuestring))
-        setting.advice = "; a built-in event goes under \"on\", not \"when\"";
-    int first = scene->watches.count;
-    Node condition = read_scalar(&setting, when);
-    Node value = FORMULA(reader->graph, "selects && condition", selects, condition);
-    scene_watch(scene, (Watch){value, .rise = EVENT_OWN, .detail = trigger->detail,
-                               .place = value_place(when)});
-    for (int index = first; index < scene->watches.count; index++) {
-        scene->watches.items[index].is_passive = !trigger_alters_motion(trigger);
-        scene->watches.items[index].excludes = node_not(reader->graph, selects);
-    }
-    return value;
-}
 
 static int settable_field(Reader *reader, const Value *entry)
 {
@@ -115,6 +81,7 @@ static void read_event(Reader *reader, Value *entry)
 {
     value_open(entry);
     value_exclude(entry, "when", "on");
+    value_exclude(entry, "at_start", "on");
     Value name = value_key(entry, "name"), when = value_key(entry, "when");
     Value on = value_key(entry, "on");
     Value detail = value_key(entry, "detail"), bodies = value_key(entry, "bodies");
@@ -137,9 +104,10 @@ static void read_event(Reader *reader, Value *entry)
     read_changes(reader, entry, &trigger, &nodes);
     trigger.program = program_compile(reader->arena, reader->graph, nodes.items, nodes.count, 0);
     if (when.json) {
+        bool has_action = value_flag(&stop) || trigger.changes.count;
         trigger.detail = reader->model->triggers.count;
         LIST_PUSH(reader->arena, nodes,
-                  watch_condition(reader, &when, &trigger, selection.selects));
+                  read_condition(reader, entry, &trigger, selection.selects, has_action));
     }
     selection_check_properties(reader, entry, selection, nodes);
     LIST_PUSH(reader->arena, reader->model->triggers, trigger);

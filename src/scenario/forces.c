@@ -115,15 +115,22 @@ static void read_force(Reader *reader, Value *entry)
     LIST_PUSH(reader->arena, scene->forces, force);
 }
 
-void read_forces(Reader *reader)
+static void prepare_forces(Reader *reader, bool with_region)
 {
     Scene *scene = reader->scene;
+    for (int index = scene->forces.count - 1; index >= 0 && !reader->document.failed; index--) {
+        Force *force = &scene->forces.items[index];
+        if ((force->region != NULL) == with_region && force->law->prepare &&
+            !force->law->prepare(scene, force, reader->document.error))
+            document_fail(&reader->document, NULL);
+    }
+}
+
+void read_forces(Reader *reader)
+{
     Value forces = value_key(&reader->top, "forces");
     FOR_ITEMS (entry, &forces)
         read_force(reader, &entry);
-    for (int index = scene->forces.count - 1; index >= 0 && !reader->document.failed; index--) {
-        Force *force = &scene->forces.items[index];
-        if (force->law->prepare && !force->law->prepare(scene, force, reader->document.error))
-            document_fail(&reader->document, NULL);
-    }
+    prepare_forces(reader, true);
+    prepare_forces(reader, false);
 }

@@ -74,7 +74,7 @@ Node read_formula(const Setting *setting, const Value *place, const char *text)
         .graph = reader->graph,
         .scope = setting->scope,
         .equality = setting->equality,
-        .equality_context = reader,
+        .equality_context = setting->equality_context,
         .advice = setting->advice,
     };
     if (setting->draws) {

@@ -11,7 +11,8 @@ typedef struct {
     /* Where random draws are allowed: whose they are, and the value that their keys are within. */
     const Draws *draws;
     const Value *owner;
-    Node (*equality)(void *reader, Node sign);
+    Node (*equality)(void *context, Node sign); /* As in FormulaContext. */
+    void *equality_context;
     const char *advice; /* Ends the message about an unknown name that is like no other. */
 } Setting;
 

@@ -1,41 +1,73 @@
 #include "scenario/geometry.h"
 
 #include "scenario/formulas.h"
+#include "scenario/parameters.h"
 #include "scenario/selection.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-static void choose_axes(Scene *scene)
+static bool is_plain_zero(const cJSON *json)
 {
-    Graph *graph = scene->graph;
-    scene->up = (NodeVector){{0, 0, NODE_ONE}};
-    if (!nodes_read(graph, scene->gravity, ~(Traits)TRAIT_RUN)) {
-        Node x = scene->gravity.axes[0], y = scene->gravity.axes[1], z = scene->gravity.axes[2];
-        Node is_along_axis = FORMULA(graph, "!x + !y + !z == 2", x, y, z);
-        FOR_AXES (axis) {
-            Node part = scene->gravity.axes[axis], up = scene->up.axes[axis];
-            if (part != NODE_ZERO || up != NODE_ZERO)
-                scene->up.axes[axis] =
-                    FORMULA(graph, "is_along_axis ? -sign(part) : up", is_along_axis, part, up);
-        }
+    char *end = NULL;
+    if (cJSON_IsString(json))
+        return strtod(json->valuestring, &end) == 0 && !*end;
+    return json->valuedouble == 0;
+}
+
+/* The gravity at the origin at t = 0, with the file's own parameters. */
+static void find_own_gravity(Reader *reader, const Value *gravity, double *parts)
+{
+    Scope own = parameters_as_written(reader);
+    own.outer = &reader->motion;
+    Setting setting = setting_of(reader, &own);
+    double *record = ARENA_NEW(&reader->scratch, double, reader->scene->field_count);
+    record[FIELD_MASS] = 1;
+    FOR_ITEMS (part, gravity) {
+        parts[part.index] = part.json->valuedouble;
+        if (cJSON_IsString(part.json))
+            parts[part.index] = scene_evaluate(
+                reader->scene, read_formula(&setting, &part, part.json->valuestring), record);
     }
-    scene->east = nodes_select(graph, scene->up.axes[0], (NodeVector){{0, NODE_ONE, 0}},
-                               (NodeVector){{NODE_ONE, 0, 0}});
-    scene->north = nodes_cross(graph, scene->up, scene->east);
+}
+
+/* The axis follows from how the vector is written, and the sign from the file's own values, so
+ * that no --set or --vary turns the world over. */
+static NodeVector choose_up(Reader *reader, const Value *gravity)
+{
+    Graph *graph = reader->graph;
+    NodeVector given = reader->scene->gravity, up = {0};
+    bool is_zero[3] = {0}, is_constant = !nodes_read(graph, given, ~(Traits)TRAIT_RUN);
+    FOR_ITEMS (part, gravity)
+        is_zero[part.index] = is_plain_zero(part.json);
+    double own[3] = {0};
+    find_own_gravity(reader, gravity, own);
+    int axis = 2;
+    if (is_zero[2] && !is_zero[1] && !graph_reads(graph, given.axes[0], TRAIT_POSITION))
+        axis = 1;
+    else if (is_zero[2] && is_zero[1] && !is_zero[0] && is_constant)
+        axis = 0;
+    bool is_upside_down = own[axis] > 0 && (axis < 2 || (is_constant && !own[0] && !own[1]));
+    up.axes[axis] = graph_constant(graph, is_upside_down ? -1 : 1);
+    return up;
 }
 
 void read_gravity(Reader *reader)
 {
     Scene *scene = reader->scene;
+    Graph *graph = reader->graph;
     Setting setting = setting_of(reader, &reader->motion);
     Value gravity = value_key(&reader->top, "gravity");
+    scene->up = (NodeVector){{0, 0, NODE_ONE}}; /* Whatever the sign of a plain number. */
     if (cJSON_IsArray(gravity.json)) {
         scene->gravity = read_vector(&setting, &gravity);
-        choose_axes(scene);
+        scene->up = choose_up(reader, &gravity);
     } else {
-        choose_axes(scene); /* Up is +z, whatever the sign of a plain number. */
-        scene->gravity.axes[2] = node_negate(reader->graph, read_scalar(&setting, &gravity));
+        scene->gravity.axes[2] = node_negate(graph, read_scalar(&setting, &gravity));
     }
+    scene->east = nodes_select(graph, scene->up.axes[0], (NodeVector){{0, NODE_ONE, 0}},
+                               (NodeVector){{NODE_ONE, 0, 0}});
+    scene->north = nodes_cross(graph, scene->up, scene->east);
     selection_check_properties(reader, &gravity, SELECTION_OF_ALL,
                                (NodeList){scene->gravity.axes, 3});
 }

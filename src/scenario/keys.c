@@ -38,7 +38,7 @@ static const Key start_rows[] = {
     {"name", KEY_TEXT,
      .help = "Unique. Left out, it is body1, body2, ... or emitter1, emitter2, ..."},
     {"mass", KEY_SCALAR, .range = RANGE_POSITIVE, .unit = "kg", .fallback = "1",
-     .help = "A formula that uses t or age varies during the run."},
+     .help = "A formula follows t, age and the properties during the run."},
     {"density", KEY_SCALAR, .range = RANGE_POSITIVE, .unit = "kg/m^3",
      .help = "Sets the mass from the volume."},
     {"position", KEY_VECTOR, .unit = "m", .help = "It must not be behind the ground or a wall."},
@@ -58,7 +58,8 @@ static const Key start_rows[] = {
 
 static const KeyTable start_keys = {
     "start",
-    "The starting values of a body. They may use i, the parameters and random draws.",
+    "The starting values of a body. They may use i, the parameters, its properties and random "
+    "draws.",
     .keys = start_rows,
 };
 
@@ -207,7 +208,10 @@ static const KeyTable wall_keys = {
 static const Key event_rows[] = {
     {"name", KEY_TEXT, .required = true, .help = "What the event log calls it."},
     {"when", KEY_SCALAR,
-     .help = "A condition. It fires as that turns true; == fires on a crossing."},
+     .help = "A condition. It fires as that turns true; a == b, each time a - b arrives at zero."},
+    {"at_start", KEY_FLAG,
+     .help = "Whether a condition that holds at a body's start fires there. Left out, only a "
+             "comparison of t or age with a constant does."},
     {"on", KEY_CHOICE, .choice = event_choice, .help = "A built-in event that sets it off."},
     {"detail", KEY_TEXT, .help = "With `on`: only for this surface or region."},
     {"bodies", KEY_TEXTS, .help = "It fires only for the bodies of these names."},
@@ -265,7 +269,7 @@ static const Key scenario_rows[] = {
     {"dt", KEY_SCALAR, .required = true, .range = RANGE_POSITIVE, .unit = "s",
      .help = "The time between rows."},
     {"duration", KEY_SCALAR, .range = RANGE_NOT_NEGATIVE, .unit = "s",
-     .help = "How long to run, rounded up to whole steps."},
+     .help = "How long to run. A plain integrator rounds it up to whole steps."},
     {"steps", KEY_SCALAR, .range = RANGE_WHOLE,
      .help = "How many steps to take, in place of a duration."},
     {"integrator", KEY_CHOICE, .fallback = "accurate", .choice = integrator_choice,
@@ -273,8 +277,8 @@ static const Key scenario_rows[] = {
     {"tolerance", KEY_SCALAR, .range = RANGE_FRACTION, .fallback = "1e-9",
      .help = "The relative error that `accurate` aims for in each substep."},
     {"gravity", KEY_SCALAR_OR_VECTOR, .unit = "m/s^2", .fallback = "9.80665",
-     .help = "A number g means [0, 0, -g]. A constant vector along an axis also sets which way "
-             "is up."},
+     .help = "A number g means [0, 0, -g]. A vector [x, y, 0] makes y the vertical, and a constant "
+             "[x, 0, 0] makes it x."},
     {"seed", KEY_SCALAR, .range = RANGE_WHOLE, .fallback = "0", .help = "Seeds every random draw."},
     {"parameters", KEY_MAP, .help = "Named values for formulas. Each may use earlier ones."},
     {"tables", KEY_MAP, .table = &table_keys, .help = "Named functions for formulas."},

@@ -14,7 +14,7 @@ void names_start(Reader *reader)
 {
     reader->properties = reader->regions = reader->forces = (Names){.arena = reader->arena};
     reader->constants.outer = &reader->refusals;
-    reader->motion.outer = &reader->constants;
+    reader->motion.outer = reader->property_names.outer = &reader->constants;
     reader->outcomes.outer = &reader->motion;
     for (int index = 0; index < COUNT_OF(body_names); index++)
         refuse(reader, body_names[index],
@@ -33,7 +33,12 @@ void names_add_body(Reader *reader)
         body->speed, body->mass,  body->radius, body->area,  body->age,   body->index};
     for (int index = 0; index < COUNT_OF(body_names); index++)
         scope_add(reader->arena, &reader->motion, body_names[index], nodes[index]);
+    FOR_EACH (property, reader->property_names.names)
+        scope_define(reader->arena, &reader->motion, *property);
+}
 
+void names_add_properties(Reader *reader)
+{
     const Model *model = reader->model;
     for (int index = 0; index < model->properties.count; index++) {
         const char *text = model->properties.items[index];
@@ -43,7 +48,7 @@ void names_add_body(Reader *reader)
         /* A body without the property has NaN there, and takes the parameter of that name. */
         if (parameter)
             node = graph_apply(reader->graph, OP_HOLD, node, parameter->node, 0);
-        scope_add(reader->arena, &reader->motion, text, node);
+        scope_add(reader->arena, &reader->property_names, text, node);
     }
 }
 

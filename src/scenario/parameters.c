@@ -41,11 +41,15 @@ static void check_named(Reader *reader, const char *option, Texts texts)
     }
 }
 
+static uint64_t stream_of_parameter(const Reader *reader, const Value *entry)
+{
+    return random_mix_text(random_mix(reader->seed, 0), entry->name);
+}
+
 static Node read_parameter(Reader *reader, const Value *entry)
 {
     const LoadOptions *options = reader->options;
-    Draws draws = {random_mix_text(random_mix(reader->seed, 0), entry->name), reader->draw,
-                   NODE_ZERO};
+    Draws draws = {stream_of_parameter(reader, entry), reader->draw, NODE_ZERO};
     Setting setting = setting_of(reader, &reader->constants);
     setting.draws = &draws;
     setting.owner = entry;
@@ -117,4 +121,21 @@ void read_parameters_and_tables(Reader *reader)
     read_tables(reader, true);
     model->parameter_values =
         program_compile(reader->arena, reader->graph, nodes.items, nodes.count, 0);
+}
+
+Scope parameters_as_written(Reader *reader)
+{
+    Scope own = {.outer = &reader->constants};
+    Value parameters = value_key(&reader->top, "parameters");
+    FOR_ITEMS (entry, &parameters) {
+        Draws draws = {stream_of_parameter(reader, &entry), NODE_ZERO, NODE_ZERO};
+        FormulaContext context = {reader->graph, &own, .draws = &draws};
+        Node node = graph_constant(reader->graph, entry.json->valuedouble);
+        /* A placeholder that an option has replaced keeps the option's value. */
+        if (cJSON_IsNumber(entry.json) ||
+            (cJSON_IsString(entry.json) &&
+             formula_parse(&context, entry.json->valuestring, &node, &(Error){0})))
+            scope_add(&reader->scratch, &own, entry.name, node);
+    }
+    return own;
 }

@@ -32,5 +32,7 @@ typedef struct {
     Names properties, regions; /* Numbered as in the model. */
     Names forces;              /* Those that have a name. */
     GroupName *group_names;    /* Sorted. */
-    NodeList mass_laws;        /* The masses that vary with time. */
+    NodeList mass_laws;        /* The mass formulas that vary during a run. */
+    Node varying_mass;         /* Whichever of those is the body's own, or 0. */
+    Scope property_names;      /* The properties alone. */
 } Reader;

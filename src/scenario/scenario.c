@@ -153,9 +153,11 @@ Model *scenario_load(const Source *source, const LoadOptions *options, Error *er
     cJSON_Delete(json);
     arena_free(&reader.scratch);
     free(reader.group_names);
+#ifdef __GLIBC__
     /* The tree was many times the text's size, in pieces too small to be given back unasked. */
     if (source->text.size > 1 << 20)
         malloc_trim(0);
+#endif
     if (json && !reader.document.failed)
         return model;
     error_prefix(error, "%s", model->name);

@@ -59,10 +59,17 @@ static void watch_built_in_events(Reader *reader)
     if (pull == NODE_ZERO || !is_wanted(reader, &apex))
         return;
     /* Level motion on a slope rises and falls by rounding, and a body that has settled in the air
-     * by the integrator's error. Neither is an apex, so a rise starts only above both. */
-    Node rises = graph_input(graph, scene->field_count, TRAIT_BODY);
-    apex.value = FORMULA(graph, "fall < -pull * (2e-15 * speed + (rises ? 0 : 1e-10))", fall, pull,
-                         scene->body.speed, rises);
+     * by the integrator's error. Neither is an apex, so a rise starts only above both, and a
+     * stall ends only below both. */
+    Node phase = graph_input(graph, scene->field_count, TRAIT_BODY);
+    Node stalled = graph_constant(graph, APEX_STALLED);
+    Node noise = graph_constant(graph, SLOWEST_CLIMB);
+    apex.value =
+        FORMULA(graph,
+                "(fall < pull * (phase == stalled ? 2e-15 * speed + noise"
+                "                                 : -(2e-15 * speed + (phase ? 0 : noise))))"
+                "* max(phase, 1)",
+                fall, pull, scene->body.speed, phase, stalled, noise);
     scene_watch(scene, apex);
 }
 

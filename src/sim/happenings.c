@@ -29,6 +29,7 @@ static void log_event(Worker *worker, const char *name, const char *detail, cons
 static bool apply_changes(const Model *model, const Trigger *trigger, const double *values,
                           double *record, Error *error)
 {
+    bool sets_mass = false;
     FOR_EACH (change, trigger->changes) {
         double value = *values++;
         bool is_size = change->field >= FIELD_MASS && change->field <= FIELD_VOLUME;
@@ -37,7 +38,13 @@ static bool apply_changes(const Model *model, const Trigger *trigger, const doub
             return FAIL_SIMULATION(error, "%s: it cannot be %s", change->place,
                                    number_text(value).text);
         record[change->field] = value;
+        sets_mass |= change->field == FIELD_MASS;
     }
+    /* A mass that varies goes on varying, shifted by the jump. */
+    double varying = 0;
+    if (sets_mass)
+        program_evaluate(model->varying_mass, record, &varying);
+    record[FIELD_MASS] -= varying;
     return model_check_body(model, record, error) ||
            FAIL_AT(error, "after the event \"%s\"", trigger->name);
 }

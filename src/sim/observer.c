@@ -45,8 +45,10 @@ static void measure_contact(Tile *tile)
         double mode = tile->columns[FIELD_MODE][lane];
         double friction =
             mode == MODE_STUCK ? vec3_length(vec3_load(tile->load, lane)) : tile->grip[lane];
-        tile->columns[OUTCOME_NORMAL_FORCE][lane] =
-            mode == MODE_FREE ? 0 : tile->normal_force[lane] * inertias[lane];
+        double push = mode == MODE_FREE ? 0 : tile->normal_force[lane];
+        if (tile->columns[FIELD_WALLS][lane] != 0)
+            push = tile->support[lane];
+        tile->columns[OUTCOME_NORMAL_FORCE][lane] = push * inertias[lane];
         tile->columns[OUTCOME_FRICTION_FORCE][lane] =
             mode == MODE_FREE ? 0 : friction * inertias[lane];
     }

@@ -93,8 +93,8 @@ bool population_add_birth(Population *population, Error *error)
                       : plan_time(&course->plan, population_next_birth(population));
     if (population->count >= MOST_BODIES_ALIVE)
         return FAIL_INPUT(error,
-                          "at t=%s, \"%s\" would pass the limit of 20 million bodies alive at "
-                          "once; lower its rate or lifetime",
+                          "at t=%s, \"%s\" would pass the limit of 20 million bodies alive in "
+                          "one step; lower its rate, its lifetime or dt",
                           number_text(time).text, course->model->groups.items[emitter->group].name);
     for (int run = 0; run < course->options->run_count; run++)
         add_record(population, (BodyId){run, emitter->group, state->born_count}, time);

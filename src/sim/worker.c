@@ -86,16 +86,36 @@ static Interval interval_lived(const Worker *worker, Interval step, double start
     return (Interval){start, end, end - start};
 }
 
+/* An event that never fired because its condition was never false has two readings. */
+static void check_histories(Solo *solo, const Model *model)
+{
+    const double *record = solo->record;
+    FOR_EACH (trigger, model->triggers)
+        if (trigger->history_field && record[trigger->history_field] == HISTORY_ALWAYS_TRUE &&
+            record[FIELD_TIME] > record[FIELD_BIRTH] && solo->error.kind == ERROR_NONE)
+            SOLO_FAIL(
+                solo,
+                "the event \"%s\" never fired, as its condition was true from the start; add "
+                "\"at_start\": true to fire it there, or \"at_start\": false if it should not",
+                trigger->name);
+}
+
 /* Notes how the solo's body has fared in this step. */
 static void conclude(Worker *worker, Interval step)
 {
     Solo *solo = worker->solo;
     Member *member = &worker->members[worker->in_hand];
-    if (!solo->has_ended && solo->record[FIELD_END] <= step.end) {
+    bool expires = solo->record[FIELD_END] <= step.end;
+    bool is_last = expires || worker->step == worker->course->plan.steps;
+    if (!solo->has_ended && is_last && solo->world->scene->watches.count)
+        settle(solo, SETTLE_LAST);
+    if (!solo->has_ended && expires) {
         solo_raise(solo, EVENT_EXPIRE, 0, NULL);
         if (!solo->has_ended)
             member->ended_by = "lifetime";
     }
+    if (is_last || solo->has_ended)
+        check_histories(solo, worker->course->model);
     member->end_time = solo->record[FIELD_TIME];
     worker->has_endings |= member->ended_by != NULL;
     if (solo->error.kind != ERROR_NONE)
@@ -153,7 +173,8 @@ static void advance(Worker *worker, Interval step)
     const Integrator *integrator = worker->course->model->integrator;
     Stepper *stepper = worker->stepper;
     Tile *tile = stepper->tile;
-    bool has_expiry = worker->earliest_end <= step.end;
+    bool all_end = worker->step == worker->course->plan.steps && tile->world->scene->watches.count;
+    bool has_expiry = all_end || worker->earliest_end <= step.end;
     if (tile->world->scene->paths.count && (stepper->is_stale || tile->has_paths)) {
         path_begin_step(tile, step.end);
         stepper->is_stale = true;
@@ -164,7 +185,8 @@ static void advance(Worker *worker, Interval step)
         overshoot_check(worker, step.start);
     bool has_deferred = integrator->advance(integrator, stepper, step);
     for (int lane = 0; (has_deferred || has_expiry) && lane < tile->count; lane++)
-        if ((has_deferred && stepper->deferred[lane]) || tile->columns[FIELD_END][lane] <= step.end)
+        if (all_end || (has_deferred && stepper->deferred[lane]) ||
+            tile->columns[FIELD_END][lane] <= step.end)
             complete_lane(worker, lane, step);
 }
 
@@ -221,6 +243,8 @@ void worker_run(Worker *worker, Batch *batch, const Window *window)
          worker->step++) {
         step.start = step.end;
         step.end = plan_time(&course->plan, worker->step);
+        if (worker->step == course->plan.steps && plan_is_cut_short(&course->plan))
+            step.length = step.end - step.start;
         if (tile->count)
             advance(worker, step);
         while (worker->born_count < batch->count &&

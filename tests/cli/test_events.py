@@ -28,8 +28,9 @@ def test_the_life_of_a_block():
 
 
 def test_the_starting_state_is_no_event():
-    scenario = {"dt": 0.1, "steps": 2, "regions": {"low": {"shape": "half_space"}}, "bodies": [{}],
-                "events": [{"name": "level", "when": "z == 0"}, {"name": "old", "when": "t >= 0"}]}
+    scenario = {"dt": 0.1, "steps": 2, "bodies": [{}],
+                "regions": {"low": {"shape": "half_space", "point": [0, 0, 1]}},
+                "events": [{"name": "level", "when": "z == 0"}, {"name": "low", "when": "z < 1"}]}
     assert story(scenario) == []
 
 

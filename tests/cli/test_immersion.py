@@ -75,7 +75,7 @@ def test_the_floor_of_a_pool_is_no_boundary():
 
 @pytest.mark.parametrize("regions, expected", [
     ([None, SEA], [between(-0.2, 1), between(-1, -0.2)]),
-    ([SEA, None], [0, 1]),
+    ([SEA, None], [between(-1, -0.2), between(-0.2, 1)]),
     ([SEA, SEA], [0, between(-1, -0.2)]),
     ([ABOVE, SEA], [between(-0.2, 1), between(-1, -0.2)]),
     ([layer(-9, 0), layer(0, 0.5)], [between(-1, -0.2), between(-0.2, 0.3)]),
@@ -88,7 +88,7 @@ def test_the_floor_of_a_pool_is_no_boundary():
     ([layer(-9, 0), {"shape": "box", "min": [0, -9, -9], "max": [9, 9, 0.7]}],
      [between(-1, -0.2) / 2, between(-1, 0.5) / 2]),
 ])
-def test_a_later_fluid_displaces_an_earlier_one(regions, expected):
+def test_a_fluid_displaces_an_earlier_one_or_one_without_a_region(regions, expected):
     assert shares(regions, [0, 0, 0.2]) == approx(expected, abs=1e-13)
 
 

@@ -108,7 +108,7 @@ def test_syntax(text, line, column, cause):
     (body(x=1), "bodies[0]", 'unknown key "x"; the keys here are'),
     (body(name="=a"), "bodies[0].name", "spreadsheet"),
     (body(position=[1, 5, 2, 5, 3, 5]), "bodies[0].position", "decimal comma"),
-    (body(mass="w", properties={"w": 1}), "bodies[0].mass", "sees only i and"),
+    (body(mass="w", properties={"v": 1}), "bodies[0].mass", "unknown name"),
     (body(density=3), "bodies[0].density", 'needs a "radius" or a "volume"'),
     (body(velocity={"speed": 1, "angle": 2}), "bodies[0].velocity", 'did you mean "elevation"?'),
     (body(velocity={"speed": 1, "elevation": "30 * deg"}), "bodies[0].velocity.elevation",

@@ -5,7 +5,7 @@ import os
 
 import pytest
 
-from program import read_rows, run, trajsim
+from program import events, read_rows, run, trajsim
 from random_scenarios import Builder
 
 SEEDS = range(*map(int, os.environ.get("TRAJSIM_SEEDS", "0:80").split(":")))
@@ -77,3 +77,28 @@ def test_company_and_output_change_no_byte(seed):
                    stdin=crowded)
     sampled = done.stdout.splitlines()
     assert sampled == [alone[0], *alone[1:-1:7], alone[-1]]
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_equalities_and_periodic_events_fire_as_often_at_any_dt(seed):
+    built = Builder(seed)
+    period, level = built.number(0.05, 1.5) or 0.3, built.number(-0.9, 0.9)
+    rate, height, speed = built.number(1, 9), built.number(-9, 99), built.number(-40, 40) + 0.013
+    # Each condition, and how often it holds in 0 < t <= 3 for a body at x = height + speed * t.
+    passed = sorted([height / period, (height + 3 * speed) / period])
+    turns = [math.asin(level), math.pi - math.asin(level)]
+    counts = {
+        f"t % {period} == 0": math.floor(3 / period + 1e-9),
+        f"age % {period} == {period} / 3": math.floor(3 / period + 2 / 3 + 1e-9),
+        f"(x + 0.0007) % {period} == 0":
+            math.floor(passed[1] + 0.0007 / period) - math.floor(passed[0] + 0.0007 / period),
+        f"sin({rate} * t) == {level}":
+            sum(0 < turn + 2 * math.pi * k <= 3 * rate for turn in turns for k in range(6)),
+        f"atan2(sin({rate} * t), cos({rate} * t)) == 1": math.floor((3 * rate - 1) / math.tau) + 1,
+    }
+    effect = built.pick({}, {"set": {"vy": "vy + 1"}})
+    scenario = {"duration": 3, "bodies": [{"position": [height, 0, 0], "velocity": [speed, 0, 0]}],
+                "events": [{"name": when, "when": when, "repeat": True, **effect} for when in counts]}
+    for dt in (1, 0.1, "1/60"):
+        fired = [row["event"] for row in events({**scenario, "dt": dt})]
+        assert {when: fired.count(when) for when in counts} == counts, dt

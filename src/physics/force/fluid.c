@@ -107,7 +107,7 @@ static bool define(Scene *scene, Force *force, Scope *names, Error *error)
     return true;
 }
 
-/* The share of the body that is in this fluid, and not in a later one that overlaps it. */
+/* The share of the body that is in this fluid, and not in one that takes precedence. */
 static Node submerged_share(Scene *scene, const Force *force)
 {
     Graph *graph = scene->graph;
@@ -115,11 +115,10 @@ static Node submerged_share(Scene *scene, const Force *force)
     if (force->region)
         share = immersion_share(graph, force->region, scene->body.position, scene->body.volume);
     share = node_when(graph, force->applies, share);
-    for (const Force *later = force + 1; later < scene->forces.items + scene->forces.count;
-         later++) {
-        Node overlap = later->displaces;
-        if (force->region && later->region && overlap != NODE_ZERO)
-            overlap = immersion_overlap(graph, force->region, later->region, overlap,
+    FOR_EACH (other, scene->forces) {
+        Node overlap = other->displaces; /* 0 for those that are yet to be prepared. */
+        if (force->region && other->region && overlap != NODE_ZERO)
+            overlap = immersion_overlap(graph, force->region, other->region, overlap,
                                         scene->body.position, scene->body.volume);
         taken = node_add(graph, taken, overlap);
     }

@@ -16,7 +16,7 @@ static Plan grid_of(const char *dt, const char *duration)
 
 static double time_of(const char *dt, int64_t step)
 {
-    Plan plan = grid_of(dt, "0");
+    Plan plan = grid_of(dt, "1e12 * dt");
     return plan_time(&plan, step);
 }
 
@@ -33,6 +33,8 @@ TEST(times_read_as_people_expect)
 
 TEST(a_duration_is_rounded_up_unless_it_is_nearly_whole)
 {
+    assert_exactly(grid_of("0.1", "0.3000000001").end, 0.3);
+    assert_exactly(grid_of("0.1", "0.30001").end, 0.30001);
     assert_int_equal(grid_of("0.1", "0.3").steps, 3);
     assert_int_equal(grid_of("0.1", "0.3000000001").steps, 3);
     assert_int_equal(grid_of("0.1", "0.30001").steps, 4);

@@ -1,0 +1,140 @@
+"""When an event's condition fires: equality, the start, and the last instant."""
+
+import math
+
+import pytest
+from pytest import approx
+
+from program import events, refusal, run
+
+ALL_KINDS = ["accurate", "semi_implicit_euler", "rk4"]
+STEPS = [1, 0.1, "1/60"]
+
+
+def times(when, *options, event=None, **scenario):
+    """When a repeating event fires, by default for a body that coasts along x at 1 m/s."""
+    own = {"name": "own", "when": when, "repeat": True, **(event or {})}
+    scenario = {"dt": 1, "duration": 4, "gravity": 0, "bodies": [{"velocity": [1, 0, 0]}],
+                **scenario}
+    scenario["events"] = [*scenario.get("events", []), own]
+    return [row["t"] for row in events(scenario, *options) if row["event"] == "own"]
+
+
+@pytest.mark.parametrize("dt", STEPS)
+@pytest.mark.parametrize("integrator", ALL_KINDS)
+@pytest.mark.parametrize("when, expected", [
+    ("t % 0.3 == 0", [0.3 * k for k in range(1, 14)]),
+    ("t % 0.1 == 0", [0.1 * k for k in range(1, 41)]),
+    ("x % 0.9144 == 0", [0.9144 * k for k in range(1, 5)]),
+    ("(4.55 - x) % 1 == 0", [0.55, 1.55, 2.55, 3.55]),
+    ("(x - 1.55) % 1 == 0", [0.55, 1.55, 2.55, 3.55]),
+    ("x % 1.1 == 0.45", [0.45, 1.55, 2.65, 3.75]),
+    ("floor(x / 1.25) == 2", [2.5]),
+    ("2 * floor(x / 1.25) == 3", []),
+    ("abs(x - 1.55) == 0", [1.55]),
+    ("1 / (x - 1.55) == 0", []),
+    ("atan2(1.55 - x, -1) == 0", []),
+    ("atan2(1.55 - x, -1) - x == 0", []),
+    ("x != 1.55", [1.55]),
+    ("x % 1.55 != 0", [0, 1.55, 3.1]),
+])
+def test_an_equality_fires_once_at_each_arrival(when, expected, integrator, dt):
+    found = times(when, dt=dt, integrator=integrator)
+    if integrator == "accurate":
+        assert found == approx(expected, abs=1e-9)
+        return
+    # Times are exact. A sum of many steps may put a position that is due on a row on the next.
+    latest = (1 / 60 if dt == "1/60" else dt) + (1e-9 if "x" in when else -1e-9)
+    assert len(found) == len(expected)
+    assert all(-1e-9 < late - time < latest for late, time in zip(found, expected))
+
+
+@pytest.mark.parametrize("dt", STEPS)
+def test_a_pole_of_the_tangent_is_no_arrival(dt):
+    assert times("tan(t) == 1", dt=dt) == approx([math.pi / 4, 5 * math.pi / 4])
+
+
+@pytest.mark.parametrize("integrator", ALL_KINDS)
+def test_an_impact_or_a_set_that_jumps_over_zero_is_no_arrival(integrator):
+    bouncing = {"gravity": 10, "ground": {"restitution": 0.8}, "bodies": [{"position": [0, 0, 5]}]}
+    assert times("vz == 0", dt=0.001, duration=1.9, integrator=integrator, **bouncing) == approx(
+        [1.8], abs=0.003)
+    turn = {"name": "turn", "when": "t >= 2", "set": {"vx": -1}}
+    assert times("vx == 0", integrator=integrator, events=[turn]) == []
+    assert times("vx == 0", integrator=integrator, events=[{**turn, "set": {"vx": 0}}]) == [2]
+
+
+@pytest.mark.parametrize("integrator", ALL_KINDS)
+@pytest.mark.parametrize("when, event, expected", [
+    ("t >= 0", {}, [0]), ("0 == age", {}, [0]), ("t < 2", {}, [0]), ("t >= 0", {"at_start": False}, []),
+    ("x >= 0", {}, []), ("x >= 0", {"at_start": True}, [0]), ("x < 0", {"at_start": True}, []),
+    ("t >= 0 && x >= 0", {}, [])])
+def test_a_condition_that_holds_at_the_start(when, event, expected, integrator):
+    assert times(when, event=event, integrator=integrator) == expected
+
+
+def test_an_emitted_body_starts_at_its_birth():
+    emitters = [{"rate": 1, "from": 0.25, "until": 3}]
+    assert times("age >= 0", bodies=[], emitters=emitters) == [0.25, 1.25, 2.25]
+    assert times("t >= 1", bodies=[], emitters=emitters) == [1, 1.25, 2.25]
+
+
+@pytest.mark.parametrize("integrator", ALL_KINDS)
+@pytest.mark.parametrize("ending", [
+    {}, {"bodies": [{"name": "jumper", "position": [0, 0, 300], "lifetime": 1.5}]},
+    {"events": [{"name": "late", "when": "t > 1.5", "stop": True}]}])
+def test_an_action_whose_condition_is_always_true_is_a_question(ending, integrator):
+    scenario = {"dt": 1, "duration": 3, "integrator": integrator,
+                "bodies": [{"name": "jumper", "position": [0, 0, 300]}], **ending}
+    canopy = {"name": "canopy", "when": "z < 500", "set": {"vz": 0}}
+    others = scenario.get("events", [])
+    message = refusal({**scenario, "events": [canopy, *others]}, "--final", status=3)
+    assert all(word in message for word in ('"canopy"', '"jumper"', "at_start"))
+    assert run({**scenario, "events": [{**canopy, "at_start": False}, *others]})[-1]["vz"] < 0
+    assert len(run({**scenario, "events": [canopy], "duration": 0})) == 1
+
+
+@pytest.mark.parametrize("integrator", ALL_KINDS)
+def test_a_body_that_stays_on_the_edge_of_a_condition_is_no_question(integrator):
+    assert times("z <= 0", event={"stop": True}, ground={}, gravity=10, integrator=integrator) == []
+
+
+def test_at_start_needs_a_condition():
+    event = {"name": "own", "on": "impact", "at_start": True}
+    assert "at_start" in refusal({"dt": 1, "steps": 1, "bodies": [{}], "events": [event]})
+
+
+@pytest.mark.parametrize("integrator", ALL_KINDS)
+@pytest.mark.parametrize("when", ["age >= 0.3", "age == 0.3", "age % 0.3 == 0"])
+def test_an_event_on_the_last_instant_of_a_life_fires(when, integrator):
+    emitters = [{"rate": 10, "until": 1.95, "lifetime": 0.3}]
+    found = times(when, dt=0.1, bodies=[], emitters=emitters, integrator=integrator)
+    assert found == approx([0.3 + k / 10 for k in range(20)])
+
+
+def test_a_stop_hides_no_event_of_its_instant():
+    assert times("t >= 1.5", events=[{"name": "halt", "when": "t >= 1.5", "stop": True}]) == [1.5]
+
+
+@pytest.mark.parametrize("integrator", ALL_KINDS)
+def test_a_body_that_goes_in_from_a_face_enters(integrator):
+    scenario = {"dt": 0.25, "duration": 2, "gravity": 0, "integrator": integrator,
+                "regions": {"box": {"shape": "box", "min": [0, -1, -1], "max": [1.1, 1, 1]}},
+                "bodies": [{"velocity": [1, 0, 0]}, {"velocity": [-1, 0, 0]}]}
+    assert [(row["body"], row["event"]) for row in events(scenario)] == [
+        ("body1", "enter"), ("body1", "exit")]
+
+
+@pytest.mark.parametrize("dt", [1, 0.1, 0.001])
+@pytest.mark.parametrize("stiffness, drag", [(1000, 200), (30, 20), (1e5, 1e3)])
+def test_a_body_that_creeps_upwards_has_no_apex(dt, stiffness, drag):
+    assert not events({"dt": dt, "duration": 40, "bodies": [{"position": [0, 0, -1]}],
+                       "forces": [{"type": "spring", "anchor": [0, 0, 5], "stiffness": stiffness},
+                                  {"type": "linear_drag", "coefficient": drag}]})
+
+
+@pytest.mark.parametrize("friction, story", [(0.1, ["apex"]), (2, ["stick"])])
+def test_a_block_on_a_slope_has_an_apex_only_if_it_slides_back(friction, story):
+    log = events({"dt": 1, "duration": 3, "ground": {"normal": [-1, 0, 1], "friction": friction},
+                  "bodies": [{"velocity": [2, 0, 2]}]})
+    assert [row["event"] for row in log] == story
