@@ -66,7 +66,8 @@ def test_an_impact_or_a_set_that_jumps_over_zero_is_no_arrival(integrator):
 
 @pytest.mark.parametrize("integrator", ALL_KINDS)
 @pytest.mark.parametrize("when, event, expected", [
-    ("t >= 0", {}, [0]), ("0 == age", {}, [0]), ("t < 2", {}, [0]), ("t >= 0", {"at_start": False}, []),
+    ("t >= 0", {}, [0]), ("0 == age", {}, [0]), ("t < 2", {}, [0]),
+    ("t >= 0", {"at_start": False}, []),
     ("x >= 0", {}, []), ("x >= 0", {"at_start": True}, [0]), ("x < 0", {"at_start": True}, []),
     ("t >= 0 && x >= 0", {}, [])])
 def test_a_condition_that_holds_at_the_start(when, event, expected, integrator):

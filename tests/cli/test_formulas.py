@@ -42,7 +42,8 @@ def test_a_square_is_the_same_whether_or_not_its_power_is_a_constant():
 
 
 def test_the_energy_that_the_help_teaches_is_conserved():
-    line = next(line for line in trajsim("help", "columns").stdout.splitlines() if "energy=" in line)
+    page = trajsim("help", "columns").stdout
+    line = next(line for line in page.splitlines() if "energy=" in line)
     scenario = {"dt": 1, "steps": 3, "bodies": [{"position": [0, 0, 100]}]}
     rows = read_rows(trajsim("run", "-", "--columns", line.split("'")[1], stdin=scenario).stdout)
     assert [row["energy"] for row in rows] == pytest.approx([980.665] * 4, rel=1e-12)

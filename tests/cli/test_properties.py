@@ -98,7 +98,8 @@ def test_equalities_and_periodic_events_fire_as_often_at_any_dt(seed):
     }
     effect = built.pick({}, {"set": {"vy": "vy + 1"}})
     scenario = {"duration": 3, "bodies": [{"position": [height, 0, 0], "velocity": [speed, 0, 0]}],
-                "events": [{"name": when, "when": when, "repeat": True, **effect} for when in counts]}
+                "events": [{"name": when, "when": when, "repeat": True, **effect}
+                           for when in counts]}
     for dt in (1, 0.1, "1/60"):
         fired = [row["event"] for row in events({**scenario, "dt": dt})]
         assert {when: fired.count(when) for when in counts} == counts, dt

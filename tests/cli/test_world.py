@@ -63,7 +63,8 @@ def test_which_way_is_up(gravity, options, up):
 def test_a_sweep_does_not_turn_the_world_over():
     scenario = {"dt": 1, "duration": 2, "parameters": {"w": 0}, "gravity": ["w", -10, 0],
                 "ground": {}, "bodies": [{"position": [0, 5, 0]}]}
-    rows = read_rows(trajsim("sweep", "-", "--vary", "w=0,3", "--at", "impact", stdin=scenario).stdout)
+    done = trajsim("sweep", "-", "--vary", "w=0,3", "--at", "impact", stdin=scenario)
+    rows = read_rows(done.stdout)
     assert [(row["t"], row["y"]) for row in rows] == [(approx(1), 0)] * 2
 
 
