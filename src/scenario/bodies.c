@@ -73,8 +73,10 @@ static bool is_set_by_an_event(const Reader *reader, const char *name)
 static bool mass_varies(const Reader *reader, Node mass)
 {
     const Graph *graph = reader->graph;
-    if (graph_reads(graph, mass, TRAIT_TIME) || !graph_reads(graph, mass, TRAIT_PROPERTY))
-        return graph_reads(graph, mass, TRAIT_TIME);
+    if (graph_reads(graph, mass, TRAIT_TIME))
+        return true;
+    if (!graph_reads(graph, mass, TRAIT_PROPERTY))
+        return false;
     bool *needed = graph_needed(graph, &mass, 1), varies = false;
     FOR_EACH (property, reader->property_names.names)
         varies |= needed[property->node] && is_set_by_an_event(reader, property->text);
