@@ -91,7 +91,9 @@ static Candidate words_above_numbers(const Sample *sample)
     /* Once the data has begun, a row of words is part of it, and no reason to skip rows. */
     for (int row = 0; row < sample->count && !is_surely_data(sample->rows[row], best); row++) {
         Shape words = sample->rows[row], beneath = sample->rows[row + 1];
-        Candidate candidate = {row, words.filled, (int)lesser_whole(beneath.numbers, words.filled)};
+        /* A nameless first column counts, or "1,2" under ",v" would pass for one number. */
+        int columns = words.filled + words.starts_empty;
+        Candidate candidate = {row, words.filled, (int)lesser_whole(beneath.numbers, columns)};
         if (!words.numbers && is_better(candidate, best))
             best = candidate;
     }
@@ -114,8 +116,8 @@ static bool is_surely_header(const Sample *sample, Candidate best, int table_ext
 {
     Shape first = sample->rows[0];
     bool is_padded = first.filled + first.starts_empty < first.width;
-    return needs_numbers ? best.filled == table_extent
-                         : is_padded && best.numbers_beneath == table_extent;
+    return best.filled == table_extent &&
+           (needs_numbers || (is_padded && best.numbers_beneath == table_extent));
 }
 
 static int header_row(const Sample *sample, Candidate best, bool needs_numbers)

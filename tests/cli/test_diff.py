@@ -95,6 +95,10 @@ def test_a_single_column_keeps_its_first_rows(diff):
     diff("range\nnone\nfar\n3\n", "range\nlost\nfar\n3\n", status=1)
 
 
+def test_a_nameless_index_is_not_the_whole_part_of_a_number(diff):
+    assert "expected 10, got 1 " in diff(",count\n0,10\n", ",count\n0,1\n", status=1)
+
+
 def test_titles_are_reported(diff):
     plain = "t,z\n0,1\n"
     assert diff("Bench log\n\nSecond try\n" + plain, "Again,\n" + plain).splitlines()[1:] == [
