@@ -209,12 +209,32 @@ static Node parse_primary(Parser *parser)
     return graph_constant(parser->graph, value);
 }
 
+static bool is_truth(const Graph *graph, Node node)
+{
+    const GraphNode *source = &graph->nodes[node];
+    if (source->operation == OP_SELECT)
+        return is_truth(graph, source->operands[2]) && is_truth(graph, source->operands[1]);
+    return source->operation == OP_IS_ZERO || source->operation == OP_IS_POSITIVE ||
+           source->operation == OP_IS_NEGATIVE || source->operation == OP_CONSTANT;
+}
+
+/* A number that stands for a truth is compared with 0, so `!(t % 1)` is `t % 1 == 0`. */
+static Node as_truth(const FormulaContext *context, Node node)
+{
+    Graph *graph = context->graph;
+    if (!context->equality || is_truth(graph, node))
+        return node;
+    Node sign = graph_apply(graph, OP_SIGN, node, NODE_ZERO, 0);
+    return node_not(graph, context->equality(context->equality_context, sign));
+}
+
 static Node parse_unary(Parser *parser)
 {
     if (accept(parser, "-"))
         return node_negate(parser->graph, parse_nested(parser, parse_unary));
     if (accept(parser, "!"))
-        return node_not(parser->graph, parse_nested(parser, parse_unary));
+        return node_not(parser->graph,
+                        as_truth(parser->context, parse_nested(parser, parse_unary)));
     if (accept(parser, "+"))
         return parse_nested(parser, parse_unary);
     Node base = parse_primary(parser);
@@ -236,6 +256,10 @@ static Node compare(Parser *parser, const Operator *binary, Node a, Node b)
 static Node combine(Parser *parser, const Operator *binary, Node a, Node b)
 {
     Graph *graph = parser->graph;
+    if (binary->level <= LEVEL_AND) {
+        a = as_truth(parser->context, a);
+        b = as_truth(parser->context, b);
+    }
     switch (binary->level) {
     case LEVEL_OR:
         return node_or(graph, a, node_not(graph, node_not(graph, b)));
@@ -278,6 +302,7 @@ static Node parse_expression(Parser *parser)
     Node condition = parse_binary(parser, LEVEL_OR);
     if (!accept(parser, "?"))
         return condition;
+    condition = as_truth(parser->context, condition);
     Node chosen = parse_until(parser, ":", "the \":\" that goes with \"?\"");
     return node_select(parser->graph, condition, chosen, parse_nested(parser, parse_expression));
 }
@@ -287,7 +312,7 @@ bool formula_parse(const FormulaContext *context, const char *text, Node *node, 
     if (strlen(text) > LONGEST_TEXT)
         return FAIL_INPUT(error, "the formula is longer than the limit of 64 KiB");
     Parser parser = {context, context->graph, text, token_scan(text), .error = error};
-    *node = parse_expression(&parser);
+    *node = as_truth(context, parse_expression(&parser));
     if (parser.token.kind != TOKEN_END)
         fail_unexpected(&parser, "");
     return !parser.failed;

@@ -14,7 +14,7 @@ typedef struct {
     Graph *graph;
     const Scope *scope;
     const Draws *draws; /* NULL where random draws are not allowed. */
-    /* Builds `a == b` from the sign of a - b. NULL for plain equality. */
+    /* For an event's condition: builds `a == b` from the sign of a - b. Otherwise NULL. */
     Node (*equality)(void *context, Node sign);
     void *equality_context;
     const char *advice; /* May end the message about an unknown name that is like no other. */

@@ -60,7 +60,7 @@ static Node add_equality(void *context, Node sign)
     const Condition *condition = context;
     Reader *reader = condition->reader;
     Graph *graph = reader->graph;
-    if (!graph_reads(graph, sign, TRAITS_OF_MOTION))
+    if (reader->model->integrator->is_continuous || !graph_reads(graph, sign, TRAITS_OF_MOTION))
         return node_not(graph, sign);
     Node watched = wrap_on_rows(reader, switch_under(graph, sign));
     GraphNode sides = graph->nodes[watched];
@@ -138,7 +138,7 @@ Node read_condition(Reader *reader, const Value *event, Trigger *trigger, Node s
     Value when = value_key(event, "when"), at_start = value_key(event, "at_start");
     Condition context = {reader, value_place(&when)};
     Setting setting = setting_of(reader, &reader->motion);
-    setting.equality = reader->model->integrator->is_continuous ? NULL : add_equality;
+    setting.equality = add_equality;
     setting.equality_context = &context;
     setting.applies = selects;
     if (cJSON_IsString(when.json) && event_find(when.json->valuestring))

@@ -25,6 +25,8 @@ def times(when, *options, event=None, **scenario):
 @pytest.mark.parametrize("when, expected", [
     ("t % 0.3 == 0", [0.3 * k for k in range(1, 14)]),
     ("t % 0.1 == 0", [0.1 * k for k in range(1, 41)]),
+    ("!(t % 0.3)", [0.3 * k for k in range(1, 14)]),
+    ("t % 1.5 ? 0 : 1", [1.5, 3]),
     ("x % 0.9144 == 0", [0.9144 * k for k in range(1, 5)]),
     ("(4.55 - x) % 1 == 0", [0.55, 1.55, 2.55, 3.55]),
     ("(x - 1.55) % 1 == 0", [0.55, 1.55, 2.55, 3.55]),
