@@ -8,17 +8,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* As shares of the step: the width to which a flip is narrowed, and how far from it d is probed. */
-static const double NARROWEST = 0x1p-50, PROBE = 0x1p-20;
+/* The share of the step to which a flip is narrowed. */
+static const double NARROWEST = 0x1p-50;
 
 enum { MOST_FLIPS = 400000 };
 
 typedef struct {
-    const Program *program;
-    const double *end;
-    double start[FIELD_MASS];
+    const Equality *equality;
+    const double *start, *end;
     double *record, *outputs, *other_outputs;
-    int flips, arrivals;
+    int flips;
+    Buffer *arrivals;
 } Chord;
 
 /* The difference at a share of the way. Its switches follow it in `outputs`. */
@@ -28,7 +28,7 @@ static double difference_at(Chord *chord, double share, double *outputs)
         double start = chord->start[field], end = chord->end[field];
         chord->record[field] = share == 1 ? end : start + share * (end - start);
     }
-    program_evaluate(chord->program, chord->record, outputs);
+    program_evaluate(chord->equality->program, chord->record, outputs);
     return outputs[0];
 }
 
@@ -36,7 +36,7 @@ static bool has_flip(Chord *chord, double low, double high)
 {
     difference_at(chord, low, chord->outputs);
     difference_at(chord, high, chord->other_outputs);
-    for (int index = 1; index < chord->program->output_count; index++)
+    for (int index = 1; index < chord->equality->program->output_count; index++)
         if (islessgreater(chord->outputs[index], chord->other_outputs[index]))
             return true;
     return false;
@@ -48,11 +48,11 @@ static bool arrives(Chord *chord, double low, double high)
 {
     double before = difference_at(chord, low, chord->outputs);
     double after = difference_at(chord, high, chord->outputs);
-    double earlier = difference_at(chord, low - PROBE, chord->outputs);
-    double later = difference_at(chord, high + PROBE, chord->outputs);
-    if (2 * fabs(before) <= fabs(earlier))
+    double earlier = difference_at(chord, low - ARRIVAL_PROBE, chord->outputs);
+    double later = difference_at(chord, high + ARRIVAL_PROBE, chord->outputs);
+    if (1024 * fabs(before) <= fabs(earlier))
         return before != 0 && (before < 0) == (earlier < 0);
-    return 2 * fabs(after) <= fabs(later);
+    return 1024 * fabs(after) <= fabs(later);
 }
 
 static void search(Chord *chord, double low, double high)
@@ -61,28 +61,28 @@ static void search(Chord *chord, double low, double high)
         return;
     if (high - low <= NARROWEST) {
         chord->flips++;
-        chord->arrivals += arrives(chord, low, high);
+        if (arrives(chord, low, high))
+            buffer_append(chord->arrivals, &(Arrival){high, chord->equality->field},
+                          sizeof(Arrival));
         return;
     }
     search(chord, low, (low + high) / 2);
     search(chord, (low + high) / 2, high);
 }
 
-int arrivals_count(Solo *solo, const Equality *equality)
+bool arrivals_find(const Equality *equality, const double *start, const double *end,
+                   int field_count, Buffer *arrivals)
 {
-    int field_count = solo->world->field_count, output_count = equality->program->output_count;
+    int output_count = equality->program->output_count;
     double *room = memory_allocate(field_count + 2 * output_count, sizeof *room);
-    Chord chord = {.program = equality->program,
-                   .end = solo->record,
-                   .start = {[FIELD_TIME] = solo->step_start.time},
-                   .record = memcpy(room, solo->record, field_count * sizeof *room),
+    Chord chord = {equality,
+                   start,
+                   end,
+                   .record = memcpy(room, end, field_count * sizeof *room),
                    .outputs = room + field_count,
-                   .other_outputs = room + field_count + output_count};
-    vec3_write(chord.start + FIELD_POSITION, solo->step_start.position);
-    vec3_write(chord.start + FIELD_VELOCITY, solo->step_start.velocity);
+                   .other_outputs = room + field_count + output_count,
+                   .arrivals = arrivals};
     search(&chord, 0, 1);
     free(room);
-    if (chord.flips > MOST_FLIPS)
-        SOLO_FAIL(solo, "%s changes too often in one step; try a smaller dt", equality->place);
-    return chord.arrivals;
+    return chord.flips <= MOST_FLIPS;
 }

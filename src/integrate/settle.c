@@ -7,6 +7,7 @@
 #include "physics/path.h"
 
 #include <float.h>
+#include <stdlib.h>
 
 enum { MOST_ROUNDS = 1000 };
 
@@ -106,43 +107,50 @@ static bool update_watches(Settling *settling)
     return changed;
 }
 
-/* Sets the field of each equality that has more than `done` arrivals. Returns whether any has. */
-static bool force_equalities(Solo *solo, int done, double value)
+/* The arrivals of the plain step, in order. Release with buffer_free(). */
+static Buffer find_arrivals(Solo *solo)
 {
-    const Scene *scene = solo->world->scene;
-    bool any = false;
-    for (int index = 0; index < scene->equalities.count; index++) {
-        bool is_due = solo->arrival_counts[index] > done;
-        solo_set(solo, scene->equalities.items[index].field, is_due ? value : 0);
-        any |= is_due;
-    }
-    return any && !solo->has_ended;
+    Buffer found = {0};
+    double start[FIELD_MASS] = {[FIELD_TIME] = solo->step_start.time};
+    vec3_write(start + FIELD_POSITION, solo->step_start.position);
+    vec3_write(start + FIELD_VELOCITY, solo->step_start.velocity);
+    FOR_EACH (equality, solo->world->scene->equalities)
+        if (!arrivals_find(equality, start, solo->record, solo->world->field_count, &found))
+            SOLO_FAIL(solo, "%s changes too often in one step; try a smaller dt", equality->place);
+    if (found.size)
+        qsort(found.bytes, found.size / sizeof(Arrival), sizeof(Arrival), order_of_doubles);
+    return found;
 }
 
-/* Adds the arrivals of the plain step to those that are due, or with `sign` -1 takes them off. */
-static void count_arrivals(Solo *solo, int sign)
+static void force_equalities(Solo *solo, double value)
 {
-    const Scene *scene = solo->world->scene;
-    for (int index = 0; index < scene->equalities.count; index++)
-        solo->arrival_counts[index] += sign * arrivals_count(solo, &scene->equalities.items[index]);
+    FOR_EACH (equality, solo->world->scene->equalities)
+        solo_set(solo, equality->field, value);
 }
 
-/* Each equality turns true once for each arrival that is due. */
-static void replay_arrivals(Settling *settling)
+/* After a plain step, the equalities turn true in the order in which they held on the way. The
+ * first `skipped` arrivals have had their turn. */
+static void replay_arrivals(Settling *settling, size_t skipped)
 {
     Solo *solo = settling->solo;
-    const Scene *scene = solo->world->scene;
+    Buffer found = find_arrivals(solo);
+    const Arrival *arrivals = (const Arrival *)found.bytes;
     bool is_true = false;
-    FOR_EACH (equality, scene->equalities)
+    FOR_EACH (equality, solo->world->scene->equalities)
         is_true |= solo->record[equality->sign_field] == 0;
-    for (int done = 0; force_equalities(solo, done, -1); done++, is_true = true) {
+    for (size_t next = skipped, count = found.size / sizeof(Arrival);
+         next < count && !solo->has_ended; is_true = true) {
+        force_equalities(solo, -1);
         if (is_true)
             update_watches(settling);
-        if (force_equalities(solo, done, 1))
+        double moment = arrivals[next].share;
+        while (next < count && arrivals[next].share <= moment + ARRIVAL_PROBE)
+            solo_set(solo, arrivals[next++].field, 1);
+        if (!solo->has_ended)
             update_watches(settling);
     }
-    for (int index = 0; index < scene->equalities.count; index++)
-        solo->arrival_counts[index] = 0;
+    force_equalities(solo, 0);
+    buffer_free(&found);
 }
 
 static bool announce_mode(Settling *settling)
@@ -246,10 +254,10 @@ static void settle_last(Settling *settling)
     double birth = solo->record[FIELD_BIRTH];
     if (birth == 0 || birth == solo->record[FIELD_TIME])
         return;
-    count_arrivals(solo, -1);
+    Buffer done = find_arrivals(solo);
     solo_set(solo, FIELD_BIRTH, birth - 4 * DBL_EPSILON * solo->record[FIELD_TIME]);
-    count_arrivals(solo, 1);
-    replay_arrivals(settling);
+    replay_arrivals(settling, done.size / sizeof(Arrival));
+    buffer_free(&done);
     update_watches(settling);
     solo_set(solo, FIELD_BIRTH, birth);
 }
@@ -277,9 +285,7 @@ void settle(Solo *solo, Occasion occasion)
         pieces_remember(solo);
     }
     pieces_arrive(solo, settling.guards);
-    if (occasion == SETTLE_ALL) {
-        count_arrivals(solo, 1);
-        replay_arrivals(&settling);
-    }
+    if (occasion == SETTLE_ALL)
+        replay_arrivals(&settling, 0);
     change_all(&settling);
 }

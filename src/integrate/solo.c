@@ -23,7 +23,6 @@ Solo *solo_create(Arena *arena, const World *world, double tolerance, Listener l
     solo->watch_values = ARENA_NEW(arena, double, world->scene->watches.count);
     solo->distances = ARENA_NEW(arena, double, margin_count);
     solo->is_arriving = ARENA_NEW(arena, bool, margin_count);
-    solo->arrival_counts = ARENA_NEW(arena, int, world->scene->equalities.count);
     solo->was_struck = ARENA_NEW(arena, bool, world->scene->surfaces.count);
     solo->earlier_pieces = ARENA_NEW(arena, double, world->guards.all.count);
     solo->surface_values = ARENA_NEW(arena, double, world->scene->surfaces.count);

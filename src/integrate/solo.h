@@ -50,7 +50,6 @@ typedef struct {
     double *before, *margins, *earlier_pieces, *surface_values, *watch_values;
     Vec3 *surface_normals;
     double *distances; /* Of each equality from zero, as last seen in this instant. */
-    int *arrival_counts;
     bool *flags, *was_struck, *is_arriving;
 } Solo;
 

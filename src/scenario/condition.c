@@ -9,16 +9,22 @@ typedef struct {
     const char *place;
 } Condition;
 
-/* The switches that `root` reads and that can flip during a run. */
+/* The switches that `root` reads and that can flip during a run. The cut of an atan2() counts as
+ * one. */
 static NodeList find_switches(Reader *reader, Node root)
 {
-    const Graph *graph = reader->graph;
+    Graph *graph = reader->graph;
     NodeList switches = {0};
     bool *needed = graph_needed(graph, &root, 1);
-    for (Node node = 0; node <= root; node++)
-        if (needed[node] && operation_is_switch(graph->nodes[node].operation) &&
-            graph_reads(graph, node, TRAITS_OF_MOTION))
+    for (Node node = 0; node <= root; node++) {
+        GraphNode source = graph->nodes[node];
+        if (!needed[node] || !graph_reads(graph, node, TRAITS_OF_MOTION))
+            continue;
+        if (operation_is_switch(source.operation))
             LIST_PUSH(&reader->scratch, switches, node);
+        else if (source.operation == OP_ATAN2)
+            LIST_PUSH(&reader->scratch, switches, node_less(graph, source.operands[0], NODE_ZERO));
+    }
     free(needed);
     return switches;
 }
@@ -78,7 +84,7 @@ static Node add_equality(void *context, Node sign)
     equality.field = scene_add_fields(reader->scene, 1);
     LIST_PUSH(reader->arena, reader->scene->equalities, equality);
     Node forced = graph_input(graph, equality.field, TRAIT_BODY);
-    return FORMULA(graph, "forced ? forced > 0 : !sign", forced, sign);
+    return FORMULA(graph, "forced ? forced > 0 : !watched", forced, watched);
 }
 
 /* Whether the formula is one comparison of t or age with something that does not move. */

@@ -141,3 +141,12 @@ def test_a_block_on_a_slope_has_an_apex_only_if_it_slides_back(friction, story):
     log = events({"dt": 1, "duration": 3, "ground": {"normal": [-1, 0, 1], "friction": friction},
                   "bodies": [{"velocity": [2, 0, 2]}]})
     assert [row["event"] for row in log] == story
+
+
+@pytest.mark.parametrize("dt", [0.5, 0.1])
+@pytest.mark.parametrize("when, count", [
+    ("round(t) == 3", 1), ("ceil(t) == 3", 1), ("t % 0.5 == 0 && t % 0.3 == 0", 4),
+    ("x == 1.11 || x == 1.12", 2), ("(10 - t) % 0.25 == 0", 24),
+    ("atan2(sin(x), cos(x)) == 3.1", 1)])
+def test_a_plain_step_keeps_its_arrivals_apart(when, count, dt):
+    assert len(times(when, dt=dt, duration=6, integrator="rk4")) == count
