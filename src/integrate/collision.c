@@ -1,9 +1,9 @@
 #include "integrate/collision.h"
 
 #include "base/number.h"
+#include "dynamics/contact.h"
+#include "dynamics/reaction.h"
 #include "integrate/pieces.h"
-#include "physics/contact.h"
-#include "physics/reaction.h"
 
 #include <string.h>
 

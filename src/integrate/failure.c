@@ -1,6 +1,6 @@
 #include "integrate/failure.h"
 
-#include "physics/dynamics.h"
+#include "dynamics/dynamics.h"
 
 /* The force that accelerates lane 0 most, and by how much. Infinity stands for NaN too. */
 static const Force *largest_force(Solo *solo, double *largest)

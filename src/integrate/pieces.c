@@ -1,8 +1,8 @@
 #include "integrate/pieces.h"
 
 #include "base/memory.h"
-#include "physics/pin.h"
-#include "physics/trio.h"
+#include "dynamics/pin.h"
+#include "dynamics/trio.h"
 
 #include <float.h>
 

@@ -1,8 +1,8 @@
 #include "integrate/plain.h"
 
+#include "dynamics/contact.h"
 #include "integrate/failure.h"
 #include "integrate/settle.h"
-#include "physics/contact.h"
 
 /* No plain method needs this stage. */
 enum { SLOWED = SPARE_STAGES - 1 };

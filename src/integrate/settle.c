@@ -1,10 +1,10 @@
 #include "integrate/settle.h"
 
+#include "dynamics/path.h"
 #include "integrate/arrivals.h"
 #include "integrate/collision.h"
 #include "integrate/failure.h"
 #include "integrate/pieces.h"
-#include "physics/path.h"
 
 #include <float.h>
 #include <stdlib.h>

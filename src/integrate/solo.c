@@ -1,6 +1,6 @@
 #include "integrate/solo.h"
 
-#include "physics/dynamics.h"
+#include "dynamics/dynamics.h"
 
 #include <float.h>
 #include <string.h>

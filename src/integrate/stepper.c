@@ -1,8 +1,8 @@
 #include "integrate/stepper.h"
 
 #include "base/memory.h"
-#include "physics/contact.h"
-#include "physics/dynamics.h"
+#include "dynamics/contact.h"
+#include "dynamics/dynamics.h"
 
 Stepper *stepper_create(Arena *arena, const World *world, int capacity, double tolerance)
 {

@@ -1,7 +1,7 @@
 /* A tile in motion: the state at the start of a step, and room for a method's stages. */
 #pragma once
 
-#include "physics/tile.h"
+#include "dynamics/tile.h"
 
 /* `length` is exact; end - start would carry the rounding of both. */
 typedef struct {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "physics/scene.h"
+#include "laws/scene.h"
 
 typedef struct {
     Node time, count;

@@ -1,7 +1,7 @@
 #include "model/model.h"
 
 #include "base/memory.h"
-#include "physics/path.h"
+#include "dynamics/path.h"
 
 #include <stdlib.h>
 #include <string.h>

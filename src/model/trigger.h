@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/keys.h"
-#include "physics/scene.h"
+#include "laws/scene.h"
 
 enum { ANY_DETAIL = -1 };
 

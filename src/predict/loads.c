@@ -1,7 +1,7 @@
 #include "predict/loads.h"
 
 #include "base/memory.h"
-#include "physics/force.h"
+#include "laws/force.h"
 
 /* The outputs of the reader's program. For each force, whether it applies and its values follow. */
 enum {

@@ -1,7 +1,7 @@
 #include "scenario/bodies.h"
 
 #include "base/random.h"
-#include "physics/path.h"
+#include "dynamics/path.h"
 #include "scenario/emitter.h"
 #include "scenario/formulas.h"
 #include "scenario/launch.h"

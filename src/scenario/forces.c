@@ -1,7 +1,7 @@
 #include "scenario/forces.h"
 
-#include "physics/force.h"
-#include "physics/path.h"
+#include "dynamics/path.h"
+#include "laws/force.h"
 #include "scenario/formulas.h"
 #include "scenario/geometry.h"
 #include "scenario/selection.h"

@@ -1,6 +1,6 @@
 /* The keys of a scenario. Those of each force are in its own file. */
 #include "base/memory.h"
-#include "physics/force.h"
+#include "laws/force.h"
 #include "scenario/scenario.h"
 
 static const Key table_rows[] = {

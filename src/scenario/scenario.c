@@ -1,7 +1,7 @@
 #include "scenario/scenario.h"
 
 #include "base/memory.h"
-#include "physics/path.h"
+#include "dynamics/path.h"
 #include "scenario/bodies.h"
 #include "scenario/events.h"
 #include "scenario/expectations.h"

@@ -1,6 +1,6 @@
 #include "sim/observer.h"
 
-#include "physics/dynamics.h"
+#include "dynamics/dynamics.h"
 
 Observer *observer_create(Arena *arena, const World *world, const Program *columns, int capacity)
 {

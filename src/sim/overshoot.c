@@ -1,7 +1,7 @@
 #include "sim/overshoot.h"
 
 #include "base/number.h"
-#include "physics/dynamics.h"
+#include "dynamics/dynamics.h"
 
 typedef struct {
     int member;

@@ -2,9 +2,9 @@
 
 #include "base/memory.h"
 #include "base/number.h"
+#include "dynamics/path.h"
 #include "integrate/accurate.h"
 #include "integrate/settle.h"
-#include "physics/path.h"
 #include "sim/happenings.h"
 #include "sim/overshoot.h"
 #include "sim/rows.h"

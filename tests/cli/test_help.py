@@ -9,7 +9,7 @@ import pytest
 from program import PROGRAM, ROOT, run, trajsim
 
 COMMANDS = sorted(path.name.split("_")[0] for path in ROOT.glob("src/cli/*_command.c"))
-FORCES = sorted(path.stem for path in ROOT.glob("src/physics/force/*.c"))
+FORCES = sorted(path.stem for path in ROOT.glob("src/laws/force/*.c"))
 BALL = {"dt": 1, "steps": 1, "parameters": {"push": 1}, "bodies": [{}],
         "forces": [{"type": "force", "name": "push", "value": [1, 0, 0]}]}
 

@@ -1,0 +1,172 @@
+#include "dynamics/contact.h"
+
+VECTORISED static void contact_gaps_to(const Tile *tile, int surface)
+{
+    Vec3s positions = tile_vectors(tile, FIELD_POSITION), normals = tile_normals(tile, surface);
+    const double *offsets = tile_root(tile, world_surface_root(surface, SURFACE_OFFSET));
+    double *gaps = tile->margins[MARGIN_SURFACES + surface];
+    FOR_LANES (lane, tile->count)
+        gaps[lane] = vec3_dot(vec3_load(positions, lane), vec3_load(normals, lane)) - offsets[lane];
+}
+
+void contact_measure_gaps(Tile *tile)
+{
+    const Scene *scene = tile->world->scene;
+    for (int surface = !scene->has_ground; surface < scene->surfaces.count; surface++)
+        contact_gaps_to(tile, surface);
+}
+
+Trio contact_supports(double mode, double walls)
+{
+    Trio supports = trio_unpack(walls);
+    if (mode != MODE_FREE && supports.count < 3)
+        supports.items[supports.count++] = GROUND;
+    return supports;
+}
+
+/* The common case of one support, the ground. */
+VECTORISED static void contact_rest_on_ground(const Tile *shared)
+{
+    const Tile tile = *shared;
+    Vec3s normals = tile_normals(shared, GROUND);
+    const double *modes = tile.columns[FIELD_MODE];
+    double *margins = tile.margins[MARGIN_SURFACES + GROUND];
+    FOR_LANES (lane, tile.count) {
+        Vec3 applied = vec3_load(tile.acceleration, lane), normal = vec3_load(normals, lane);
+        bool rests = modes[lane] != MODE_FREE;
+        double push = -vec3_dot(applied, normal), gap = margins[lane];
+        vec3_store(tile.load, lane,
+                   vec3_select(rests, vec3_add_scaled(applied, normal, push), applied));
+        tile.normal_force[lane] = rests ? greater(0, push) : 0;
+        margins[lane] = rests ? push + contact_slack(applied) : gap;
+    }
+}
+
+static Corner corner_of(const Tile *tile, int lane)
+{
+    Trio supports =
+        contact_supports(tile->columns[FIELD_MODE][lane], tile->columns[FIELD_WALLS][lane]);
+    Corner corner = {.surfaces = supports};
+    for (int index = 0; index < supports.count; index++)
+        corner.normals[index] = vec3_load(tile_normals(tile, supports.items[index]), lane);
+    return corner;
+}
+
+/* With a wall, a slide is along an edge. Friction then has no part along any normal, so the
+ * reactions do not depend on it. */
+static void rest_against_walls(Tile *tile, int lane)
+{
+    Corner corner = corner_of(tile, lane);
+    Vec3 applied = vec3_load(tile->acceleration, lane);
+    double pushes[3];
+    for (int index = 0; index < corner.surfaces.count; index++)
+        pushes[index] = vec3_dot(applied, corner.normals[index]);
+    tile->support[lane] = vec3_length(corner_cancel(&corner, pushes));
+    vec3_store(tile->load, lane, corner_free_part(&corner, applied));
+    for (int index = 0; index < corner.surfaces.count; index++) {
+        int surface = corner.surfaces.items[index];
+        tile->margins[MARGIN_SURFACES + surface][lane] = pushes[index] + contact_slack(applied);
+        if (surface == GROUND)
+            tile->normal_force[lane] = greater(0, pushes[index]);
+    }
+}
+
+/* The slack lets F = mu N, and tan(slope) = mu, hold still. */
+VECTORISED static void contact_limit_friction(const Tile *shared)
+{
+    const Tile tile = *shared;
+    const double *kinetic = tile_root(shared, ROOT_FRICTION);
+    const double *at_rest = tile_root(shared, ROOT_STATIC_FRICTION);
+    FOR_LANES (lane, tile.count) {
+        double normal_force = tile.normal_force[lane];
+        double grip = kinetic[lane] * normal_force, hold = at_rest[lane] * normal_force;
+        tile.grip[lane] = normal_force > 0 ? grip : 0;
+        tile.hold[lane] = (normal_force > 0 ? greater(grip, hold) : 0) +
+                          contact_slack(vec3_load(tile.acceleration, lane));
+    }
+}
+
+void contact_support(Tile *tile)
+{
+    contact_rest_on_ground(tile);
+    for (int lane = 0; tile->has_walled && lane < tile->count; lane++)
+        if (tile->columns[FIELD_WALLS][lane] != 0)
+            rest_against_walls(tile, lane);
+    contact_limit_friction(tile);
+}
+
+VECTORISED static void contact_rub(const Tile *shared)
+{
+    const Tile tile = *shared;
+    Vec3s velocities = tile_vectors(shared, FIELD_VELOCITY);
+    const double *modes = tile.columns[FIELD_MODE], stop_speed = tile.world->stop_speed;
+    double *margins = tile.margins[MARGIN_FRICTION];
+    FOR_LANES (lane, tile.count) {
+        Vec3 velocity = vec3_load(velocities, lane), load = vec3_load(tile.load, lane);
+        double grip = tile.grip[lane], mode = modes[lane];
+        /* From rest, a slide starts along the load. */
+        bool moves = (vec3_dot(velocity, velocity) > 0) & (mode != MODE_STUCK);
+        Vec3 along = vec3_select(moves, velocity, load);
+        double size = vec3_length(along);
+        Vec3 heading = vec3_scale(along, 1 / (size > 0 ? size : 1));
+        double sense = contact_sense(velocity, vec3_load(tile.direction, lane));
+        Vec3 rubbed = vec3_select(grip == 0, load, vec3_add_scaled(load, heading, -sense * grip));
+        /* The choices are nested on purpose: taken apart, gcc vectorises one version fewer. */
+        double speed_left = !moves ? -stop_speed : grip > 0 ? sense * size - stop_speed : 1;
+        double grip_left = tile.hold[lane] - size;
+        vec3_store(tile.heading, lane, heading);
+        vec3_store(tile.acceleration, lane,
+                   vec3_select(mode == MODE_STUCK, vec3_scale(load, 0), rubbed));
+        margins[lane] = mode == MODE_STUCK ? grip_left : mode == MODE_SLIDING ? speed_left : 1;
+    }
+}
+
+void contact_apply_friction(Tile *tile)
+{
+    contact_rub(tile);
+}
+
+VECTORISED static void contact_project_on_ground(const Tile *tile)
+{
+    Vec3s positions = tile_vectors(tile, FIELD_POSITION), normals = tile_normals(tile, GROUND);
+    Vec3s velocities = tile_vectors(tile, FIELD_VELOCITY);
+    const double *offsets = tile_root(tile, world_surface_root(GROUND, SURFACE_OFFSET));
+    const double *modes = tile->columns[FIELD_MODE];
+    FOR_LANES (lane, tile->count) {
+        Vec3 position = vec3_load(positions, lane), velocity = vec3_load(velocities, lane);
+        Vec3 normal = vec3_load(normals, lane);
+        Vec3 placed = vec3_add_scaled(position, normal, offsets[lane] - vec3_dot(position, normal));
+        bool slides = modes[lane] == MODE_SLIDING;
+        vec3_store(positions, lane, vec3_select(slides, placed, position));
+        vec3_store(velocities, lane, vec3_select(slides, vec3_reject(velocity, normal), velocity));
+    }
+}
+
+Vec3 contact_place(const Tile *tile, int lane, const Corner *corner, Vec3 position)
+{
+    double gaps[3];
+    for (int index = 0; index < corner->surfaces.count; index++)
+        gaps[index] = tile_gap(tile, lane, corner->surfaces.items[index], position);
+    return vec3_add(position, corner_cancel(corner, gaps));
+}
+
+static void project_on_walls(Tile *tile, int lane)
+{
+    Vec3s positions = tile_vectors(tile, FIELD_POSITION);
+    Vec3s velocities = tile_vectors(tile, FIELD_VELOCITY);
+    Vec3 position = vec3_load(positions, lane), velocity = vec3_load(velocities, lane);
+    if (vec3_largest(velocity) == 0)
+        return;
+    Corner corner = corner_of(tile, lane);
+    vec3_store(positions, lane, contact_place(tile, lane, &corner, position));
+    vec3_store(velocities, lane, corner_free_part(&corner, velocity));
+}
+
+void contact_project(Tile *tile)
+{
+    for (int lane = 0; tile->has_walled && lane < tile->count; lane++)
+        if (tile->columns[FIELD_WALLS][lane] != 0)
+            project_on_walls(tile, lane);
+    if (tile->has_grounded)
+        contact_project_on_ground(tile);
+}

@@ -1,0 +1,50 @@
+/* The ground and the walls, for bodies whose mode and walls are already decided. */
+#pragma once
+
+#include "dynamics/corner.h"
+#include "dynamics/tile.h"
+
+#include <float.h>
+
+/* Sets each surface's margin to its gap. */
+void contact_measure_gaps(Tile *tile);
+
+/* Adds the reactions of the surfaces that each body rests on, which gives the load, the normal
+ * force and the limits of friction. Those surfaces' margins become their reactions. */
+void contact_support(Tile *tile);
+
+/* Turns the load into the acceleration.
+ *
+ * Friction jumps where a slide stops. To keep a trial step smooth, a velocity that has turned
+ * back against `tile->direction` still feels friction as if it had not; its margin is then
+ * negative. A zero direction turns this off. */
+void contact_apply_friction(Tile *tile);
+
+/* Removes what rounding has added across the surfaces that moving bodies rest on. */
+void contact_project(Tile *tile);
+
+/* The nearest point to `position` that is on all the corner's surfaces. */
+Vec3 contact_place(const Tile *tile, int lane, const Corner *corner, Vec3 position);
+
+/* The surfaces that a body rests on. */
+Trio contact_supports(double mode, double walls);
+
+/* The rounding in a sum of vectors of this size. It is never zero, so that a body with nothing
+ * acting on it has positive margins. */
+LANE_INLINE double contact_slack(Vec3 vector)
+{
+    return 16 * DBL_EPSILON * vec3_largest(vector) + 1e-300;
+}
+
+/* -1 for a velocity that has turned back against the direction of its slide, and otherwise 1. */
+LANE_INLINE double contact_sense(Vec3 velocity, Vec3 direction)
+{
+    return vec3_dot(velocity, direction) < 0 ? -1 : 1;
+}
+
+/* The velocity after friction has taken `loss` off its speed, not past zero. */
+LANE_INLINE Vec3 contact_shorten(Vec3 velocity, double loss)
+{
+    double speed = vec3_length(velocity);
+    return vec3_scale(velocity, speed <= loss ? 0 : 1 - loss / speed);
+}

@@ -1,0 +1,14 @@
+/* What several frictionless planes do together. They can push, but not pull. The same algebra
+ * serves for positions (gaps), velocities (speeds of approach) and accelerations. */
+#pragma once
+
+#include "dynamics/corner.h"
+
+typedef struct {
+    Corner corner; /* The planes that push. */
+    Vec3 push;
+} Reaction;
+
+/* The least push that leaves no plane's value below -slack. Planes that play no part have an
+ * infinite value. */
+Reaction reaction_find(const Vec3 *normals, const double *values, int count, double slack);

@@ -1,0 +1,109 @@
+/* What a force is. To add one, write a file in force/ and add its row to forces.c. */
+#pragma once
+
+#include "base/keys.h"
+#include "base/vec3.h"
+#include "formula/scope.h"
+#include "laws/scene.h"
+
+#include <string.h>
+
+/* What a law sees of a body. */
+typedef struct {
+    Vec3 position, velocity;
+    double inverse_mass;
+} Body;
+
+typedef struct {
+    Vec3 acceleration;
+    double damping; /* For a drag, the rate at which it takes speed away (1/s). */
+} Effect;
+
+/* One force over one tile: after = before + weight * the law's acceleration. */
+typedef struct {
+    int count;
+    double *const *values;
+    const double *weight; /* NULL for 1 in every lane. `damping` is then left unset. */
+    const double *inverse_mass;
+    Vec3s position, velocity, before, after;
+    double *damping;
+    double damping_limit;
+} ForcePass;
+
+/* Returns whether some lane's damping has reached the limit. */
+typedef bool ForceKernel(const ForcePass *pass);
+
+typedef struct ForceLaw {
+    KeyTable about;
+    ForceKernel *kernel;
+    bool reads_position;
+
+    /* The rest is optional. The last `late_key_count` keys are read after `define` has added
+     * names for them to see. */
+    int late_key_count;
+    bool (*define)(Scene *scene, Force *force, Scope *names, Error *error);
+    /* Turns the values of the keys into those of the kernel. It runs once all forces are read,
+     * in order of precedence: those with a region before those without, and the last first. */
+    bool (*prepare)(Scene *scene, Force *force, Error *error);
+} ForceLaw;
+
+/* NULL past the last. */
+const ForceLaw *force_law(int index);
+
+/* For KEY_CHOICE. */
+const KeyTable *force_choice(int index);
+
+/* The kernel of a law whose three values are the acceleration itself. */
+ForceKernel force_add_acceleration;
+
+/* For `prepare`: replaces the force's values by one vector. */
+void force_set_vector(Graph *graph, Force *force, NodeVector vector);
+
+/* Defines the kernel `name` from `Effect law(Values, Body)`. `Values` is a struct of doubles and
+ * Vec3s in the order of the force's values. Whether each is a constant, differs between bodies or
+ * is a formula, it arrives as a column. Where the weight is 0 the law may give anything. */
+#define FORCE_KERNEL(name, Values, law)                                                            \
+    LANE_INLINE bool name##_loop(const ForcePass *shared, bool is_weighted)                        \
+    {                                                                                              \
+        enum { VALUE_COUNT = sizeof(Values) / sizeof(double) };                                    \
+        const ForcePass pass = *shared;                                                            \
+        const double *columns[VALUE_COUNT];                                                        \
+        memcpy((void *)columns, pass.values, sizeof columns);                                      \
+        LaneFlag overshoots = 0;                                                                   \
+        FOR_LANES (lane, pass.count) {                                                             \
+            union {                                                                                \
+                double numbers[VALUE_COUNT];                                                       \
+                Values values;                                                                     \
+            } loaded;                                                                              \
+            _Pragma("GCC unroll 16") for (int index = 0; index < VALUE_COUNT; index++)             \
+                loaded.numbers[index] = columns[index][lane];                                      \
+            Effect found = law(loaded.values, force_body(&pass, lane));                            \
+            overshoots |= force_add(&pass, lane, found, is_weighted);                              \
+        }                                                                                          \
+        return overshoots;                                                                         \
+    }                                                                                              \
+    VECTORISED static bool name##_lanes(const ForcePass *pass)                                     \
+    {                                                                                              \
+        return pass->weight ? name##_loop(pass, true) : name##_loop(pass, false);                  \
+    }                                                                                              \
+    static bool name(const ForcePass *pass)                                                        \
+    {                                                                                              \
+        return name##_lanes(pass);                                                                 \
+    }
+
+LANE_INLINE Body force_body(const ForcePass *pass, int64_t lane)
+{
+    return (Body){vec3_load(pass->position, lane), vec3_load(pass->velocity, lane),
+                  pass->inverse_mass[lane]};
+}
+
+LANE_INLINE LaneFlag force_add(const ForcePass *pass, int64_t lane, Effect effect, bool is_weighted)
+{
+    double weight = is_weighted ? pass->weight[lane] : 1, damping = effect.damping * weight;
+    Vec3 before = vec3_load(pass->before, lane);
+    Vec3 after = vec3_add_scaled(before, effect.acceleration, weight);
+    vec3_store(pass->after, lane, vec3_select(weight != 0, after, before));
+    if (is_weighted)
+        pass->damping[lane] = damping;
+    return damping >= pass->damping_limit;
+}

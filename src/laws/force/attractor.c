@@ -1,0 +1,47 @@
+/* Inverse-square attraction to a fixed point: a = GM / d^2. */
+#include "formula/parser.h"
+#include "laws/force.h"
+
+static const Key keys[] = {
+    {"center", KEY_VECTOR, .unit = "m", .help = "The point that attracts."},
+    {"strength", KEY_SCALAR, .required = true, .unit = "m^3/s^2",
+     .help = "G times the attracting mass. A negative one repels."},
+    {"min_distance", KEY_SCALAR, .range = RANGE_NOT_NEGATIVE, .unit = "m", .fallback = "0",
+     .help = "Nearer than this, the pull grows no stronger."},
+    {"max_distance", KEY_SCALAR, .range = RANGE_POSITIVE, .unit = "m", .fallback = "unlimited",
+     .help = "Farther than this, the pull grows no weaker."},
+    {0},
+};
+
+/* The pull is a formula, so that the kinks at the two distances are located like any others. */
+static bool prepare(Scene *scene, Force *force, Error *error)
+{
+    (void)error;
+    Graph *graph = scene->graph;
+    struct {
+        NodeVector center;
+        Node strength, min_distance, max_distance;
+    } given;
+    memcpy(&given, force->values.items, sizeof given);
+    NodeVector inward = nodes_subtract(graph, given.center, scene->body.position);
+    Node d = nodes_length(graph, inward);
+    Node clamped = FORMULA(graph,
+                           "min_distance && d < min_distance ? min_distance :"
+                           "max_distance < 1/0 && d > max_distance ? max_distance : d",
+                           d, given.min_distance, given.max_distance);
+    /* A pull that kept its size to the very centre would shake a damped body ever faster as it
+     * settled there. It fades over the last millionth of min_distance instead. */
+    Node reach =
+        FORMULA(graph, "min_distance ? max(d, 1e-6 * min_distance) : d", d, given.min_distance);
+    Node pull =
+        FORMULA(graph, "d ? strength / (clamped^2 * reach) : 0", d, given.strength, clamped, reach);
+    force_set_vector(graph, force, nodes_scale(graph, inward, pull));
+    return true;
+}
+
+const ForceLaw law_of_attractor = {
+    {"attractor", "An acceleration of strength / distance^2 towards a centre; zero at the centre.",
+     .keys = keys},
+    .kernel = force_add_acceleration,
+    .prepare = prepare,
+};

@@ -1,0 +1,37 @@
+/* Hooke's law with a dashpot: F = -(k (d - rest) + c dd/dt) along the line from the anchor. */
+#include "laws/force.h"
+
+static const Key keys[] = {
+    {"anchor", KEY_VECTOR, .unit = "m", .help = "The fixed end."},
+    {"stiffness", KEY_SCALAR, .required = true, .unit = "N/m",
+     .help = "Force for each unit of stretch."},
+    {"rest_length", KEY_SCALAR, .range = RANGE_NOT_NEGATIVE, .unit = "m", .fallback = "0",
+     .help = "The length at which it neither pulls nor pushes."},
+    {"damping", KEY_SCALAR, .unit = "N s/m", .fallback = "0",
+     .help = "Force for each unit of speed along the spring."},
+    {0},
+};
+
+typedef struct {
+    Vec3 anchor;
+    double stiffness, rest_length, damping;
+} Spring;
+
+LANE_INLINE Effect effect(Spring spring, Body body)
+{
+    Vec3 offset = vec3_sub(body.position, spring.anchor);
+    /* On the anchor itself, the spring lies along the way that the body is leaving. */
+    Vec3 along = vec3_unit(vec3_select(vec3_dot(offset, offset) > 0, offset, body.velocity));
+    double push =
+        spring.stiffness * spring.rest_length - spring.damping * vec3_dot(body.velocity, along);
+    Vec3 force = vec3_add_scaled(vec3_scale(offset, -spring.stiffness), along, push);
+    return (Effect){vec3_scale(force, body.inverse_mass), spring.damping * body.inverse_mass};
+}
+
+FORCE_KERNEL(spring_kernel, Spring, effect)
+
+const ForceLaw law_of_spring = {
+    {"spring", "A damped spring between the body and an anchor.", .keys = keys},
+    .kernel = spring_kernel,
+    .reads_position = true,
+};

@@ -1,0 +1,39 @@
+/* A swirl about a line: a = strength / d, along axis x r. */
+#include "formula/parser.h"
+#include "laws/force.h"
+
+static const Key keys[] = {
+    {"center", KEY_VECTOR, .unit = "m", .help = "A point on the axis."},
+    {"axis", KEY_VECTOR, .range = RANGE_NOT_ZERO, .fallback = "up",
+     .help = "The swirl is anticlockwise about this direction."},
+    {"strength", KEY_SCALAR, .required = true, .unit = "m^2/s^2",
+     .help = "The acceleration at unit distance from the axis."},
+    {"min_distance", KEY_SCALAR, .range = RANGE_NOT_NEGATIVE, .unit = "m", .fallback = "0.01",
+     .help = "Nearer than this, the swirl grows no stronger."},
+    {0},
+};
+
+/* The swirl is a formula, so that the kink at min_distance is located like any other. */
+static bool prepare(Scene *scene, Force *force, Error *error)
+{
+    (void)error;
+    Graph *graph = scene->graph;
+    struct {
+        NodeVector center, axis;
+        Node strength, min_distance;
+    } given;
+    memcpy(&given, force->values.items, sizeof given);
+    NodeVector offset = nodes_subtract(graph, scene->body.position, given.center);
+    NodeVector around = nodes_cross(graph, nodes_unit(graph, given.axis), offset);
+    Node d = nodes_length(graph, around);
+    Node swirl = FORMULA(graph, "d ? strength / (max(d, min_distance) * d) : 0", d, given.strength,
+                         given.min_distance);
+    force_set_vector(graph, force, nodes_scale(graph, around, swirl));
+    return true;
+}
+
+const ForceLaw law_of_vortex = {
+    {"vortex", "An acceleration of strength / distance around an axis.", .keys = keys},
+    .kernel = force_add_acceleration,
+    .prepare = prepare,
+};

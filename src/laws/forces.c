@@ -1,0 +1,36 @@
+/* The registry of forces. */
+#include "base/memory.h"
+#include "laws/force.h"
+
+#define FORCE_LAWS(ROW)                                                                            \
+    ROW(linear_drag)                                                                               \
+    ROW(quadratic_drag)                                                                            \
+    ROW(force)                                                                                     \
+    ROW(acceleration)                                                                              \
+    ROW(spring)                                                                                    \
+    ROW(attractor)                                                                                 \
+    ROW(vortex)                                                                                    \
+    ROW(coriolis)                                                                                  \
+    ROW(fluid)
+
+#define DECLARATION(name) extern const ForceLaw law_of_##name;
+#define ADDRESS(name) &law_of_##name,
+
+FORCE_LAWS(DECLARATION)
+
+static const ForceLaw *const laws[] = {FORCE_LAWS(ADDRESS)};
+
+const ForceLaw *force_law(int index)
+{
+    return index < COUNT_OF(laws) ? laws[index] : NULL;
+}
+
+const KeyTable *force_choice(int index)
+{
+    return index < COUNT_OF(laws) ? &laws[index]->about : NULL;
+}
+
+void force_set_vector(Graph *graph, Force *force, NodeVector vector)
+{
+    force->values = (NodeList){arena_copy(graph->arena, vector.axes, 3, sizeof(Node)), 3};
+}

@@ -1,0 +1,55 @@
+#include "laws/scene.h"
+
+#include "base/number.h"
+
+int scene_add_fields(Scene *scene, int count)
+{
+    scene->field_count += count;
+    return scene->field_count - count;
+}
+
+void scene_watch(Scene *scene, Watch watch)
+{
+    watch.field = scene_add_fields(scene, 1);
+    LIST_PUSH(scene->graph->arena, scene->watches, watch);
+}
+
+bool scene_require(Scene *scene, Requirement requirement, Error *error)
+{
+    Graph *graph = scene->graph;
+    if (requirement.holds == NODE_ONE)
+        return true;
+    if (graph_is_constant(graph, requirement.holds))
+        return scene_describe_breach(scene, &requirement, NULL, error);
+    LIST_PUSH(graph->arena, scene->requirements, requirement);
+    return true;
+}
+
+bool requirement_refuse(const Requirement *requirement, double value, Error *error)
+{
+    if (requirement->value == NODE_ABSENT)
+        return FAIL_INPUT(error, "%s", requirement->demand);
+    if (isnan(value))
+        return FAIL_INPUT(error, "%s, but its formula has no value", requirement->demand);
+    return FAIL_INPUT(error, "%s, but it is %s", requirement->demand, number_text(value).text);
+}
+
+bool scene_describe_breach(const Scene *scene, const Requirement *requirement, const double *record,
+                           Error *error)
+{
+    Node node = requirement->value;
+    bool is_known = node != NODE_ABSENT && (record || graph_is_constant(scene->graph, node));
+    return requirement_refuse(requirement, is_known ? scene_evaluate(scene, node, record) : NAN,
+                              error);
+}
+
+double scene_evaluate(const Scene *scene, Node node, const double *record)
+{
+    if (graph_is_constant(scene->graph, node))
+        return graph_value(scene->graph, node);
+    Arena arena = {0};
+    double value;
+    program_evaluate(program_compile(&arena, scene->graph, &node, 1, 0), record, &value);
+    arena_free(&arena);
+    return value;
+}
