@@ -35,6 +35,8 @@ typedef struct {
     const char *name;
     KeyKind kind;
     bool required;
+    bool
+        is_late; /* A force law's key that is read last, and sees the names that the law defines. */
     KeyRange range;
     const char *unit;
     /* The default. For a scalar, a formula or "unlimited"; for a vector, "up", or NULL for zero. */
@@ -42,6 +44,10 @@ typedef struct {
     const char *help;
     const KeyTable *table;
     const KeyTable *(*choice)(int index); /* NULL past the last. */
+
+    /* For the key of a force law: see laws/force.h. */
+    int slot,
+        slot_count; /* Where its value goes among the force's values, and how many they are. */
 } Key;
 
 /* The keys of an object, or one choice of a KEY_CHOICE. */

@@ -6,6 +6,8 @@
 #include "formula/scope.h"
 #include "laws/scene.h"
 
+#include <assert.h>
+#include <stddef.h>
 #include <string.h>
 
 /* What a law sees of a body. */
@@ -38,14 +40,45 @@ typedef struct ForceLaw {
     ForceKernel *kernel;
     bool reads_position;
 
-    /* The rest is optional. The last `late_key_count` keys are read after `define` has added
-     * names for them to see. */
-    int late_key_count;
+    /* The rest is optional. `define` adds names for the keys with `is_late` to see. */
     bool (*define)(Scene *scene, Force *force, Scope *names, Error *error);
     /* Turns the values of the keys into those of the kernel. It runs once all forces are read,
      * in order of precedence: those with a region before those without, and the last first. */
     bool (*prepare)(Scene *scene, Force *force, Error *error);
 } ForceLaw;
+
+/* A law declares its values as a struct: of doubles and Vec3s if they go straight to its kernel, or
+ * of Nodes and NodeVectors if they go to `prepare`. A force holds one node for each scalar of that
+ * struct, and a slot is such a node's index. KEY_OF starts the row of the key that has a member's
+ * name and fills it, so neither the order of the keys nor that of the members matters. */
+#define KEY_OF(Values, member) KEY_AS(Values, member, KIND_OF(MEMBER(Values, member)))
+
+/* The same for a flag or a choice. */
+#define KEY_AS(Values, member, key_kind)                                                           \
+    .name = #member, .kind = (key_kind), .slot = SLOT(Values, member),                             \
+    .slot_count = sizeof(Values) / SLOT_SIZE(MEMBER(Values, member))
+
+#define MEMBER(Values, member) (((Values *)NULL)->member)
+#define SLOT(Values, member) (offsetof(Values, member) / SLOT_SIZE(MEMBER(Values, member)))
+
+/* For `define` and `prepare`: the force's values, as the struct of nodes that its keys fill. */
+#define FORCE_KEYS(force, Values)                                                                  \
+    (assert((force)->values.count * sizeof(Node) == sizeof(Values)),                               \
+     (Values *)(force)->values.items)
+
+/* For `prepare`: the Node or NodeVector from which a member of the kernel's struct is computed. */
+#define FORCE_VALUE(force, Values, member)                                                         \
+    (*AS_NODES(MEMBER(Values, member), (force)->values.items + SLOT(Values, member)))
+
+/* clang-format off */
+#define KIND_OF(value) _Generic(value, Vec3: KEY_VECTOR, NodeVector: KEY_VECTOR, default: KEY_SCALAR)
+#define SLOT_SIZE(value) \
+    sizeof _Generic(value, double: 0.0, Vec3: 0.0, Node: (Node)0, NodeVector: (Node)0)
+#define AS_NODES(value, nodes) _Generic(value, double: (nodes), Vec3: (NodeVector *)(nodes))
+/* clang-format on */
+
+/* The slot of a key that the law has. A law with `prepare` has replaced those values by others. */
+int force_slot(const ForceLaw *law, const char *name);
 
 /* NULL past the last. */
 const ForceLaw *force_law(int index);
@@ -57,11 +90,23 @@ const KeyTable *force_choice(int index);
 ForceKernel force_add_acceleration;
 
 /* For `prepare`: replaces the force's values by one vector. */
-void force_set_vector(Graph *graph, Force *force, NodeVector vector);
+static inline void force_set_vector(Graph *graph, Force *force, NodeVector vector)
+{
+    force->values = (NodeList){arena_copy(graph->arena, vector.axes, 3, sizeof(Node)), 3};
+}
+
+/* `count` values, all NODE_ABSENT. */
+static inline NodeList force_blank_values(Graph *graph, int count)
+{
+    NodeList values = {ARENA_NEW(graph->arena, Node, count), count};
+    FOR_EACH (value, values)
+        *value = NODE_ABSENT;
+    return values;
+}
 
 /* Defines the kernel `name` from `Effect law(Values, Body)`. `Values` is a struct of doubles and
- * Vec3s in the order of the force's values. Whether each is a constant, differs between bodies or
- * is a formula, it arrives as a column. Where the weight is 0 the law may give anything. */
+ * Vec3s. Whether each is a constant, differs between bodies or is a formula, it arrives as a
+ * column. Where the weight is 0 the law may give anything. */
 #define FORCE_KERNEL(name, Values, law)                                                            \
     LANE_INLINE bool name##_loop(const ForcePass *shared, bool is_weighted)                        \
     {                                                                                              \

@@ -30,7 +30,12 @@ const KeyTable *force_choice(int index)
     return index < COUNT_OF(laws) ? &laws[index]->about : NULL;
 }
 
-void force_set_vector(Graph *graph, Force *force, NodeVector vector)
+int force_slot(const ForceLaw *law, const char *name)
 {
-    force->values = (NodeList){arena_copy(graph->arena, vector.axes, 3, sizeof(Node)), 3};
+    assert(!law->prepare);
+    const Key *key = law->about.keys;
+    while (key->name && strcmp(key->name, name) != 0)
+        key++;
+    assert(key->name);
+    return key->slot;
 }

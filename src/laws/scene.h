@@ -13,7 +13,7 @@ typedef struct {
     const struct ForceLaw *law;
     const char *name;  /* NULL when it has none. */
     const char *place; /* For messages: forces[2] */
-    NodeList values;   /* One for each scalar of the law's keys, three for each vector. */
+    NodeList values;   /* One for each scalar of the law's struct, three for each vector. */
     const Region *region;
     Node selects;   /* 1 for its bodies. */
     Node applies;   /* The same, during its time window. */

@@ -13,8 +13,13 @@ enum {
     VALUE_FORCES,
 };
 
-/* `values` are in the order of the force's keys. */
-typedef bool AddLaw(Loads *loads, const double *values, const char *place, Error *error);
+/* One force, with the values that it has for one body. */
+typedef struct {
+    const Force *force;
+    const double *values;
+} Given;
+
+typedef bool AddLaw(Loads *loads, Given given, Error *error);
 
 struct LoadReader {
     const Scene *scene;
@@ -23,51 +28,66 @@ struct LoadReader {
     double *values;
 };
 
-static bool add_acceleration(Loads *loads, const double *values, const char *place, Error *error)
+static double scalar_of(Given given, const char *key)
 {
-    (void)place, (void)error;
-    loads->push = vec3_add(loads->push, vec3_read(values));
+    return given.values[force_slot(given.force->law, key)];
+}
+
+static Vec3 vector_of(Given given, const char *key)
+{
+    return vec3_read(given.values + force_slot(given.force->law, key));
+}
+
+static bool add_acceleration(Loads *loads, Given given, Error *error)
+{
+    (void)error;
+    loads->push = vec3_add(loads->push, vector_of(given, "value"));
     return true;
 }
 
-static bool add_force(Loads *loads, const double *values, const char *place, Error *error)
+static bool add_force(Loads *loads, Given given, Error *error)
 {
-    (void)place, (void)error;
-    loads->push = vec3_add_scaled(loads->push, vec3_read(values), 1 / loads->mass);
+    (void)error;
+    loads->push = vec3_add_scaled(loads->push, vector_of(given, "value"), 1 / loads->mass);
     return true;
 }
 
-static bool add_linear_drag(Loads *loads, const double *values, const char *place, Error *error)
+static bool add_linear_drag(Loads *loads, Given given, Error *error)
 {
-    (void)place, (void)error;
-    loads->damping += values[0];
-    loads->push = vec3_add_scaled(loads->push, vec3_read(values + 1), values[0]);
+    (void)error;
+    double coefficient = scalar_of(given, "coefficient");
+    loads->damping += coefficient;
+    loads->push = vec3_add_scaled(loads->push, vector_of(given, "wind"), coefficient);
     return true;
 }
 
-static bool add_quadratic_drag(Loads *loads, const double *values, const char *place, Error *error)
+static bool add_quadratic_drag(Loads *loads, Given given, Error *error)
 {
-    Vec3 wind = vec3_read(values + 1);
-    if (values[0] == 0)
+    const char *place = given.force->place;
+    double coefficient = scalar_of(given, "coefficient");
+    Vec3 wind = vector_of(given, "wind");
+    if (coefficient == 0)
         return true;
-    if (values[0] < 0)
+    if (coefficient < 0)
         return FAIL_INPUT(error, "%s has no closed form with a negative coefficient", place);
     if (loads->quadratic_place && vec3_largest(vec3_sub(wind, loads->wind)) != 0)
         return FAIL_INPUT(error, "%s and %s have no closed form in different winds",
                           loads->quadratic_place, place);
-    loads->quadratic += values[0] / loads->mass;
+    loads->quadratic += coefficient / loads->mass;
     loads->wind = wind;
     loads->quadratic_place = place;
     return true;
 }
 
-static bool add_spring(Loads *loads, const double *values, const char *place, Error *error)
+static bool add_spring(Loads *loads, Given given, Error *error)
 {
-    Vec3 anchor = vec3_read(values);
-    double stiffness = values[3] / loads->mass, rest_length = values[4];
+    const char *place = given.force->place;
+    Vec3 anchor = vector_of(given, "anchor");
+    double stiffness = scalar_of(given, "stiffness") / loads->mass;
+    double rest_length = scalar_of(given, "rest_length"), damping = scalar_of(given, "damping");
     loads->stiffness += stiffness;
     loads->push = vec3_add_scaled(loads->push, anchor, stiffness);
-    if (stiffness * rest_length == 0 && values[5] == 0)
+    if (stiffness * rest_length == 0 && damping == 0)
         return true;
     if (loads->spring_place)
         return FAIL_INPUT(error,
@@ -76,7 +96,7 @@ static bool add_spring(Loads *loads, const double *values, const char *place, Er
                           loads->spring_place, place);
     loads->anchor = anchor;
     loads->radial_push = stiffness * rest_length;
-    loads->radial_damping = values[5] / loads->mass;
+    loads->radial_damping = damping / loads->mass;
     loads->spring_place = place;
     return true;
 }
@@ -179,7 +199,7 @@ bool loads_read(LoadReader *reader, const double *record, Loads *loads, Error *e
     for (int index = 0; index < reader->scene->forces.count; index++) {
         const Force *force = &reader->scene->forces.items[index];
         loads->largest_push = greater(loads->largest_push, vec3_largest(loads->push));
-        if (values[0] != 0 && !reader->laws[index](loads, values + 1, force->place, error))
+        if (values[0] != 0 && !reader->laws[index](loads, (Given){force, values + 1}, error))
             return false;
         values += 1 + force->values.count;
     }

@@ -1,5 +1,5 @@
 /* What acts on one body, reduced to the numbers that the closed forms take. The laws are stated
- * here afresh, so that a fault in src/physics cannot hide in both. */
+ * here afresh, so that a fault in src/laws cannot hide in both. */
 #pragma once
 
 #include "model/model.h"

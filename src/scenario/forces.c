@@ -35,22 +35,37 @@ static const char *read_name(Reader *reader, const Value *entry)
     return name;
 }
 
-static void read_law_value(const Setting *setting, const Value *value, NodeList *values)
+/* Returns how many slots it filled. */
+static int read_law_value(const Setting *setting, const Value *value, NodeList values)
 {
-    Reader *reader = setting->reader;
-    if (value->key->kind == KEY_VECTOR) {
-        NodeVector vector = read_vector(setting, value);
-        FOR_AXES (axis)
-            LIST_PUSH(reader->arena, *values, vector.axes[axis]);
-    } else if (value->key->kind == KEY_FLAG) {
-        LIST_PUSH(reader->arena, *values, value_flag(value) ? NODE_ONE : NODE_ZERO);
-    } else if (value->key->kind == KEY_CHOICE) {
-        int choice = value_choice(value);
-        LIST_PUSH(reader->arena, *values,
-                  choice < 0 ? NODE_ABSENT : graph_constant(reader->graph, choice));
-    } else {
-        LIST_PUSH(reader->arena, *values, read_scalar(setting, value));
+    const Key *key = value->key;
+    assert(key->slot_count == values.count); /* All keys are of one struct. */
+    Node *slot = &values.items[key->slot];
+    if (key->kind == KEY_VECTOR) {
+        *(NodeVector *)slot = read_vector(setting, value);
+        return 3;
     }
+    if (key->kind == KEY_FLAG) {
+        *slot = value_flag(value) ? NODE_ONE : NODE_ZERO;
+    } else if (key->kind == KEY_CHOICE) {
+        int choice = value_choice(value);
+        *slot = choice < 0 ? NODE_ABSENT : graph_constant(setting->reader->graph, choice);
+    } else {
+        *slot = read_scalar(setting, value);
+    }
+    return 1;
+}
+
+static int read_law_keys(const Setting *setting, const Value *entry, const Force *force, bool late)
+{
+    int filled = 0;
+    FOR_KEYS (key, &force->law->about) {
+        if (key->is_late != late)
+            continue;
+        Value value = value_key(entry, key->name);
+        filled += read_law_value(setting, &value, force->values);
+    }
+    return filled;
 }
 
 static void read_law_values(Reader *reader, const Value *entry, Force *force)
@@ -59,16 +74,13 @@ static void read_law_values(Reader *reader, const Value *entry, Force *force)
     Scope scope = {.outer = &reader->motion};
     Setting setting = setting_of(reader, &scope);
     setting.applies = force->weight;
-    int keys_left = 0;
-    FOR_KEYS (key, &law->about)
-        keys_left++;
-    FOR_KEYS (key, &law->about) {
-        if (keys_left-- == law->late_key_count && !reader->document.failed &&
-            !law->define(reader->scene, force, &scope, reader->document.error))
-            document_fail(&reader->document, NULL);
-        Value value = value_key(entry, key->name);
-        read_law_value(&setting, &value, &force->values);
-    }
+    force->values = force_blank_values(reader->graph, law->about.keys[0].slot_count);
+    int filled = read_law_keys(&setting, entry, force, false);
+    if (law->define && !reader->document.failed &&
+        !law->define(reader->scene, force, &scope, reader->document.error))
+        document_fail(&reader->document, NULL);
+    filled += read_law_keys(&setting, entry, force, true);
+    assert(filled == force->values.count); /* Each member of the law's struct has a key. */
 }
 
 static void check_properties(Reader *reader, const Value *entry, const Force *force,

@@ -1,18 +1,23 @@
 /* A field that moves all masses alike, as gravity does. */
 #include "laws/force.h"
 
+typedef struct {
+    Vec3 value;
+} GivenAcceleration;
+
 static const Key keys[] = {
-    {"value", KEY_VECTOR, .required = true, .unit = "m/s^2", .help = "The acceleration."},
+    {KEY_OF(GivenAcceleration, value), .required = true, .unit = "m/s^2",
+     .help = "The acceleration."},
     {0},
 };
 
-LANE_INLINE Effect effect(Vec3 acceleration, Body body)
+LANE_INLINE Effect effect(GivenAcceleration acceleration, Body body)
 {
     (void)body;
-    return (Effect){.acceleration = acceleration};
+    return (Effect){.acceleration = acceleration.value};
 }
 
-FORCE_KERNEL(given_acceleration_kernel, Vec3, effect)
+FORCE_KERNEL(given_acceleration_kernel, GivenAcceleration, effect)
 
 bool force_add_acceleration(const ForcePass *pass)
 {

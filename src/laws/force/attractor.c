@@ -2,13 +2,18 @@
 #include "formula/parser.h"
 #include "laws/force.h"
 
+typedef struct {
+    NodeVector center;
+    Node strength, min_distance, max_distance;
+} Attractor;
+
 static const Key keys[] = {
-    {"center", KEY_VECTOR, .unit = "m", .help = "The point that attracts."},
-    {"strength", KEY_SCALAR, .required = true, .unit = "m^3/s^2",
+    {KEY_OF(Attractor, center), .unit = "m", .help = "The point that attracts."},
+    {KEY_OF(Attractor, strength), .required = true, .unit = "m^3/s^2",
      .help = "G times the attracting mass. A negative one repels."},
-    {"min_distance", KEY_SCALAR, .range = RANGE_NOT_NEGATIVE, .unit = "m", .fallback = "0",
+    {KEY_OF(Attractor, min_distance), .range = RANGE_NOT_NEGATIVE, .unit = "m", .fallback = "0",
      .help = "Nearer than this, the pull grows no stronger."},
-    {"max_distance", KEY_SCALAR, .range = RANGE_POSITIVE, .unit = "m", .fallback = "unlimited",
+    {KEY_OF(Attractor, max_distance), .range = RANGE_POSITIVE, .unit = "m", .fallback = "unlimited",
      .help = "Farther than this, the pull grows no weaker."},
     {0},
 };
@@ -18,11 +23,7 @@ static bool prepare(Scene *scene, Force *force, Error *error)
 {
     (void)error;
     Graph *graph = scene->graph;
-    struct {
-        NodeVector center;
-        Node strength, min_distance, max_distance;
-    } given;
-    memcpy(&given, force->values.items, sizeof given);
+    Attractor given = *FORCE_KEYS(force, Attractor);
     NodeVector inward = nodes_subtract(graph, given.center, scene->body.position);
     Node d = nodes_length(graph, inward);
     Node clamped = FORMULA(graph,

@@ -2,10 +2,14 @@
 #include "formula/parser.h"
 #include "laws/force.h"
 
+typedef struct {
+    Node latitude, rotation;
+} Planet;
+
 static const Key keys[] = {
-    {"latitude", KEY_SCALAR, .required = true, .range = RANGE_LATITUDE, .unit = "degrees",
+    {KEY_OF(Planet, latitude), .required = true, .range = RANGE_LATITUDE, .unit = "degrees",
      .help = "Negative south of the equator."},
-    {"rotation", KEY_SCALAR, .unit = "rad/s", .fallback = "7.292115e-5",
+    {KEY_OF(Planet, rotation), .unit = "rad/s", .fallback = "7.292115e-5",
      .help = "The planet's rate of turning."},
     {0},
 };
@@ -14,9 +18,11 @@ static bool prepare(Scene *scene, Force *force, Error *error)
 {
     (void)error;
     Graph *graph = scene->graph;
-    Node latitude = force->values.items[0], rotation = force->values.items[1];
-    Node northward = FORMULA(graph, "rotation * cos(latitude * deg)", rotation, latitude);
-    Node upward = FORMULA(graph, "rotation * sin(latitude * deg)", rotation, latitude);
+    Planet planet = *FORCE_KEYS(force, Planet);
+    Node northward =
+        FORMULA(graph, "rotation * cos(latitude * deg)", planet.rotation, planet.latitude);
+    Node upward =
+        FORMULA(graph, "rotation * sin(latitude * deg)", planet.rotation, planet.latitude);
     NodeVector spin =
         nodes_add_scaled(graph, nodes_scale(graph, scene->north, northward), scene->up, upward);
     force_set_vector(graph, force, spin);

@@ -4,42 +4,38 @@
 #include "laws/immersion.h"
 #include "laws/medium.h"
 
-static const Key keys[] = {
-    {"medium", KEY_CHOICE, .choice = medium_choice,
-     .help = "Supplies whichever of the density, viscosity and sound speed are left out."},
-    {"altitude", KEY_SCALAR, .unit = "m", .fallback = "0",
-     .help = "For us1976, the height of the origin above sea level."},
-    {"density", KEY_SCALAR, .range = RANGE_NOT_NEGATIVE, .unit = "kg/m^3",
-     .help = "Needed unless there is a medium."},
-    {"viscosity", KEY_SCALAR, .range = RANGE_POSITIVE, .unit = "Pa s",
-     .help = "The dynamic viscosity, which the Reynolds number needs."},
-    {"sound_speed", KEY_SCALAR, .range = RANGE_POSITIVE, .unit = "m/s",
-     .help = "The speed of sound, which the Mach number needs."},
-    {"wind", KEY_VECTOR, .unit = "m/s", .help = "Velocity of the fluid."},
-    {"spin_axis", KEY_VECTOR, .help = "Lift acts along spin_axis x (v - wind)."},
-    {"buoyancy", KEY_FLAG, .fallback = "true",
-     .help = "Whether the weight of the displaced fluid pushes the body up."},
-    {"added_mass", KEY_SCALAR, .range = RANGE_NOT_NEGATIVE, .fallback = "0.5",
-     .help = "The share of the displaced fluid that adds to the body's inertia."},
-    {"drag_coefficient", KEY_SCALAR,
-     .help = "May use re, mach and airspeed. Left out, it is Clift and Gauvin's law for a sphere "
-             "where there is a viscosity and a radius, and otherwise 0.47."},
-    {"lift_coefficient", KEY_SCALAR, .fallback = "0", .help = "May use re, mach and airspeed."},
-    {0},
-};
-
 typedef struct {
     Node medium, altitude, density, viscosity, sound_speed;
     NodeVector wind, spin_axis;
     Node buoyancy, added_mass, drag_coefficient, lift_coefficient;
 } FluidKeys;
 
-/* The kernel's values, as nodes and as numbers. */
-typedef struct {
-    NodeVector wind, spin_axis, upthrust;
-    Node drag, lift;
-} FluidNodes;
+static const Key keys[] = {
+    {KEY_AS(FluidKeys, medium, KEY_CHOICE), .choice = medium_choice,
+     .help = "Supplies whichever of the density, viscosity and sound speed are left out."},
+    {KEY_OF(FluidKeys, altitude), .unit = "m", .fallback = "0",
+     .help = "For us1976, the height of the origin above sea level."},
+    {KEY_OF(FluidKeys, density), .range = RANGE_NOT_NEGATIVE, .unit = "kg/m^3",
+     .help = "Needed unless there is a medium."},
+    {KEY_OF(FluidKeys, viscosity), .range = RANGE_POSITIVE, .unit = "Pa s",
+     .help = "The dynamic viscosity, which the Reynolds number needs."},
+    {KEY_OF(FluidKeys, sound_speed), .range = RANGE_POSITIVE, .unit = "m/s",
+     .help = "The speed of sound, which the Mach number needs."},
+    {KEY_OF(FluidKeys, wind), .unit = "m/s", .help = "Velocity of the fluid."},
+    {KEY_OF(FluidKeys, spin_axis), .help = "Lift acts along spin_axis x (v - wind)."},
+    {KEY_AS(FluidKeys, buoyancy, KEY_FLAG), .fallback = "true",
+     .help = "Whether the weight of the displaced fluid pushes the body up."},
+    {KEY_OF(FluidKeys, added_mass), .range = RANGE_NOT_NEGATIVE, .fallback = "0.5",
+     .help = "The share of the displaced fluid that adds to the body's inertia."},
+    {KEY_OF(FluidKeys, drag_coefficient), .is_late = true,
+     .help = "May use re, mach and airspeed. Left out, it is Clift and Gauvin's law for a sphere "
+             "where there is a viscosity and a radius, and otherwise 0.47."},
+    {KEY_OF(FluidKeys, lift_coefficient), .is_late = true, .fallback = "0",
+     .help = "May use re, mach and airspeed."},
+    {0},
+};
 
+/* The kernel's values. */
 typedef struct {
     Vec3 wind, spin_axis, upthrust;
     double drag; /* Force for each unit of airspeed. */
@@ -85,7 +81,7 @@ static bool take_from_medium(Scene *scene, Force *force, FluidKeys *fluid, Error
 static bool define(Scene *scene, Force *force, Scope *names, Error *error)
 {
     Graph *graph = scene->graph;
-    FluidKeys *fluid = (FluidKeys *)force->values.items;
+    FluidKeys *fluid = FORCE_KEYS(force, FluidKeys);
     if (fluid->medium != NODE_ABSENT && !take_from_medium(scene, force, fluid, error))
         return false;
     if (fluid->altitude != NODE_ZERO &&
@@ -170,7 +166,7 @@ static Node lift_factor(Scene *scene, const FluidKeys *fluid)
 static bool prepare(Scene *scene, Force *force, Error *error)
 {
     Graph *graph = scene->graph;
-    const FluidKeys *fluid = (FluidKeys *)force->values.items;
+    const FluidKeys *fluid = FORCE_KEYS(force, FluidKeys);
     if (fluid->lift_coefficient != NODE_ZERO && nodes_length(graph, fluid->spin_axis) == NODE_ZERO)
         return FAIL_INPUT(error, "%s: a lift_coefficient needs a \"spin_axis\"", force->place);
     if (!demand(scene, force,
@@ -185,15 +181,15 @@ static bool prepare(Scene *scene, Force *force, Error *error)
         node_select(graph, force->weight, node_multiply(graph, force->weight, added), NODE_ZERO);
     scene->added_mass = node_add(graph, scene->added_mass, added);
 
-    FluidNodes nodes = {.wind = fluid->wind, .spin_axis = fluid->spin_axis};
+    force->values = force_blank_values(graph, sizeof(Fluid) / sizeof(double));
+    FORCE_VALUE(force, Fluid, wind) = fluid->wind;
+    FORCE_VALUE(force, Fluid, spin_axis) = fluid->spin_axis;
     Node lifted = node_when(graph, fluid->buoyancy, node_negate(graph, displaced));
-    nodes.upthrust = nodes_scale(graph, scene->gravity, lifted);
+    FORCE_VALUE(force, Fluid, upthrust) = nodes_scale(graph, scene->gravity, lifted);
     Node speed = drag_speed(scene, fluid);
-    nodes.drag =
+    FORCE_VALUE(force, Fluid, drag) =
         FORMULA(graph, "0.5 * density * area * speed", fluid->density, scene->body.area, speed);
-    nodes.lift = lift_factor(scene, fluid);
-    force->values =
-        (NodeList){arena_copy(graph->arena, &nodes, 1, sizeof nodes), sizeof nodes / sizeof(Node)};
+    FORCE_VALUE(force, Fluid, lift) = lift_factor(scene, fluid);
     return true;
 }
 
@@ -210,7 +206,6 @@ FORCE_KERNEL(fluid_kernel, Fluid, effect)
 const ForceLaw law_of_fluid = {
     {"fluid", "Drag, lift, buoyancy and added mass of a real gas or liquid.", .keys = keys},
     .kernel = fluid_kernel,
-    .late_key_count = 2,
     .define = define,
     .prepare = prepare,
 };

@@ -1,17 +1,21 @@
 /* Any force that formulas can state: a = F / m. */
 #include "laws/force.h"
 
+typedef struct {
+    Vec3 value;
+} GivenForce;
+
 static const Key keys[] = {
-    {"value", KEY_VECTOR, .required = true, .unit = "N", .help = "The force."},
+    {KEY_OF(GivenForce, value), .required = true, .unit = "N", .help = "The force."},
     {0},
 };
 
-LANE_INLINE Effect effect(Vec3 force, Body body)
+LANE_INLINE Effect effect(GivenForce force, Body body)
 {
-    return (Effect){.acceleration = vec3_scale(force, body.inverse_mass)};
+    return (Effect){.acceleration = vec3_scale(force.value, body.inverse_mass)};
 }
 
-FORCE_KERNEL(given_force_kernel, Vec3, effect)
+FORCE_KERNEL(given_force_kernel, GivenForce, effect)
 
 const ForceLaw law_of_force = {
     {"force", "A force given as three numbers or formulas.", .keys = keys},

@@ -1,17 +1,17 @@
 /* Stokes drag: a = -c (v - wind). The coefficient is an inverse time, so mass plays no part. */
 #include "laws/force.h"
 
-static const Key keys[] = {
-    {"coefficient", KEY_SCALAR, .required = true, .unit = "1/s",
-     .help = "Rate at which the velocity decays towards the wind's. A negative one adds energy."},
-    {"wind", KEY_VECTOR, .unit = "m/s", .help = "Velocity of the medium."},
-    {0},
-};
-
 typedef struct {
     double coefficient;
     Vec3 wind;
 } LinearDrag;
+
+static const Key keys[] = {
+    {KEY_OF(LinearDrag, coefficient), .required = true, .unit = "1/s",
+     .help = "Rate at which the velocity decays towards the wind's. A negative one adds energy."},
+    {KEY_OF(LinearDrag, wind), .unit = "m/s", .help = "Velocity of the medium."},
+    {0},
+};
 
 LANE_INLINE Effect effect(LinearDrag drag, Body body)
 {

@@ -1,17 +1,17 @@
 /* Newton drag: F = -c |u| u, with u = v - wind. It needs no smoothing at rest. */
 #include "laws/force.h"
 
-static const Key keys[] = {
-    {"coefficient", KEY_SCALAR, .required = true, .unit = "kg/m",
-     .help = "Half of density * drag coefficient * area."},
-    {"wind", KEY_VECTOR, .unit = "m/s", .help = "Velocity of the medium."},
-    {0},
-};
-
 typedef struct {
     double coefficient;
     Vec3 wind;
 } QuadraticDrag;
+
+static const Key keys[] = {
+    {KEY_OF(QuadraticDrag, coefficient), .required = true, .unit = "kg/m",
+     .help = "Half of density * drag coefficient * area."},
+    {KEY_OF(QuadraticDrag, wind), .unit = "m/s", .help = "Velocity of the medium."},
+    {0},
+};
 
 LANE_INLINE Effect effect(QuadraticDrag drag, Body body)
 {

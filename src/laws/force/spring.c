@@ -1,21 +1,21 @@
 /* Hooke's law with a dashpot: F = -(k (d - rest) + c dd/dt) along the line from the anchor. */
 #include "laws/force.h"
 
-static const Key keys[] = {
-    {"anchor", KEY_VECTOR, .unit = "m", .help = "The fixed end."},
-    {"stiffness", KEY_SCALAR, .required = true, .unit = "N/m",
-     .help = "Force for each unit of stretch."},
-    {"rest_length", KEY_SCALAR, .range = RANGE_NOT_NEGATIVE, .unit = "m", .fallback = "0",
-     .help = "The length at which it neither pulls nor pushes."},
-    {"damping", KEY_SCALAR, .unit = "N s/m", .fallback = "0",
-     .help = "Force for each unit of speed along the spring."},
-    {0},
-};
-
 typedef struct {
     Vec3 anchor;
     double stiffness, rest_length, damping;
 } Spring;
+
+static const Key keys[] = {
+    {KEY_OF(Spring, anchor), .unit = "m", .help = "The fixed end."},
+    {KEY_OF(Spring, stiffness), .required = true, .unit = "N/m",
+     .help = "Force for each unit of stretch."},
+    {KEY_OF(Spring, rest_length), .range = RANGE_NOT_NEGATIVE, .unit = "m", .fallback = "0",
+     .help = "The length at which it neither pulls nor pushes."},
+    {KEY_OF(Spring, damping), .unit = "N s/m", .fallback = "0",
+     .help = "Force for each unit of speed along the spring."},
+    {0},
+};
 
 LANE_INLINE Effect effect(Spring spring, Body body)
 {

@@ -2,13 +2,18 @@
 #include "formula/parser.h"
 #include "laws/force.h"
 
+typedef struct {
+    NodeVector center, axis;
+    Node strength, min_distance;
+} Vortex;
+
 static const Key keys[] = {
-    {"center", KEY_VECTOR, .unit = "m", .help = "A point on the axis."},
-    {"axis", KEY_VECTOR, .range = RANGE_NOT_ZERO, .fallback = "up",
+    {KEY_OF(Vortex, center), .unit = "m", .help = "A point on the axis."},
+    {KEY_OF(Vortex, axis), .range = RANGE_NOT_ZERO, .fallback = "up",
      .help = "The swirl is anticlockwise about this direction."},
-    {"strength", KEY_SCALAR, .required = true, .unit = "m^2/s^2",
+    {KEY_OF(Vortex, strength), .required = true, .unit = "m^2/s^2",
      .help = "The acceleration at unit distance from the axis."},
-    {"min_distance", KEY_SCALAR, .range = RANGE_NOT_NEGATIVE, .unit = "m", .fallback = "0.01",
+    {KEY_OF(Vortex, min_distance), .range = RANGE_NOT_NEGATIVE, .unit = "m", .fallback = "0.01",
      .help = "Nearer than this, the swirl grows no stronger."},
     {0},
 };
@@ -18,11 +23,7 @@ static bool prepare(Scene *scene, Force *force, Error *error)
 {
     (void)error;
     Graph *graph = scene->graph;
-    struct {
-        NodeVector center, axis;
-        Node strength, min_distance;
-    } given;
-    memcpy(&given, force->values.items, sizeof given);
+    Vortex given = *FORCE_KEYS(force, Vortex);
     NodeVector offset = nodes_subtract(graph, scene->body.position, given.center);
     NodeVector around = nodes_cross(graph, nodes_unit(graph, given.axis), offset);
     Node d = nodes_length(graph, around);
