@@ -1,9 +1,15 @@
 #!/usr/bin/env python3
-"""Fail if a folder of src/ includes from one that docs/architecture.md does not allow it."""
+"""Fail if a folder of src/ includes or calls one that docs/architecture.md does not allow it, or
+if files call each other in a circle.
+
+usage: check-layers.py BUILD, the folder in which `make` has left its objects
+"""
 
 import re
+import subprocess
 import sys
 from collections.abc import Iterator
+from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -13,6 +19,12 @@ OWNERS = {
     r"#include <csv\.h>": "table",
     r"#include <sleef\.h>": "base",
     r"\b(exit|_Exit|printf|puts|perror)\(|\bstderr\b": "cli",
+}
+# The calls that may close a circle of files.
+CALLS_BACK = {
+    ("dynamics/pin.c", "dynamics_apply_loads"),
+    ("formula/functions.c", "formula_build"),
+    ("sim/rows.c", "worker_fail"),
 }
 
 
@@ -41,13 +53,46 @@ def faults(path: Path, layers: dict[str, set[str]]) -> Iterator[str]:
             yield f"only {owner} may have {found.group()}"
 
 
+def read_calls(build: Path) -> Iterator[tuple[str, str, str]]:
+    """Each file, a function or variable that it needs, and the file that defines that."""
+    homes: dict[str, str] = {}
+    needs: list[tuple[str, str]] = []
+    for path in sorted((ROOT / "src").rglob("*.c")):
+        file = path.relative_to(ROOT / "src")
+        command = ["nm", "--extern-only", "--portability", f"{build}/src/{file.with_suffix('.o')}"]
+        for line in subprocess.check_output(command, text=True).splitlines():
+            symbol, kind = line.split()[:2]
+            if kind == "U":
+                needs.append((str(file), symbol))
+            else:
+                homes[symbol] = str(file)
+    return ((file, symbol, homes[symbol]) for file, symbol in needs if symbol in homes)
+
+
+def call_faults(build: Path, layers: dict[str, set[str]]) -> Iterator[str]:
+    order: TopologicalSorter[str] = TopologicalSorter()
+    for file, symbol, home in read_calls(build):
+        folder, used = Path(file).parts[0], Path(home).parts[0]
+        if used not in layers.get(folder, set()):
+            yield f"src/{file}: {folder} may not use {used}, which defines {symbol}"
+        if (file, symbol) not in CALLS_BACK:
+            order.add(home, file)
+    try:
+        order.prepare()
+    except CycleError as error:
+        yield "files call each other: " + " -> ".join(error.args[1])
+
+
 def main() -> int:
+    if len(sys.argv) != 2:
+        sys.exit(__doc__)
     layers = read_layers()
     found = [
         f"{path.relative_to(ROOT)}: {fault}"
         for path in sorted((ROOT / "src").rglob("*.[ch]"))
         for fault in faults(path, layers)
     ]
+    found += call_faults(Path(sys.argv[1]), layers)
     print("\n".join(found) or f"The {len(layers)} folders of src/ depend on one another one way.")
     return 1 if found else 0
 

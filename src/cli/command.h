@@ -5,6 +5,7 @@
 #include "base/error.h"
 
 #include <stdbool.h>
+#include <string.h>
 
 typedef enum {
     STATUS_SUCCESS = 0,
@@ -27,9 +28,13 @@ typedef struct {
     const char *value;
 } GivenOption;
 
+/* Every command, then NULL. */
+typedef const struct Command *const *Commands;
+
 /* A parsed command line. The command may allocate from the arena, which outlives it. */
 typedef struct {
     Arena *arena;
+    Commands commands;
     LIST(GivenOption) options;
     char **operands;
     int operand_count;
@@ -37,7 +42,7 @@ typedef struct {
 
 enum { ANY_NUMBER = 1 << 30, OPTION_TABLES = 3 };
 
-typedef struct {
+typedef struct Command {
     const char *name;
     const char *operands; /* As in the usage line. */
     int least_operands, most_operands;
@@ -48,8 +53,10 @@ typedef struct {
     Status (*run)(const Arguments *arguments);
 } Command;
 
-/* Every command, then NULL. */
-extern const Command *const commands[];
-
 /* NULL when there is no such command. */
-const Command *command_find(const char *name);
+static inline const Command *command_find(Commands commands, const char *name)
+{
+    while (*commands && strcmp((*commands)->name, name) != 0)
+        commands++;
+    return *commands;
+}

@@ -4,4 +4,4 @@
 #include "cli/command.h"
 
 /* One command's page or, for NULL, the overview. */
-void help_print(const Command *command);
+void help_print(Commands commands, const Command *command);

@@ -48,12 +48,12 @@ static void write_command(Page *page, const Command *command)
     page_code(page, command->example);
 }
 
-static void write_overview(Page *page)
+static void write_overview(Page *page, Commands commands)
 {
     page_prose(page, "usage: trajsim COMMAND [ARGUMENT...], or trajsim --version");
     page_prose(page, PURPOSE);
     page_heading(page, "Commands");
-    for (const Command *const *command = commands; *command; command++)
+    for (Commands command = commands; *command; command++)
         page_entry(page, (*command)->name, (*command)->summary);
     page_heading(page, "Topics");
     for (const Guide *guide = guides; guide->name; guide++)
@@ -61,7 +61,7 @@ static void write_overview(Page *page)
     page_prose(page, "`trajsim help NAME` explains a command, a topic, a force or a key.");
 }
 
-static void write_manual(Page *page)
+static void write_manual(Page *page, Commands commands)
 {
     puts(".TH TRAJSIM 1 \"\" \"trajsim " TRAJSIM_VERSION "\" \"User Commands\"\n.nh\n.ad l\n"
          ".SH NAME\ntrajsim \\- simulate the trajectories of point masses");
@@ -70,7 +70,7 @@ static void write_manual(Page *page)
     page_section(page, "Description");
     page_prose(page, PURPOSE);
     page_section(page, "Commands");
-    for (const Command *const *command = commands; *command; command++)
+    for (Commands command = commands; *command; command++)
         write_command(page, *command);
     for (const Guide *guide = guides; guide->name; guide++) {
         if (guide->is_in_manual) {
@@ -83,10 +83,10 @@ static void write_manual(Page *page)
     page_entry(page, "PREFIX/share/doc/trajsim", "The full manual.");
 }
 
-static Names all_topics(Arena *arena)
+static Names all_topics(Arena *arena, Commands commands)
 {
     Names topics = {.arena = arena};
-    for (const Command *const *command = commands; *command; command++)
+    for (Commands command = commands; *command; command++)
         names_index(&topics, (*command)->name);
     for (const Guide *guide = guides; guide->name; guide++)
         names_index(&topics, guide->name);
@@ -94,10 +94,11 @@ static Names all_topics(Arena *arena)
     return topics;
 }
 
-static bool write_topic(Page *page, const char *topic, Error *error)
+static bool write_topic(Page *page, Commands commands, const char *topic, Error *error)
 {
-    if (command_find(topic)) {
-        write_command(page, command_find(topic));
+    const Command *command = command_find(commands, topic);
+    if (command) {
+        write_command(page, command);
         return true;
     }
     for (const Guide *guide = guides; guide->name; guide++) {
@@ -109,7 +110,7 @@ static bool write_topic(Page *page, const char *topic, Error *error)
     if (key_help_find(page, topic))
         return true;
     Suggestion suggestion = {.typed = topic};
-    Names topics = all_topics(page->arena);
+    Names topics = all_topics(page->arena, commands);
     FOR_EACH (known, topics.texts)
         suggestion_offer(&suggestion, *known);
     return FAIL_INPUT(error, "there is no help on \"%.80s\"%s", topic,
@@ -128,33 +129,34 @@ static bool choose_format(Page *page, const char *name, Error *error)
 
 static Status run(const Arguments *arguments)
 {
+    Commands commands = arguments->commands;
     Page page = {.arena = arguments->arena};
     Error error;
     if (!choose_format(&page, arguments_text(arguments, "format"), &error))
         return message_error(&error);
     if (arguments_has(arguments, "list")) {
-        Names topics = all_topics(page.arena);
+        Names topics = all_topics(page.arena, commands);
         FOR_EACH (topic, topics.texts)
             puts(*topic);
     } else if (arguments->operand_count) {
-        if (!write_topic(&page, arguments->operands[0], &error))
+        if (!write_topic(&page, commands, arguments->operands[0], &error))
             return message_error(&error);
     } else if (page.format == PAGE_MAN) {
-        write_manual(&page);
+        write_manual(&page, commands);
     } else {
-        write_overview(&page);
+        write_overview(&page, commands);
     }
     return STATUS_SUCCESS;
 }
 
-void help_print(const Command *command)
+void help_print(Commands commands, const Command *command)
 {
     Arena arena = {0};
     Page page = {.arena = &arena};
     if (command)
         write_command(&page, command);
     else
-        write_overview(&page);
+        write_overview(&page, commands);
     arena_free(&arena);
 }
 

@@ -11,6 +11,15 @@
 #include <stdlib.h>
 #include <string.h>
 
+extern const Command run_command, diff_command, check_command, predict_command, converge_command,
+    plot_command, sweep_command, solve_command, help_command, schema_command;
+
+static const Command *const commands[] = {
+    &run_command,      &diff_command,   &check_command, &predict_command,
+    &converge_command, &plot_command,   &sweep_command, &solve_command,
+    &help_command,     &schema_command, NULL,
+};
+
 static void end_for_lack_of_memory(void)
 {
     temporary_remove_all();
@@ -21,7 +30,7 @@ static void end_for_lack_of_memory(void)
 static Status refuse_command(const char *name)
 {
     Suggestion suggestion = {.typed = name};
-    for (const Command *const *command = commands; *command; command++)
+    for (Commands command = commands; *command; command++)
         suggestion_offer(&suggestion, (*command)->name);
     const char *fix = "; `trajsim help` lists them";
     if (strstr(name, ".json"))
@@ -38,7 +47,7 @@ static Status refuse_command(const char *name)
 static Status print_usage(void)
 {
     fputs("usage: trajsim COMMAND [ARGUMENT...]\n\n", stderr);
-    for (const Command *const *command = commands; *command; command++)
+    for (Commands command = commands; *command; command++)
         fprintf(stderr, "  %-10s%s\n", (*command)->name, (*command)->summary);
     fputs("\n`trajsim help` says more.\n", stderr);
     return STATUS_BAD_INPUT;
@@ -46,17 +55,17 @@ static Status print_usage(void)
 
 static Status start_command(int count, char **words)
 {
-    const Command *command = command_find(words[0]);
+    const Command *command = command_find(commands, words[0]);
     if (!command)
         return refuse_command(words[0]);
     Arena arena = {0};
-    Arguments arguments = {.arena = &arena};
+    Arguments arguments = {.arena = &arena, .commands = commands};
     Error error;
     Status status = STATUS_SUCCESS;
     if (!arguments_parse(&arguments, command, count, words, &error))
         status = message_error(&error);
     else if (arguments_has(&arguments, "help"))
-        help_print(command);
+        help_print(commands, command);
     else
         status = command->run(&arguments);
     arena_free(&arena);
@@ -68,7 +77,7 @@ static Status dispatch(int count, char **words)
     if (count < 2)
         return print_usage();
     if (strcmp(words[1], "--help") == 0 || strcmp(words[1], "-h") == 0) {
-        help_print(count > 2 ? command_find(words[2]) : NULL);
+        help_print(commands, count > 2 ? command_find(commands, words[2]) : NULL);
         return STATUS_SUCCESS;
     }
     if (strcmp(words[1], "--version") == 0) {

@@ -21,7 +21,7 @@ typedef struct {
 typedef struct {
     PlotAxes axes;
     const char *title;       /* Or NULL. */
-    const char *const *maps; /* For the overlay, as in verify/reference.h. */
+    const char *const *maps; /* For the overlay, as in table/reference.h. */
     int map_count;
     PlotFormat format;
     int width, height; /* In characters, for text. */

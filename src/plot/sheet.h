@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/names.h"
-#include "verify/reference.h"
+#include "table/reference.h"
 
 typedef enum { SHEET_TRAJECTORY, SHEET_SWEEP, SHEET_STATISTICS } SheetKind;
 

@@ -4,7 +4,7 @@
 #include "base/order.h"
 #include "base/random.h"
 #include "base/suggestion.h"
-#include "verify/reference.h"
+#include "table/reference.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

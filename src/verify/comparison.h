@@ -1,8 +1,8 @@
 /* What a diff compares: the two files, and their columns paired by name. */
 #pragma once
 
+#include "table/reference.h"
 #include "verify/diff.h"
-#include "verify/reference.h"
 
 typedef enum { EXPECTED, ACTUAL, SIDES } Side;
 

@@ -18,7 +18,7 @@ typedef struct {
     const char *const *columns; /* Only these are compared, if there are any. */
     int column_count;
     const char *by;          /* The column along which ACTUAL is interpolated, or NULL. */
-    const char *const *maps; /* As in reference.h. */
+    const char *const *maps; /* As in table/reference.h. */
     int map_count;
 } DiffOptions;
 

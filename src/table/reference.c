@@ -1,4 +1,4 @@
-#include "verify/reference.h"
+#include "table/reference.h"
 
 #include "base/text.h"
 #include "formula/parser.h"

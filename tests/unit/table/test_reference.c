@@ -1,6 +1,6 @@
 #include "support/unit.h"
 
-#include "verify/reference.h"
+#include "table/reference.h"
 
 #include <string.h>
 
