@@ -1,5 +1,5 @@
 /* The first stage of Eisel and Lemire's method, "Number Parsing at a Gigabyte per Second". */
-#include "base/decimal.h"
+#include "base/number.h"
 
 #include "base/powers_of_ten.h"
 

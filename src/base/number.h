@@ -23,3 +23,8 @@ typedef struct {
 
 /* For messages: `printf("%s", number_text(x).text)`. Takes infinities and NaN too. */
 NumberText number_text(double value);
+
+/* Reads all of `text` as a number such as -12.5e3, with `mark` for its point, to the same bits as
+ * strtod(). Returns false for any other text, and for the rare number that needs strtod(), which
+ * would otherwise take half the time of a diff. */
+bool decimal_read(const char *text, char mark, double *value);

@@ -4,7 +4,6 @@
 #include "cli/loading.h"
 #include "cli/message.h"
 #include "cli/output.h"
-#include "cli/progress.h"
 #include "cli/tolerances.h"
 #include "verify/junit.h"
 

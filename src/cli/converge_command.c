@@ -1,6 +1,6 @@
 #include "cli/loading.h"
 #include "cli/message.h"
-#include "verify/convergence_report.h"
+#include "verify/convergence.h"
 
 static const Option options[] = {
     {.name = "tolerance",

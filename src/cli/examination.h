@@ -3,7 +3,7 @@
 
 #include "cli/suite.h"
 #include "scenario/scenario.h"
-#include "verify/golden.h"
+#include "verify/verdict.h"
 
 typedef struct {
     LoadOptions load;

@@ -1,7 +1,6 @@
-#include "cli/guide.h"
+#include "cli/help.h"
 
 #include "base/memory.h"
-#include "cli/key_help.h"
 #include "formula/functions.h"
 
 static void write_scenario(Page *page)

@@ -1,7 +1,34 @@
-/* The help that main() gives for --help. */
+/* The pages of help: on commands, on topics and on keys. */
 #pragma once
 
+#include "base/names.h"
 #include "cli/command.h"
+#include "cli/page.h"
 
-/* One command's page or, for NULL, the overview. */
+/* For --help: one command's page or, for NULL, the overview. */
 void help_print(Commands commands, const Command *command);
+
+/* A help topic that is neither a command nor a key. */
+typedef struct {
+    const char *name, *summary;
+    void (*write)(Page *page);
+    bool is_in_manual; /* The others repeat a part of `keys`. */
+} Guide;
+
+/* Ends with a zeroed row. */
+extern const Guide guides[];
+
+/* Help on a scenario's keys, made from their tables. */
+
+/* The keys at the top of a scenario. */
+void key_help_top(Page *page);
+
+/* Every table of keys, once. */
+void key_help_all(Page *page);
+
+/* Every key, object or choice called `topic`, in any letter case. A key may be qualified, as in
+ * ground.friction. Returns whether there was one. */
+bool key_help_find(Page *page, const char *topic);
+
+/* Adds each unqualified topic that key_help_find() knows. */
+void key_help_topics(Names *topics);

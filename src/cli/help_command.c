@@ -1,8 +1,6 @@
 #include "base/suggestion.h"
 #include "cli/arguments.h"
-#include "cli/guide.h"
 #include "cli/help.h"
-#include "cli/key_help.h"
 #include "cli/message.h"
 #include "formula/functions.h"
 

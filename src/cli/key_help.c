@@ -1,4 +1,4 @@
-#include "cli/key_help.h"
+#include "cli/help.h"
 
 #include "scenario/scenario.h"
 

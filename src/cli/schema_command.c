@@ -1,5 +1,5 @@
 #include "cli/command.h"
-#include "scenario/schema.h"
+#include "scenario/scenario.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -3,7 +3,6 @@
 #include "cli/loading.h"
 #include "cli/message.h"
 #include "cli/output.h"
-#include "cli/progress.h"
 #include "cli/trajectory.h"
 #include "sim/csv.h"
 #include "study/solve.h"

@@ -1,4 +1,4 @@
-#include "plot/axes.h"
+#include "plot/drawing.h"
 
 #include "base/memory.h"
 #include "base/number.h"

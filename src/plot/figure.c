@@ -1,8 +1,7 @@
-#include "plot/figure.h"
 
 #include "base/order.h"
-#include "plot/axes.h"
-#include "plot/units.h"
+#include "plot/drawing.h"
+#include "plot/sheet.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "plot/gnuplot.h"
+#include "plot/drawing.h"
 
 #include "base/scratch.h"
 

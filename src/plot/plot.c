@@ -2,9 +2,7 @@
 
 #include "base/order.h"
 #include "base/scratch.h"
-#include "plot/axes.h"
-#include "plot/gnuplot.h"
-#include "plot/script.h"
+#include "plot/drawing.h"
 
 #include <string.h>
 

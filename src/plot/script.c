@@ -1,4 +1,4 @@
-#include "plot/script.h"
+#include "plot/drawing.h"
 
 #include "base/number.h"
 #include "base/text.h"

@@ -52,3 +52,7 @@ static inline Groups sheet_body_groups(const Sheet *sheet)
 
 /* Splits each group by the rows' values in a column. Zeroed Groups are all the rows in one. */
 Groups sheet_split(const Sheet *sheet, Groups groups, const SheetColumn *column);
+
+/* The SI unit of a column that trajsim writes, and "" for any other. A statistic such as `x_mean`
+ * has the unit of its column. */
+const char *units_of(const char *column);

@@ -8,6 +8,8 @@
 
 #include "base/vec3.h"
 
+#include <stdint.h>
+
 typedef struct {
     Vec3 position, velocity;
 } Kinematics;
@@ -27,3 +29,7 @@ double leg_lowest(const Leg *leg, Vec3 direction, double duration);
 /* When a motion that sets out along `direction` stops going that way; infinite if that is not
  * within `duration`. */
 double leg_turning_time(const Leg *leg, Vec3 direction, double duration);
+
+/* The exact solution of v += (push - damping * v) * dt, p += v * dt. The leg has neither stiffness
+ * nor quadratic drag. */
+Kinematics recurrence_state(const Leg *leg, double dt, int64_t step);

@@ -1,6 +1,6 @@
 #include "predict/prediction.h"
 
-#include "predict/recurrence.h"
+#include "predict/leg.h"
 
 static bool require_plain_bodies(const Model *model, Error *error)
 {

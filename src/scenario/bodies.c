@@ -1,11 +1,8 @@
-#include "scenario/bodies.h"
 
 #include "base/random.h"
 #include "dynamics/path.h"
-#include "scenario/emitter.h"
 #include "scenario/formulas.h"
-#include "scenario/launch.h"
-#include "scenario/names.h"
+#include "scenario/sections.h"
 #include "scenario/selection.h"
 
 #include <stdlib.h>

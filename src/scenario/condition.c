@@ -1,4 +1,4 @@
-#include "scenario/condition.h"
+#include "scenario/sections.h"
 
 #include "scenario/formulas.h"
 

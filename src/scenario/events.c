@@ -1,9 +1,7 @@
-#include "scenario/events.h"
 
 #include "base/memory.h"
-#include "scenario/condition.h"
 #include "scenario/formulas.h"
-#include "scenario/geometry.h"
+#include "scenario/sections.h"
 #include "scenario/selection.h"
 
 #include <string.h>

@@ -1,8 +1,6 @@
-#include "scenario/expectations.h"
 
-#include "scenario/events.h"
 #include "scenario/formulas.h"
-#include "scenario/output.h"
+#include "scenario/sections.h"
 #include "scenario/selection.h"
 
 #include <strings.h>

@@ -1,9 +1,8 @@
-#include "scenario/forces.h"
 
 #include "dynamics/path.h"
 #include "laws/force.h"
 #include "scenario/formulas.h"
-#include "scenario/geometry.h"
+#include "scenario/sections.h"
 #include "scenario/selection.h"
 
 static Node read_window(Reader *reader, const Value *entry)

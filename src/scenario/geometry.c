@@ -1,7 +1,6 @@
-#include "scenario/geometry.h"
 
 #include "scenario/formulas.h"
-#include "scenario/parameters.h"
+#include "scenario/sections.h"
 #include "scenario/selection.h"
 
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "scenario/names.h"
+#include "scenario/sections.h"
 
 #include "base/memory.h"
 

@@ -1,4 +1,4 @@
-#include "scenario/output.h"
+#include "scenario/sections.h"
 
 #include "base/text.h"
 #include "scenario/formulas.h"

@@ -2,17 +2,9 @@
 
 #include "base/memory.h"
 #include "dynamics/path.h"
-#include "scenario/bodies.h"
-#include "scenario/events.h"
-#include "scenario/expectations.h"
-#include "scenario/forces.h"
 #include "scenario/formulas.h"
-#include "scenario/geometry.h"
-#include "scenario/names.h"
-#include "scenario/output.h"
-#include "scenario/parameters.h"
-#include "scenario/syntax.h"
-#include "scenario/watches.h"
+#include "scenario/sections.h"
+#include "scenario/value.h"
 
 #include <malloc.h>
 #include <stdlib.h>

@@ -1,4 +1,3 @@
-#include "scenario/schema.h"
 
 #include "base/memory.h"
 #include "scenario/scenario.h"

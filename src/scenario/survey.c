@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "scenario/scenario.h"
-#include "scenario/syntax.h"
+#include "scenario/value.h"
 
 #include <ctype.h>
 #include <limits.h>

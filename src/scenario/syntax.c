@@ -1,6 +1,6 @@
 /* cJSON says roughly where a text goes wrong, and never why. It also takes 1,05 in a list for two
  * numbers. So the text's grammar is walked here first, only to name the mistake. */
-#include "scenario/syntax.h"
+#include "scenario/value.h"
 
 #include "base/memory.h"
 #include "base/text.h"

@@ -63,3 +63,7 @@ bool value_flag(const Value *value);
 
 /* The index of the choice, or -1 when it was left out and has no default. */
 int value_choice(const Value *value);
+
+/* JSON text to a tree, or to NULL and a message that names the usual slips. `text` has a NUL after
+ * its `size` bytes. */
+cJSON *syntax_parse(const char *text, size_t size, Error *error);

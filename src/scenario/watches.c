@@ -1,4 +1,4 @@
-#include "scenario/watches.h"
+#include "scenario/sections.h"
 
 static void watch_marks(Reader *reader, Marks marks)
 {

@@ -1,7 +1,7 @@
 #include "sim/csv.h"
 
 #include "base/number.h"
-#include "table/field.h"
+#include "table/spelling.h"
 
 #include <string.h>
 

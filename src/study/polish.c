@@ -1,4 +1,4 @@
-#include "study/polish.h"
+#include "study/search.h"
 
 #include <math.h>
 

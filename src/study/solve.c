@@ -2,9 +2,9 @@
 
 #include "base/memory.h"
 #include "base/number.h"
-#include "study/goodness.h"
+#include "study/fit.h"
 #include "study/parcel.h"
-#include "study/polish.h"
+#include "study/search.h"
 
 #include <stdlib.h>
 

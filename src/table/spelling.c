@@ -1,8 +1,9 @@
 #include "table/spelling.h"
 
-#include "base/decimal.h"
+#include "base/number.h"
 #include "base/text.h"
 
+#include <csv.h>
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
@@ -64,4 +65,17 @@ const char *spelling_plain_name(Arena *arena, const char *name)
         follows_gap = is_gap;
     }
     return plain;
+}
+
+const char *field_quote(Arena *arena, const char *text)
+{
+    size_t length = strlen(text);
+    /* Readers trim spaces that are outside quotes. */
+    int has_outer_space = length && (text[0] == ' ' || text[length - 1] == ' ');
+    if (!has_outer_space && !strpbrk(text, ",\"\r\n"))
+        return text;
+    size_t size = csv_write(NULL, 0, text, length);
+    char *quoted = arena_allocate(arena, size + 1, 1);
+    csv_write(quoted, size, text, length);
+    return quoted;
 }

@@ -1,4 +1,4 @@
-/* How people spell numbers and column names. */
+/* How numbers, column names and text are spelled in CSV. */
 #pragma once
 
 #include "base/arena.h"
@@ -15,3 +15,6 @@ bool spelling_could_group(const char *number);
 /* A name in lower case, with one "_" for each run of spaces and punctuation inside it, so that
  * "Height (ft)" is "height_ft". */
 const char *spelling_plain_name(Arena *arena, const char *name);
+
+/* `text` itself, or a quoted copy where CSV needs one. */
+const char *field_quote(Arena *arena, const char *text);

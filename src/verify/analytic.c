@@ -1,4 +1,4 @@
-#include "verify/analytic.h"
+#include "verify/verdict.h"
 
 #include "base/memory.h"
 #include "sim/simulation.h"

@@ -40,3 +40,7 @@ static inline double convergence_tolerated(double tolerance, double extent)
 /* Free `worst_body` whether or not this succeeds. */
 bool convergence_measure(Convergence *convergence, const Source *source, LoadOptions options,
                          int level_count, int thread_count, Error *error);
+
+/* Appends the study in words, as whole lines. `goal` is the error in position for which a dt is
+ * sought. */
+void convergence_report_write(const Convergence *convergence, double goal, Buffer *report);

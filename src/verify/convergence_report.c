@@ -1,4 +1,4 @@
-#include "verify/convergence_report.h"
+#include "verify/convergence.h"
 
 #include "base/elementary.h"
 #include "base/number.h"

@@ -1,4 +1,4 @@
-#include "verify/expectations.h"
+#include "verify/verdict.h"
 
 #include "base/memory.h"
 #include "base/number.h"

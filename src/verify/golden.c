@@ -1,4 +1,4 @@
-#include "verify/golden.h"
+#include "verify/verdict.h"
 
 #include "base/scratch.h"
 #include "sim/csv.h"

@@ -1,10 +1,9 @@
 /* The files are merged by step, and a row that does not meet its partner at once waits for it in
  * a tree. So any order works, and the usual one needs no memory. */
-#include "verify/pairing.h"
 
 #include "base/memory.h"
 #include "base/order.h"
-#include "verify/record.h"
+#include "verify/tally.h"
 
 #include <inttypes.h>
 #include <search.h>

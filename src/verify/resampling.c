@@ -1,12 +1,11 @@
 /* Each body keeps its last four rows of ACTUAL, and the cubic through them serves the interval in
  * their middle. EXPECTED is read only as far ahead as that needs. */
-#include "verify/resampling.h"
 
 #include "base/lagrange.h"
 #include "base/names.h"
 #include "base/number.h"
 #include "base/order.h"
-#include "verify/record.h"
+#include "verify/tally.h"
 
 #include <inttypes.h>
 #include <string.h>

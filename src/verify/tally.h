@@ -1,4 +1,4 @@
-/* What a comparison has found so far. Its size does not depend on the number of rows. */
+/* The rows of a diff, the two ways of matching them, and what their comparison has found. */
 #pragma once
 
 #include "verify/comparison.h"
@@ -41,6 +41,7 @@ typedef struct {
     KeptPlace first;
 } UnpairedRows;
 
+/* Its size does not depend on the number of rows. */
 typedef struct {
     const Comparison *comparison;
     int64_t rows, values, failures;
@@ -60,3 +61,33 @@ void tally_row(Tally *tally, const Place *place, const Cell *expected, const Cel
 void tally_unpaired(Tally *tally, Side side, const Place *place);
 
 bool tally_passed(const Tally *tally);
+
+/* A row as a comparison sees it. */
+typedef struct Record {
+    struct Record *next;
+    Place place;
+    Cell cells[]; /* One for each compared column. */
+} Record;
+
+/* Room for record_read(). */
+Record *record_create(const Comparison *comparison);
+
+/* Reads the next row of one file. The record's texts last until that file's next row. */
+ReadResult record_read(const Comparison *comparison, Side side, Record *record, Error *error);
+
+/* Rows that wait for their partners. A zeroed queue is empty. */
+typedef struct {
+    Record *first, *last;
+} RecordQueue;
+
+/* Appends a copy that has its own texts. */
+void record_push(RecordQueue *queue, const Comparison *comparison, const Record *record);
+
+/* Frees the first record. */
+void record_pop(RecordQueue *queue);
+
+/* Pairs the rows of two files by step and body, where both have them, and otherwise in order. */
+bool pairing_compare(Tally *tally, Error *error);
+
+/* Compares EXPECTED's rows with ACTUAL interpolated at their values of one column, body by body. */
+bool resampling_compare(Tally *tally, Error *error);

@@ -1,6 +1,6 @@
 #include "support/unit.h"
 
-#include "base/decimal.h"
+#include "base/number.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "support/unit.h"
 
 #include "table/columns.h"
-#include "table/field.h"
+#include "table/spelling.h"
 
 #include <stdio.h>
 #include <stdlib.h>

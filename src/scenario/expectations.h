@@ -1,6 +1,0 @@
-/* `expect`. */
-#pragma once
-
-#include "scenario/reader.h"
-
-void read_expectations(Reader *reader);

@@ -1,0 +1,86 @@
+/* The readers of a scenario's sections, file by file. Only this folder includes it. */
+#pragma once
+
+#include "scenario/formulas.h"
+
+/* names.c: the names of a body's variables, which a user's names may not hide. */
+
+/* Nests the reader's scopes, and reserves those names. */
+void names_start(Reader *reader);
+
+/* Fills `reader->property_names`, once all properties are known. */
+void names_add_properties(Reader *reader);
+
+/* Gives a body's variables, and the properties, their meanings in `reader->motion`. */
+void names_add_body(Reader *reader);
+
+/* A copy of the entry's name. Fails if that is reserved, or if a formula could not spell it. */
+const char *names_check_new(Reader *reader, const Value *entry);
+
+/* parameters.c: `parameters` and `tables`, and the options that set and vary parameters. */
+
+void read_parameters_and_tables(Reader *reader);
+
+/* The parameters as the file gives them, before --set and --vary, in the first draw. */
+Scope parameters_as_written(Reader *reader);
+
+/* geometry.c: `gravity`, `ground`, `walls` and `regions`. */
+
+/* In this order: gravity says which way is up, and a region is open where it meets a surface. */
+void read_gravity(Reader *reader);
+void read_surfaces(Reader *reader);
+void read_regions(Reader *reader);
+
+/* The region's number, or -1 on failure. */
+int find_region(Reader *reader, const Value *name);
+
+/* bodies.c: `bodies` and `emitters`, in two passes. */
+
+/* Finds what formulas can see of a body: its properties and its mass. */
+void read_body_outlines(Reader *reader);
+
+/* Reads the starting values. They need gravity, which is such a formula. */
+void read_body_starts(Reader *reader);
+
+/* launch.c: when an emitter's bodies are born, and a body's starting velocity. */
+
+const Emitter *read_emitter(Reader *reader, const Value *entry);
+
+NodeVector read_velocity(const Setting *setting, const Value *body);
+
+/* forces.c: `forces`. A law's key table says how to read it. */
+
+void read_forces(Reader *reader);
+
+/* events.c: `events`, and the option that stops at one. */
+
+void read_events(Reader *reader);
+
+/* The name as the event log spells it. `kind` is EVENT_OWN for one of the scenario's. */
+const char *find_event(Reader *reader, const Value *name, EventKind *kind);
+
+/* The number of a surface or a region, or ANY_DETAIL if it was left out. */
+int find_event_detail(Reader *reader, const Value *detail, EventKind kind);
+
+/* condition.c: an event's `when`. */
+
+/* Adds the watches that fire the trigger, and returns the condition. `has_action` says whether
+ * the scenario gives the event a `set` or a `stop`. */
+Node read_condition(Reader *reader, const Value *event, Trigger *trigger, Node selects,
+                    bool has_action);
+
+/* watches.c: the watches that raise the built-in events, and those of LoadOptions.marks. */
+
+/* Call it after read_events(): only what something listens for is watched. */
+void watches_add(Reader *reader);
+
+/* output.c: `output`, and the options that choose columns and bodies. */
+
+void read_output(Reader *reader);
+
+/* A known column, or a variable as one. Call it after read_output(). */
+Column find_column(Reader *reader, const Value *place, const char *name);
+
+/* expectations.c: `expect`. */
+
+void read_expectations(Reader *reader);
