@@ -42,16 +42,31 @@ static void schedule(const PlannedEmitter *emitter, EmitterState *state)
         state->next_time = emitter->bursts.items[state->burst].time;
 }
 
-static void choose_emitter(Population *population)
+/* Of births at the same time, that of the emitter listed first comes first. */
+static void play_match(EmitterState **bracket, int place)
 {
-    double earliest = INFINITY;
-    population->next_emitter = -1;
-    for (int index = 0; index < population->course->plan.emitters.count; index++) {
-        if (is_before(population->emitters[index].next_time, earliest)) {
-            earliest = population->emitters[index].next_time;
-            population->next_emitter = index;
-        }
+    EmitterState *left = bracket[2 * place], *right = bracket[2 * place + 1];
+    bracket[place] = is_before(right->next_time, left->next_time) ? right : left;
+}
+
+/* Emitters that have already finished make the number up to a power of two. */
+static void start_emitters(Population *population, Arena *arena)
+{
+    const Plan *plan = &population->course->plan;
+    int width = 1;
+    while (width < plan->emitters.count)
+        width *= 2;
+    population->bracket_width = width;
+    population->bracket = ARENA_NEW(arena, EmitterState *, 2 * width);
+    population->emitters = ARENA_NEW(arena, EmitterState, width);
+    for (int index = 0; index < width; index++) {
+        EmitterState *state = population->bracket[width + index] = &population->emitters[index];
+        state->next_time = INFINITY;
+        if (index < plan->emitters.count)
+            schedule(&plan->emitters.items[index], state);
     }
+    for (int place = width - 1; place > 0; place--)
+        play_match(population->bracket, place);
 }
 
 void population_start(Population *population, Arena *arena, const Course *course)
@@ -64,18 +79,13 @@ void population_start(Population *population, Arena *arena, const Course *course
         for (int group = 0; group < course->model->groups.count; group++)
             for (int64_t index = 0; index < plan->counts[group]; index++)
                 add_record(population, (BodyId){run, group, index}, 0);
-    population->emitters = ARENA_NEW(arena, EmitterState, plan->emitters.count);
-    for (int index = 0; index < plan->emitters.count; index++)
-        schedule(&plan->emitters.items[index], &population->emitters[index]);
-    choose_emitter(population);
+    start_emitters(population, arena);
 }
 
 static double next_time(const Population *population)
 {
-    if (population->next_emitter < 0)
-        return INFINITY;
-    return plan_snap(&population->course->plan,
-                     population->emitters[population->next_emitter].next_time);
+    double time = population->bracket[1]->next_time;
+    return time < INFINITY ? plan_snap(&population->course->plan, time) : time;
 }
 
 int64_t population_next_birth(const Population *population)
@@ -86,8 +96,9 @@ int64_t population_next_birth(const Population *population)
 bool population_add_birth(Population *population, Error *error)
 {
     const Course *course = population->course;
-    const PlannedEmitter *emitter = &course->plan.emitters.items[population->next_emitter];
-    EmitterState *state = &population->emitters[population->next_emitter];
+    EmitterState *state = population->bracket[1];
+    int number = (int)(state - population->emitters);
+    const PlannedEmitter *emitter = &course->plan.emitters.items[number];
     double time = course->model->integrator->is_continuous
                       ? next_time(population)
                       : plan_time(&course->plan, population_next_birth(population));
@@ -106,7 +117,8 @@ bool population_add_birth(Population *population, Error *error)
         state->burst_count = 0;
     }
     schedule(emitter, state);
-    choose_emitter(population);
+    for (int place = (population->bracket_width + number) / 2; place > 0; place /= 2)
+        play_match(population->bracket, place);
     return true;
 }
 

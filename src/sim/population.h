@@ -17,7 +17,10 @@ typedef struct {
     double *records;
     int64_t count, capacity;
     EmitterState *emitters;
-    int next_emitter; /* Whose birth is first, or -1. */
+    /* A tournament of the emitters. Place p holds whichever of those at 2p and 2p + 1 gives birth
+     * first, so place 1 holds the first of all. They start from place `bracket_width` on. */
+    EmitterState **bracket;
+    int bracket_width;
 } Population;
 
 /* Starts with the listed bodies, unborn. */

@@ -1,6 +1,7 @@
 """When emitted bodies are born, what they are called, and how they start and end."""
 
 import math
+from fractions import Fraction
 
 import pytest
 from program import events, refusal, run
@@ -109,6 +110,16 @@ def test_emitted_bodies_come_after_listed_ones_in_each_step():
                     duration=0.5, bodies=[{"name": "rock"}])
     assert [row["body"] for row in run(case) if row["step"] == 1] == [
         "rock", "b.0", "a.0", "b.1", "a.1", "b.2"]
+
+
+def test_many_emitters_give_birth_in_order_of_time_and_then_as_listed():
+    rates = [3, 10, 1, 5, 10, 2, 7, 30, 6, 15, 4]
+    emitters = [{"name": f"e{number}", "rate": rate, "from": 0.1, "until": 2.1}
+                for number, rate in enumerate(rates)]
+    births = sorted((Fraction(index, rate), number, index)
+                    for number, rate in enumerate(rates) for index in range(2 * rate))
+    assert ([row["body"] for row in run(scenario(*emitters), "--final")]
+            == [f"e{number}.{index}" for _, number, index in births])
 
 
 def test_other_emitters_and_threads_change_nothing_of_a_body():
