@@ -2,6 +2,7 @@
 
 #include "base/arena.h"
 #include "base/memory.h"
+#include "base/names.h"
 #include "base/order.h"
 #include "base/suggestion.h"
 #include "base/text.h"
@@ -16,9 +17,15 @@
 
 enum { SAMPLE_SIZE = 256 << 10 };
 
+/* The first two columns that have a name. */
 typedef struct {
-    const char *name, *plain_name;
-} Heading;
+    int first, second;
+} Namesakes;
+
+typedef struct {
+    Names names;
+    LIST(Namesakes) columns; /* For each of the names. */
+} HeaderIndex;
 
 struct Reader {
     Arena arena;
@@ -26,8 +33,19 @@ struct Reader {
     FILE *owned_stream;
     Layout layout;
     TextRows rows;
-    LIST(Heading) headings;
+    LIST(const char *) headings;
+    HeaderIndex as_spelled, as_plain;
 };
+
+static void index_column(Arena *arena, HeaderIndex *index, const char *name, int column)
+{
+    index->names.arena = arena;
+    int number = names_index(&index->names, name);
+    if (number == index->columns.count)
+        LIST_PUSH(arena, index->columns, (Namesakes){column, NO_COLUMN});
+    else if (index->columns.items[number].second == NO_COLUMN)
+        index->columns.items[number].second = column;
+}
 
 static bool require_text(const char *sample, size_t size, Error *error)
 {
@@ -71,9 +89,11 @@ static bool read_header(Reader *reader, FILE *stream, bool needs_numbers, Error 
                           layout.stray_data_line, layout.header.line);
     reader->layout.header = reader->rows.start;
     for (int column = 0; column < reader->rows.count; column++) {
-        const char *name = arena_text(&reader->arena, rows_field(&reader->rows, column));
-        LIST_PUSH(&reader->arena, reader->headings,
-                  (Heading){name, spelling_plain_name(&reader->arena, name)});
+        Arena *arena = &reader->arena;
+        const char *name = arena_text(arena, rows_field(&reader->rows, column));
+        LIST_PUSH(arena, reader->headings, name);
+        index_column(arena, &reader->as_spelled, name, column);
+        index_column(arena, &reader->as_plain, spelling_plain_name(arena, name), column);
     }
     return true;
 }
@@ -154,34 +174,28 @@ int reader_column_count(const Reader *reader)
 
 const char *reader_column_name(const Reader *reader, int column)
 {
-    return reader->headings.items[column].name;
+    return reader->headings.items[column];
 }
 
-static bool find_spelled(const Reader *reader, const char *name, bool is_plain, int *column,
-                         Error *error)
+static bool find_in(const Reader *reader, const HeaderIndex *index, const char *name, int *column,
+                    Error *error)
 {
-    *column = NO_COLUMN;
-    for (int index = 0; index < reader->headings.count && *name; index++) {
-        Heading heading = reader->headings.items[index];
-        if (strcmp(is_plain ? heading.plain_name : heading.name, name) != 0)
-            continue;
-        if (*column != NO_COLUMN)
-            return FAIL_INPUT(error,
-                              "%s: line %" PRId64 ": columns %d and %d are both \"%s\"; "
-                              "rename one",
-                              reader->name, reader->layout.header.line, *column + 1, index + 1,
-                              name);
-        *column = index;
-    }
-    return true;
+    int number = *name ? names_find(&index->names, name) : -1;
+    Namesakes found = number < 0 ? (Namesakes){NO_COLUMN, NO_COLUMN} : index->columns.items[number];
+    *column = found.first;
+    return found.second == NO_COLUMN ||
+           FAIL_INPUT(error, "%s: line %" PRId64 ": columns %d and %d are both \"%s\"; rename one",
+                      reader->name, reader->layout.header.line, found.first + 1, found.second + 1,
+                      name);
 }
 
 bool reader_find(Reader *reader, const char *name, int *column, Error *error)
 {
-    if (!find_spelled(reader, name, false, column, error))
+    if (!find_in(reader, &reader->as_spelled, name, column, error))
         return false;
     return *column != NO_COLUMN ||
-           find_spelled(reader, spelling_plain_name(&reader->arena, name), true, column, error);
+           find_in(reader, &reader->as_plain, spelling_plain_name(&reader->arena, name), column,
+                   error);
 }
 
 bool reader_require(Reader *reader, const char *name, int *column, Error *error)
@@ -193,12 +207,12 @@ bool reader_require(Reader *reader, const char *name, int *column, Error *error)
     Suggestion suggestion = {.typed = name};
     Buffer known = {0};
     FOR_EACH (heading, reader->headings) {
-        suggestion_offer(&suggestion, heading->name);
+        suggestion_offer(&suggestion, *heading);
         if (known.size < sizeof error->message / 4)
-            buffer_format(&known, "%s\"%.60s\"", known.size ? ", " : "", heading->name);
+            buffer_format(&known, "%s\"%.60s\"", known.size ? ", " : "", *heading);
     }
     const char *advice = suggestion_text(&suggestion);
-    if (reader->headings.count == 1 && strpbrk(reader->headings.items[0].name, " |"))
+    if (reader->headings.count == 1 && strpbrk(reader->headings.items[0], " |"))
         advice = "; separate the fields with commas, tabs or semicolons";
     else if (!*advice && reader->layout.words_line > reader->layout.header.line)
         advice = "; if that is a title, remove it, as it is as wide as the data";

@@ -23,6 +23,7 @@ struct Reference {
     Arena *arena;
     Reader *reader;
     LIST(ReferenceColumn) columns; /* The file's, then the mapped ones. */
+    Names mapped;                  /* The plain names of the latter. */
 };
 
 static bool is_word_letter(char letter)
@@ -81,13 +82,8 @@ static bool compile_map(Reference *reference, ReferenceColumn *mapped, const cha
 
 static int find_mapped(const Reference *reference, const char *name)
 {
-    const char *plain_name = spelling_plain_name(reference->arena, name);
-    for (int column = reader_column_count(reference->reader); column < reference->columns.count;
-         column++)
-        if (strcmp(spelling_plain_name(reference->arena, reference->columns.items[column].name),
-                   plain_name) == 0)
-            return column;
-    return NO_COLUMN;
+    int number = names_find(&reference->mapped, spelling_plain_name(reference->arena, name));
+    return number < 0 ? NO_COLUMN : reader_column_count(reference->reader) + number;
 }
 
 /* Whether ", NAME=" follows, as in "t=time,z=height". No formula has a lone "=". */
@@ -120,6 +116,7 @@ static bool add_map(Reference *reference, const char *map, Error *error)
     if (hidden != NO_COLUMN && reference->columns.items[hidden].kind == REFERENCE_OWN)
         reference->columns.items[hidden].kind = REFERENCE_HIDDEN;
     LIST_PUSH(reference->arena, reference->columns, mapped);
+    names_index(&reference->mapped, spelling_plain_name(reference->arena, name));
     return true;
 }
 
@@ -127,7 +124,7 @@ Reference *reference_create(Arena *arena, Reader *reader, const char *const *map
                             Error *error)
 {
     Reference *reference = ARENA_NEW(arena, Reference, 1);
-    *reference = (Reference){.arena = arena, .reader = reader};
+    *reference = (Reference){.arena = arena, .reader = reader, .mapped.arena = arena};
     int count = reader_column_count(reader);
     assert(count > 0);
     for (int column = 0; column < count; column++) {

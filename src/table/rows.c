@@ -69,7 +69,8 @@ static bool check_limits(TextRows *rows, Error *error)
 {
     if (rows->has_long_field || csv_get_buffer_size(&rows->parser) > LONGEST_FIELD + 2 * CHUNK_SIZE)
         return FAIL_INPUT(error, "a field is over 1 MiB; is a closing quote missing?");
-    if (rows_width(rows) > MOST_FIELDS)
+    /* A lenient reading must see a wide row, or another delimiter would be taken for the file's. */
+    if (rows_width(rows) > MOST_FIELDS && !rows->source.is_lenient)
         return FAIL_INPUT(error, "a row has over %d fields", MOST_FIELDS);
     return rows->fields.size <= LONGEST_ROW || FAIL_INPUT(error, "a row is over 16 MiB");
 }

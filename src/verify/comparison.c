@@ -31,12 +31,10 @@ static bool holds_names(const char *column)
     return false;
 }
 
-static Compared *compared_at(const Comparison *comparison, Side side, int column)
+static Compared *find_compared(const Comparison *comparison, ColumnPair pair)
 {
-    FOR_EACH (compared, comparison->compared)
-        if (compared->columns.in[side] == column)
-            return compared;
-    return NULL;
+    int place = pair.in[ACTUAL] == NO_COLUMN ? 0 : comparison->compared_at[pair.in[ACTUAL]];
+    return place ? &comparison->compared.items[place - 1] : NULL;
 }
 
 static void add_pair(Comparison *comparison, const char *name, ColumnPair pair)
@@ -44,13 +42,14 @@ static void add_pair(Comparison *comparison, const char *name, ColumnPair pair)
     if (!comparison_shares(pair)) {
         Side lacking = pair.in[ACTUAL] == NO_COLUMN ? ACTUAL : EXPECTED;
         LIST_PUSH(comparison->arena, comparison->missing[lacking], name);
-    } else if (!compared_at(comparison, ACTUAL, pair.in[ACTUAL])) {
+    } else if (!find_compared(comparison, pair)) {
         name = reference_column_name(comparison->files[ACTUAL], pair.in[ACTUAL]);
         LIST_PUSH(comparison->arena, comparison->compared,
                   (Compared){.name = name,
                              .columns = pair,
                              .tolerance = comparison->tolerance,
                              .is_text = holds_names(name)});
+        comparison->compared_at[pair.in[ACTUAL]] = comparison->compared.count;
     }
 }
 
@@ -145,7 +144,7 @@ static bool set_tolerances(Comparison *comparison, const DiffOptions *options, E
         ColumnPair pair;
         if (!find_typed_pair(comparison, "--tolerance", given.column, &pair, error))
             return false;
-        Compared *compared = compared_at(comparison, ACTUAL, pair.in[ACTUAL]);
+        Compared *compared = find_compared(comparison, pair);
         if (compared) {
             compared->tolerance = given.tolerance;
             compared->has_own_tolerance = true;
@@ -171,6 +170,7 @@ bool comparison_plan(Comparison *comparison, Arena *arena, Reader *expected, Rea
 {
     *comparison =
         (Comparison){.arena = arena, .tolerance = options->tolerance, .by_name = options->by};
+    comparison->compared_at = ARENA_NEW(arena, int, reader_column_count(actual));
     comparison->files[ACTUAL] = reference_create(arena, actual, NULL, 0, error);
     comparison->files[EXPECTED] =
         reference_create(arena, expected, options->maps, options->map_count, error);

@@ -26,6 +26,7 @@ typedef struct {
     Reference *files[SIDES];
     Tolerance tolerance;
     LIST(Compared) compared;
+    int *compared_at; /* For each of ACTUAL's columns, 1 + its index in `compared`, or 0. */
     ColumnNames missing[SIDES];  /* By the file that lacks them. Each is a difference. */
     ColumnNames left_out[SIDES]; /* By the file that has them. They are only reported. */
     ColumnPair step, body, time, by;

@@ -250,3 +250,24 @@ def test_map_replaces_a_column_without_by(diff):
 ])
 def test_refusals(diff, expected, actual, options, message):
     assert message in diff(expected, actual, *options, status=2)
+
+
+def wide_table(path, width):
+    names = [f"c{number}" for number in range(1, width)]
+    path.write_text(f"t,{','.join(names)}\n0{',1' * len(names)}\n1{',2' * len(names)}\n")
+    return names
+
+
+def test_each_column_of_the_widest_table_can_have_its_own_options(tmp_path):
+    path = tmp_path / "wide.csv"
+    names = wide_table(path, 16_384)
+    options = [word for name in names for word in
+               ("--map", f"{name}={name}+1", "--tolerance", f"{name.upper()}=1")]
+    report = trajsim("diff", path, path, "--by", "t", *options).stdout
+    assert report.startswith(f"match: {2 * len(names)} values in 2 rows")
+
+
+def test_a_wider_table_is_not_taken_for_one_column(tmp_path):
+    path = tmp_path / "wide.csv"
+    wide_table(path, 16_385)
+    assert "line 1: a row has over 16384 fields" in trajsim("diff", path, path, status=2).stderr
