@@ -113,9 +113,48 @@ static Region clip(Graph *graph, Region region, const Region *other)
     return region;
 }
 
+typedef struct {
+    double low, high;
+} Extent;
+
+static double constant_or(const Graph *graph, Node node, double otherwise)
+{
+    return graph_is_constant(graph, node) ? graph_value(graph, node) : otherwise;
+}
+
+/* Bounds on a region along an axis. They are infinite where a study varies them. */
+static Extent extent_of(const Graph *graph, const Region *region, int axis)
+{
+    if (region->shape == SHAPE_HALF_SPACE)
+        return (Extent){-INFINITY, INFINITY};
+    if (region->shape == SHAPE_BOX)
+        return (Extent){-constant_or(graph, region->faces[2 * axis].plane.offset, INFINITY),
+                        constant_or(graph, region->faces[2 * axis + 1].plane.offset, INFINITY)};
+    if (!graph_is_constant(graph, region->center.axes[axis]))
+        return (Extent){-INFINITY, INFINITY};
+    double center = graph_value(graph, region->center.axes[axis]);
+    double reach = constant_or(graph, region->radius, INFINITY);
+    reach += 1e-12 * (fabs(center) + reach); /* Far more than are_apart() can round by. */
+    return (Extent){center - reach, center + reach};
+}
+
+/* It implies are_apart(), but makes no nodes, which for every pair of many regions would be most of
+ * the graph. */
+static bool are_plainly_apart(const Graph *graph, const Region *a, const Region *b)
+{
+    FOR_AXES (axis) {
+        Extent first = extent_of(graph, a, axis), second = extent_of(graph, b, axis);
+        if (first.high <= second.low || second.high <= first.low)
+            return true;
+    }
+    return false;
+}
+
 Node immersion_overlap(Graph *graph, const Region *a, const Region *b, Node share_of_b,
                        NodeVector position, Node volume)
 {
+    if (are_plainly_apart(graph, a, b))
+        return NODE_ZERO;
     Node overlap = share_of_b;
     if (a->shape != SHAPE_SPHERE && b->shape != SHAPE_SPHERE) {
         Region both = b->shape == SHAPE_BOX ? clip(graph, *b, a) : clip(graph, *a, b);
