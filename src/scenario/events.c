@@ -11,17 +11,17 @@ static int settable_field(Reader *reader, const Value *entry)
 {
     static const char *const names[] = {"vx", "vy", "vz", "mass", "radius", "area", "volume"};
     const Model *model = reader->model;
-    Suggestion suggestion = {.typed = entry->name};
-    for (int index = 0; index < model->properties.count; index++) {
-        if (strcmp(model->properties.items[index], entry->name) == 0)
-            return model->first_property_field + index;
-        suggestion_offer(&suggestion, model->properties.items[index]);
-    }
-    for (int index = 0; index < COUNT_OF(names); index++) {
+    int property = names_find(&reader->properties, entry->name);
+    if (property >= 0)
+        return model->first_property_field + property;
+    for (int index = 0; index < COUNT_OF(names); index++)
         if (strcasecmp(names[index], entry->name) == 0)
             return FIELD_VELOCITY + index;
+    Suggestion suggestion = {.typed = entry->name};
+    FOR_EACH (known, model->properties)
+        suggestion_offer(&suggestion, *known);
+    for (int index = 0; index < COUNT_OF(names); index++)
         suggestion_offer(&suggestion, names[index]);
-    }
     value_fail(entry,
                "an event can set vx, vy, vz, mass, radius, area, volume and the properties that "
                "bodies have%s",
@@ -65,11 +65,11 @@ int find_event_detail(Reader *reader, const Value *detail, EventKind kind)
         value_fail(detail, "only an event at a surface or a region has a detail");
     const Scene *scene = reader->scene;
     Suggestion suggestion = {.typed = value_text(detail, "")};
-    for (int surface = !scene->has_ground; surface < scene->surfaces.count; surface++) {
-        if (strcmp(scene->surfaces.items[surface].name, suggestion.typed) == 0)
-            return surface;
+    int number = names_find(&reader->surfaces, suggestion.typed), first = !scene->has_ground;
+    if (number >= first)
+        return number;
+    for (int surface = first; surface < scene->surfaces.count; surface++)
         suggestion_offer(&suggestion, scene->surfaces.items[surface].name);
-    }
     value_fail(detail, "there is no surface \"%.80s\"%s", suggestion.typed,
                suggestion_text(&suggestion));
     return ANY_DETAIL;
@@ -89,6 +89,7 @@ static void read_event(Reader *reader, Value *entry)
     Trigger trigger = {.name = value_name(&name, value_text(&name, ""))};
     if (event_find(trigger.name))
         value_fail(&name, "\"%s\" is a built-in event; choose another name", trigger.name);
+    names_index(&reader->events, trigger.name);
     const char *stop_at = reader->options->stop_at;
     trigger.is_sought = stop_at && strcmp(stop_at, trigger.name) == 0;
     trigger.stops = value_flag(&stop) || trigger.is_sought;
@@ -118,11 +119,11 @@ const char *find_event(Reader *reader, const Value *name, EventKind *kind)
     if (*kind)
         return event_name(*kind);
     *kind = EVENT_OWN;
-    FOR_EACH (trigger, reader->model->triggers) {
-        if (strcmp(trigger->name, suggestion.typed) == 0)
-            return trigger->name;
-        suggestion_offer(&suggestion, trigger->name);
-    }
+    int number = names_find(&reader->events, suggestion.typed);
+    if (number >= 0)
+        return reader->events.texts.items[number];
+    FOR_EACH (known, reader->events.texts)
+        suggestion_offer(&suggestion, *known);
     for (int index = 0; event_choice(index); index++)
         suggestion_offer(&suggestion, event_choice(index)->name);
     value_fail(name, "there is no event \"%.80s\"%s", suggestion.typed,

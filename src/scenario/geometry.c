@@ -4,7 +4,6 @@
 #include "scenario/selection.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 static bool is_plain_zero(const cJSON *json)
 {
@@ -95,9 +94,8 @@ static void add_surface(Reader *reader, const Value *object, const char *name)
 {
     Surface surface = {name, .plane = read_plane(reader, object)};
     surface.restitution = read_coefficient(reader, object, "restitution", NODE_ZERO);
-    FOR_EACH (other, reader->scene->surfaces)
-        if (strcmp(other->name, name) == 0)
-            value_fail(object, "the name \"%s\" is taken", name);
+    if (names_index(&reader->surfaces, name) < reader->scene->surfaces.count)
+        value_fail(object, "the name \"%s\" is taken", name);
     LIST_PUSH(reader->arena, reader->scene->surfaces, surface);
 }
 
@@ -114,6 +112,7 @@ void read_surfaces(Reader *reader)
         scene->static_friction = at_rest == NODE_ABSENT ? scene->friction : at_rest;
     } else {
         LIST_PUSH(reader->arena, scene->surfaces, (Surface){.name = ""});
+        names_index(&reader->surfaces, "");
     }
     FOR_ITEMS (wall, &walls) {
         value_open(&wall);

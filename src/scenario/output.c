@@ -10,7 +10,12 @@
 /* A user's parameter or property of the same name hides it from formulas, but not as a column. */
 static void offer(Reader *reader, const char *label, ColumnKind kind, Node node)
 {
-    LIST_PUSH(reader->arena, reader->model->known_columns, (Column){label, kind, node});
+    Column column = {label, kind, node};
+    LIST_PUSH(reader->arena, reader->model->known_columns, column);
+    int number = names_index(&reader->labels, label);
+    if (number == reader->labelled.count)
+        LIST_PUSH(reader->arena, reader->labelled, column);
+    reader->labelled.items[number] = column; /* A label of the user's own wins. */
     const Name *other = scope_find(&reader->outcomes, label);
     if (kind != COLUMN_BODY && (!other || other->refusal))
         scope_add(reader->arena, &reader->outcomes, label, node);
@@ -54,19 +59,18 @@ static void offer_built_in_columns(Reader *reader)
 
 Column find_column(Reader *reader, const Value *place, const char *name)
 {
-    /* The latest first, so that a label of the user's own wins. */
-    for (int index = reader->model->known_columns.count - 1; index >= 0; index--)
-        if (strcmp(reader->model->known_columns.items[index].label, name) == 0)
-            return reader->model->known_columns.items[index];
+    int number = names_find(&reader->labels, name);
+    if (number >= 0)
+        return reader->labelled.items[number];
     const Name *variable = scope_find(&reader->outcomes, name);
     if (variable && !variable->curve)
         return (Column){variable->text, COLUMN_NUMBER, variable->node};
-    Suggestion suggestion = {.typed = name};
-    FOR_EACH (column, reader->model->known_columns) {
+    FOR_EACH (column, reader->model->known_columns)
         if (strcasecmp(column->label, name) == 0)
             return *column;
+    Suggestion suggestion = {.typed = name};
+    FOR_EACH (column, reader->model->known_columns)
         suggestion_offer(&suggestion, column->label);
-    }
     scope_suggest(&reader->outcomes, &suggestion);
     const char *advice = strchr(name, ',') && !strchr(name, '(')
                              ? "; give each column a text of its own"

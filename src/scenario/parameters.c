@@ -97,29 +97,46 @@ static const char *name_in(Reader *reader, const char *text)
     return arena_format(reader->arena, "%.*s", (int)strcspn(text, " ="), text);
 }
 
-static int find_named(Reader *reader, Texts texts, const char *name)
+/* The parameters that one option names. */
+typedef struct {
+    Texts texts;
+    Names names;
+    LIST(int) firsts; /* For each name, the first of the texts that has it. */
+} Named;
+
+static Named index_named(Reader *reader, Texts texts)
 {
+    Named named = {texts, .names.arena = &reader->scratch};
     for (int index = 0; index < texts.count; index++)
-        if (strcmp(name_in(reader, texts.items[index]), name) == 0)
-            return index;
-    return -1;
+        if (names_index(&named.names, name_in(reader, texts.items[index])) == named.firsts.count)
+            LIST_PUSH(&reader->scratch, named.firsts, index);
+    return named;
 }
 
-static void check_named(Reader *reader, const char *option, Texts texts)
+static int find_named(const Named *named, const char *name)
+{
+    int number = names_find(&named->names, name);
+    return number < 0 ? -1 : named->firsts.items[number];
+}
+
+static void refuse_parameter(const Reader *reader, const Value *place, const char *name)
+{
+    Suggestion suggestion = {.typed = name};
+    FOR_EACH (parameter, reader->model->parameters)
+        suggestion_offer(&suggestion, parameter->name);
+    value_fail(place, "the scenario has no parameter \"%s\"%s", name,
+               suggestion_or(&suggestion, "; add it to \"parameters\""));
+}
+
+static void check_named(Reader *reader, const char *option, const Named *named)
 {
     Value place = {&reader->document, .name = option};
-    for (int index = 0; index < texts.count; index++) {
-        const char *name = name_in(reader, texts.items[index]);
-        Suggestion suggestion = {.typed = name};
-        bool is_known = false;
-        FOR_EACH (parameter, reader->model->parameters) {
-            is_known |= strcmp(parameter->name, name) == 0;
-            suggestion_offer(&suggestion, parameter->name);
-        }
-        if (!is_known)
-            value_fail(&place, "the scenario has no parameter \"%s\"%s", name,
-                       suggestion_or(&suggestion, "; add it to \"parameters\""));
-        if (find_named(reader, texts, name) != index)
+    for (int index = 0; index < named->texts.count && !reader->document.failed; index++) {
+        const char *name = name_in(reader, named->texts.items[index]);
+        const Name *known = scope_find(&reader->constants, name);
+        if (!known || known->curve || known->refusal)
+            refuse_parameter(reader, &place, name);
+        if (find_named(named, name) != index)
             value_fail(&place, "\"%s\" is given twice", name);
     }
 }
@@ -129,23 +146,23 @@ static uint64_t stream_of_parameter(const Reader *reader, const Value *entry)
     return random_mix_text(random_mix(reader->seed, 0), entry->name);
 }
 
-static Node read_parameter(Reader *reader, const Value *entry)
+static Node read_parameter(Reader *reader, const Value *entry, const Named *settings,
+                           const Named *variations)
 {
-    const LoadOptions *options = reader->options;
     Draws draws = {stream_of_parameter(reader, entry), reader->draw, NODE_ZERO};
     Setting setting = setting_of(reader, &reader->constants);
     setting.draws = &draws;
     setting.owner = entry;
     setting.advice = "; a parameter is a number, and can use only the parameters above it";
-    int set = find_named(reader, options->settings, entry->name);
-    int varied = find_named(reader, options->varied, entry->name);
+    int set = find_named(settings, entry->name);
+    int varied = find_named(variations, entry->name);
     if (set >= 0 && varied >= 0)
         value_fail(entry, "it is both set and varied; leave out its --set");
     if (varied >= 0)
         return graph_input(reader->graph, reader->model->first_varied_field + varied, TRAIT_RUN);
     if (set < 0)
         return read_scalar(&setting, entry);
-    const char *equals = strchr(options->settings.items[set], '=');
+    const char *equals = strchr(settings->texts.items[set], '=');
     cJSON json;
     Value given = value_of_option(reader, arena_format(reader->arena, "--set %s", entry->name),
                                   equals ? equals + 1 : "", entry->key, &json);
@@ -190,17 +207,19 @@ void read_parameters_and_tables(Reader *reader)
     model->varied_count = reader->options->varied.count;
     model->first_varied_field = scene_add_fields(reader->scene, model->varied_count);
     read_tables(reader, false);
+    Named settings = index_named(reader, reader->options->settings);
+    Named variations = index_named(reader, reader->options->varied);
     NodeList nodes = {0};
     Value parameters = value_key(&reader->top, "parameters");
     FOR_ITEMS (entry, &parameters) {
         Parameter parameter = {.name = names_check_new(reader, &entry)};
-        parameter.node = read_parameter(reader, &entry);
+        parameter.node = read_parameter(reader, &entry, &settings, &variations);
         add_name(reader, &entry, (Name){parameter.name, .node = parameter.node});
         LIST_PUSH(reader->arena, model->parameters, parameter);
         LIST_PUSH(reader->arena, nodes, parameter.node);
     }
-    check_named(reader, "--set", reader->options->settings);
-    check_named(reader, "the parameters to vary", reader->options->varied);
+    check_named(reader, "--set", &settings);
+    check_named(reader, "the parameters to vary", &variations);
     read_tables(reader, true);
     model->parameter_values =
         program_compile(reader->arena, reader->graph, nodes.items, nodes.count, 0);

@@ -30,6 +30,10 @@ typedef struct {
     uint64_t seed;
     Node draw;
     Names properties, regions; /* Numbered as in the model. */
+    Names surfaces;            /* Likewise. */
+    Names events;              /* The scenario's own. */
+    Names labels;              /* Of the known columns. */
+    LIST(Column) labelled;     /* For each label, the latest column to take it. */
     Names forces;              /* Those that have a name. */
     GroupName *group_names;    /* Sorted. */
     NodeList mass_laws;        /* The mass formulas that vary during a run. */
