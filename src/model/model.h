@@ -34,9 +34,17 @@ typedef struct {
     Node actual, expected;
 } ExpectedValue;
 
+enum { ANY_BODY = -1 };
+
+/* A group, and one of its bodies. Either may be ANY_BODY. */
+typedef struct {
+    int group;
+    double index;
+} BodyChoice;
+
 typedef struct {
     const char *place; /* expect[2] */
-    Node selects;      /* 1 for the bodies that it is about. */
+    BodyChoice bodies;
     enum { AT_EVERY_ROW, AT_TIME, AT_END, AT_EVENT } at;
     Node time;
     const char *event, *detail; /* As the event log spells them. `detail` may be NULL. */

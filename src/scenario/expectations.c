@@ -3,7 +3,19 @@
 #include "scenario/sections.h"
 #include "scenario/selection.h"
 
+#include <stdlib.h>
+#include <string.h>
 #include <strings.h>
+
+/* The name that made the selection is a group's, or else that followed by .INDEX. */
+static BodyChoice choice_of(const Model *model, const Value *name, Selection selection)
+{
+    if (!selection.groups)
+        return (BodyChoice){ANY_BODY, ANY_BODY};
+    int group = selection.groups[0];
+    const char *rest = value_text(name, "") + strlen(model->groups.items[group].name);
+    return (BodyChoice){group, *rest ? strtod(rest + 1, NULL) : ANY_BODY};
+}
 
 static void read_moment(Reader *reader, const Value *entry, Expectation *expectation)
 {
@@ -42,7 +54,8 @@ static void read_expectation(Reader *reader, Value *entry)
     Value body = value_key(entry, "body"), values = value_key(entry, "values");
     Value holds = value_key(entry, "holds");
     Selection selection = selection_read(reader, &body);
-    Expectation expectation = {value_place(entry), .selects = selection.selects};
+    Expectation expectation = {value_place(entry),
+                               .bodies = choice_of(reader->model, &body, selection)};
     read_moment(reader, entry, &expectation);
     expectation.absolute = read_scalar_key(&constant, entry, "abs");
     expectation.relative = read_scalar_key(&constant, entry, "rel");

@@ -1,24 +1,26 @@
+/* A test of every row of every body has its formulas among the simulation's columns, which are
+ * worked out in vectors. Any other would waste those on most rows. It asks only for what its
+ * formulas read, such as x or a force, and runs them itself on the rows that it is about. */
 #include "verify/verdict.h"
 
 #include "base/memory.h"
 #include "base/number.h"
 #include "sim/simulation.h"
-#include "verify/ledger.h"
+#include "verify/agenda.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
 
-/* An expectation's columns. Each value's actual and expected follow, and then the witnesses. */
-enum { SLOT_SELECTS, SLOT_HOLDS, SLOT_VALUES };
+/* The outputs of a test's program. Each value's actual and expected follow. */
+enum { SLOT_HOLDS, SLOT_VALUES };
 
 typedef struct {
     const Expectation *expectation;
-    int first_column, first_witness, end_column;
-    double time, nth, count;
+    const Program *program;
+    double *outputs;  /* NULL when they are columns, */
+    int first_column; /* from this one on. */
     Tolerance tolerance;
-    int64_t matches;
-    int64_t most_events; /* Of one body. */
+    double count;
+    bool has_matched;
     Faults faults;
 } Test;
 
@@ -26,10 +28,13 @@ typedef struct {
     Arena arena;
     const Model *model;
     Verdict *verdict;
+    Test *tests;
+    double *moments; /* Each test's time or `nth`. */
+    Agenda *agenda;
     Columns columns;
-    LIST(Test) tests;
-    double time_allowance, last_time;
-    Ledger ledger; /* A counter for each test. */
+    int *column_of; /* By input of the graph. An outcome's number is negative. */
+    double *inputs; /* Likewise. */
+    double last_time;
 } Judge;
 
 bool expectations_need_events(const Model *model)
@@ -40,13 +45,66 @@ bool expectations_need_events(const Model *model)
     return false;
 }
 
-static void add_column(Judge *judge, const char *label, Node node)
+static int add_column(Judge *judge, Node node)
 {
-    LIST_PUSH(&judge->arena, judge->columns, (Column){.label = label, .node = node});
+    LIST_PUSH(&judge->arena, judge->columns, (Column){.label = "", .node = node});
+    return judge->columns.count - 1;
 }
 
-/* The parts of the state that a condition reads, to be quoted when it is false. */
-static void add_witnesses(Judge *judge, Node condition)
+static void add_test(Judge *judge, int number, const double *record)
+{
+    const Scene *scene = &judge->model->scene;
+    const Expectation *expectation = &judge->model->expectations.items[number];
+    NodeList roots = {0};
+    LIST_PUSH(&judge->arena, roots,
+              expectation->holds == NODE_ABSENT ? NODE_ONE : expectation->holds);
+    FOR_EACH (value, expectation->values) {
+        LIST_PUSH(&judge->arena, roots, value->actual);
+        LIST_PUSH(&judge->arena, roots, value->expected);
+    }
+    Test *test = &judge->tests[number];
+    *test = (Test){
+        .expectation = expectation,
+        .program = program_compile(&judge->arena, scene->graph, roots.items, roots.count, 0),
+        .first_column = judge->columns.count,
+        .tolerance = {scene_evaluate(scene, expectation->absolute, record),
+                      scene_evaluate(scene, expectation->relative, record)},
+    };
+    if (expectation->at == AT_EVERY_ROW && expectation->bodies.group == ANY_BODY) {
+        FOR_EACH (root, roots)
+            add_column(judge, *root);
+    } else {
+        test->outputs = ARENA_NEW(&judge->arena, double, roots.count);
+    }
+    if (expectation->count != NODE_ABSENT)
+        test->count = scene_evaluate(scene, expectation->count, record);
+    judge->moments[number] = scene_evaluate(
+        scene, expectation->at == AT_EVENT ? expectation->nth : expectation->time, record);
+}
+
+/* One for each input that some test reads. */
+static void add_input_columns(Judge *judge)
+{
+    const Model *model = judge->model;
+    int outcome_count = -outcome_of_force(model->scene.forces.count - 1);
+    int input_count = outcome_count + model->world.field_count;
+    judge->column_of = ARENA_NEW(&judge->arena, int, input_count) + outcome_count;
+    judge->inputs = ARENA_NEW(&judge->arena, double, input_count) + outcome_count;
+    bool *is_read = ARENA_NEW(&judge->arena, bool, input_count) + outcome_count;
+    for (const Test *test = judge->tests; test < judge->tests + model->expectations.count; test++)
+        for (int index = 0; index < test->program->input_count; index++)
+            is_read[test->program->inputs[index]] = true;
+    const Graph *graph = model->scene.graph;
+    for (Node node = 0; node < graph->count; node++) {
+        int input = graph->nodes[node].input;
+        if (graph->nodes[node].operation == OP_INPUT && input >= -outcome_count &&
+            input < model->world.field_count && is_read[input])
+            judge->column_of[input] = add_column(judge, node);
+    }
+}
+
+/* Quotes the parts of the state that a false condition reads. */
+static void describe_witnesses(Judge *judge, Test *test, const Row *row)
 {
     static const struct {
         int input;
@@ -64,55 +122,43 @@ static void add_witnesses(Judge *judge, Node condition)
         {OUTCOME_NORMAL_FORCE, "normal_force"},
         {OUTCOME_FRICTION_FORCE, "friction_force"},
     };
-    const Graph *graph = judge->model->scene.graph;
-    bool *is_read = graph_needed(graph, &condition, 1);
-    for (int index = 0; index < COUNT_OF(known); index++)
-        for (Node node = 0; node <= condition; node++)
-            if (is_read[node] && graph->nodes[node].operation == OP_INPUT &&
-                graph->nodes[node].input == known[index].input)
-                add_column(judge, known[index].label, node);
-    free(is_read);
-}
-
-static void add_test(Judge *judge, const Expectation *expectation, const double *record)
-{
-    const Scene *scene = &judge->model->scene;
-    bool has_condition = expectation->holds != NODE_ABSENT;
-    Test test = {
-        .expectation = expectation,
-        .first_column = judge->columns.count,
-        .time = scene_evaluate(scene, expectation->time, record),
-        .nth = scene_evaluate(scene, expectation->nth, record),
-        .tolerance = {scene_evaluate(scene, expectation->absolute, record),
-                      scene_evaluate(scene, expectation->relative, record)},
-    };
-    if (expectation->count != NODE_ABSENT)
-        test.count = scene_evaluate(scene, expectation->count, record);
-    add_column(judge, "body", expectation->selects);
-    add_column(judge, "holds", has_condition ? expectation->holds : NODE_ONE);
-    FOR_EACH (value, expectation->values) {
-        add_column(judge, value->column, value->actual);
-        add_column(judge, value->column, value->expected);
+    const Program *condition =
+        program_compile(&judge->arena, judge->model->scene.graph, &test->expectation->holds, 1, 0);
+    const char *joint = ", with";
+    for (int index = 0; index < COUNT_OF(known); index++) {
+        for (int read = 0; read < condition->input_count; read++) {
+            if (condition->inputs[read] != known[index].input)
+                continue;
+            faults_describe(&test->faults, "%s %s = %s", joint, known[index].label,
+                            number_text(row->values[judge->column_of[known[index].input]]).text);
+            joint = ",";
+        }
     }
-    test.first_witness = judge->columns.count;
-    if (has_condition)
-        add_witnesses(judge, expectation->holds);
-    test.end_column = judge->columns.count;
-    LIST_PUSH(&judge->arena, judge->tests, test);
 }
 
-static void apply_test(const Judge *judge, Test *test, const Row *row)
+static const double *outputs_on(const Judge *judge, const Test *test, const Row *row)
 {
-    const double *values = row->values + test->first_column;
+    if (!test->outputs)
+        return row->values + test->first_column;
+    for (int index = 0; index < test->program->input_count; index++) {
+        int input = test->program->inputs[index];
+        judge->inputs[input] = row->values[judge->column_of[input]];
+    }
+    program_evaluate(test->program, judge->inputs, test->outputs);
+    return test->outputs;
+}
+
+static void apply_test(void *context, int number, const Row *row)
+{
+    Judge *judge = context;
+    Test *test = &judge->tests[number];
+    test->has_matched = true;
+    const double *values = outputs_on(judge, test, row);
     double holds = values[SLOT_HOLDS];
-    test->matches++;
     if ((holds == 0 || isnan(holds)) && faults_count(&test->faults, judge->model, row)) {
         faults_describe(&test->faults, "expected \"%.300s\" to hold, but it %s",
                         test->expectation->holds_text, holds == 0 ? "is false" : "has no value");
-        for (int column = test->first_witness; column < test->end_column; column++)
-            faults_describe(
-                &test->faults, "%s %s = %s", column == test->first_witness ? ", with" : ",",
-                judge->columns.items[column].label, number_text(row->values[column]).text);
+        describe_witnesses(judge, test, row);
     }
     values += SLOT_VALUES;
     FOR_EACH (value, test->expectation->values) {
@@ -122,83 +168,52 @@ static void apply_test(const Judge *judge, Test *test, const Row *row)
     }
 }
 
-static bool selects(const Test *test, const Row *row)
-{
-    return row->values[test->first_column + SLOT_SELECTS] != 0;
-}
-
-static bool covers_row(const Judge *judge, const Test *test, const Row *row)
-{
-    if (test->expectation->at == AT_TIME)
-        return fabs(row->time - test->time) <= judge->time_allowance;
-    return test->expectation->at == AT_END ? row->ended_by != NULL
-                                           : test->expectation->at == AT_EVERY_ROW;
-}
-
 static bool take_row(void *context, const Row *row, Error *error)
 {
     (void)error;
     Judge *judge = context;
-    FOR_EACH (test, judge->tests)
-        if (selects(test, row) && covers_row(judge, test, row))
-            apply_test(judge, test, row);
+    agenda_take_row(judge->agenda, row);
     judge->last_time = greater(judge->last_time, row->time);
-    if (row->ended_by)
-        ledger_mark_ended(&judge->ledger, row->body);
     return true;
 }
 
 static bool take_event(void *context, const Event *event, Error *error)
 {
     (void)error;
-    Judge *judge = context;
-    FOR_EACH (test, judge->tests) {
-        const Expectation *expectation = test->expectation;
-        if (expectation->at != AT_EVENT || !selects(test, &event->row) ||
-            strcmp(expectation->event, event->name) != 0 ||
-            (expectation->detail && strcmp(expectation->detail, event->detail) != 0))
-            continue;
-        if (expectation->count != NODE_ABSENT) {
-            test->matches++;
-            continue;
-        }
-        int64_t seen =
-            ++ledger_counters(&judge->ledger, event->row.body)[test - judge->tests.items];
-        test->most_events = greater_whole(seen, test->most_events);
-        if ((double)seen == test->nth)
-            apply_test(judge, test, &event->row);
-    }
+    agenda_take_event(((Judge *)context)->agenda, event);
     return true;
 }
 
 static void take_progress(void *context, double share_done)
 {
     (void)share_done;
-    ledger_drop_ended(&((Judge *)context)->ledger);
+    agenda_forget_ended(((Judge *)context)->agenda);
 }
 
-static void conclude(const Judge *judge, const Test *test, double dt)
+static void conclude(const Judge *judge, int number, double dt)
 {
+    const Test *test = &judge->tests[number];
+    EventCounts events = agenda_event_counts(judge->agenda, number);
+    NumberText moment = number_text(judge->moments[number]);
     const Expectation *expectation = test->expectation;
     Verdict *verdict = judge->verdict;
     if (expectation->count != NODE_ABSENT) {
-        if ((double)test->matches != test->count)
+        if ((double)events.total != test->count)
             verdict_add(verdict, "%s: count of \"%.80s\" events: expected %s, got %" PRId64,
                         expectation->place, expectation->event, number_text(test->count).text,
-                        test->matches);
-    } else if (test->matches) {
+                        events.total);
+    } else if (test->has_matched) {
         verdict_add_faults(verdict, expectation->place, &test->faults);
     } else if (expectation->at == AT_EVENT) {
         verdict_add(verdict,
                     "%s: no event matches: expected \"%.80s\" number %s, but no chosen body has "
                     "more than %" PRId64,
-                    expectation->place, expectation->event, number_text(test->nth).text,
-                    test->most_events);
+                    expectation->place, expectation->event, moment.text, events.most_of_one_body);
     } else if (expectation->at == AT_TIME) {
         verdict_add(verdict,
                     "%s: no row matches: no chosen body has one at t = %s; rows are %s apart, and "
                     "the last is at t = %s",
-                    expectation->place, number_text(test->time).text, number_text(dt).text,
+                    expectation->place, moment.text, number_text(dt).text,
                     number_text(judge->last_time).text);
     } else {
         verdict_add(verdict, "%s: no row matches: no chosen body was born", expectation->place);
@@ -223,22 +238,31 @@ static bool simulate(Judge *judge, int thread_count, Error *error)
     return simulation_run(judge->model, &options, &sink, error);
 }
 
+static bool judge_run(Judge *judge, double dt, int thread_count, Error *error)
+{
+    const Model *model = judge->model;
+    int count = model->expectations.count;
+    judge->tests = ARENA_NEW(&judge->arena, Test, count);
+    judge->moments = ARENA_NEW(&judge->arena, double, count);
+    double *record = ARENA_NEW(&judge->arena, double, model->world.field_count);
+    model_bind(model, (Run){0}, record);
+    for (int number = 0; number < count; number++)
+        add_test(judge, number, record);
+    add_input_columns(judge);
+    judge->agenda = agenda_create(model, judge->moments, lesser(1e-9, dt / 2), apply_test, judge);
+    bool succeeded = simulate(judge, thread_count, error);
+    for (int number = 0; succeeded && number < count; number++)
+        conclude(judge, number, dt);
+    agenda_free(judge->agenda);
+    return succeeded;
+}
+
 bool expectations_check(const Model *model, int thread_count, Verdict *verdict, Error *error)
 {
-    Judge judge = {.model = model, .verdict = verdict, .ledger.width = model->expectations.count};
+    Judge judge = {.model = model, .verdict = verdict};
     Plan plan;
-    bool succeeded = plan_make(&judge.arena, model, (Run){0}, &plan, error);
-    if (succeeded) {
-        double *record = ARENA_NEW(&judge.arena, double, model->world.field_count);
-        model_bind(model, (Run){0}, record);
-        FOR_EACH (expectation, model->expectations)
-            add_test(&judge, expectation, record);
-        judge.time_allowance = lesser(1e-9, plan.dt / 2);
-        succeeded = simulate(&judge, thread_count, error);
-    }
-    for (int index = 0; succeeded && index < judge.tests.count; index++)
-        conclude(&judge, &judge.tests.items[index], plan.dt);
-    ledger_free(&judge.ledger);
+    bool succeeded = plan_make(&judge.arena, model, (Run){0}, &plan, error) &&
+                     judge_run(&judge, plan.dt, thread_count, error);
     arena_free(&judge.arena);
     return succeeded || FAIL_AT(error, "%s", model->name);
 }

@@ -82,6 +82,39 @@ def test_event_counts_outlive_a_last_row():
     trajsim("check", "-", stdin=scenario)
 
 
+def test_each_expectation_finds_its_own_rows_and_events():
+    """Each is false, so its message shows which rows it was given. Body b.i lands every i + 1 s."""
+    cases = [
+        ({"at": 2, "body": "b.1"}, 'body "b.1" at t = 2 ', 1),
+        ({"at": 1, "body": "b.1"}, 'body "b.1" at t = 1 ', 1),
+        ({"at": 1, "body": "b.0"}, 'body "b.0" at t = 1 ', 1),
+        ({"at": 1, "body": "b"}, 'body "b.0" at t = 1 ', 3),
+        ({"at": 1}, 'body "b.0" at t = 1 ', 4),
+        ({"at": 1 + 5e-10, "body": "c.0"}, 'body "c.0" at t = 1 ', 1),
+        ({"at": "end", "body": "b.2"}, 'body "b.2" at t = 3.5 ', 1),
+        ({"body": "b.2"}, 'body "b.2" at t = 0 ', 8),
+        ({"event": "impact", "body": "b"}, 'body "b.0"', 3),
+        ({"event": "impact", "body": "b.1"}, 'body "b.1"', 1),
+        ({"event": "impact", "nth": 4}, "no chosen body has more than 3", 1),
+        ({"event": "impact", "nth": 3}, 'body "b.0"', 1),
+        ({"event": "impact", "nth": 2, "body": "b.2"}, "no chosen body has more than 1", 1),
+        ({"event": "impact", "detail": "ground"}, 'body "b.0"', 3),
+        ({"event": "impact", "detail": "wall1"}, 'body "c.0"', 1),
+    ]
+    scenario = {
+        "dt": 0.5, "duration": 3.5, "gravity": 10, "ground": {"restitution": 1},
+        "walls": [{"point": [1, 0, 0], "normal": [-1, 0, 0]}],
+        "bodies": [{"name": "b", "count": 3, "velocity": [0, 0, "5 * (i + 1)"]},
+                   {"name": "c.0", "velocity": [3, 0, 50]}],
+        "expect": [{**keys, "values": {"y": 1}} for keys, _, _ in cases],
+    }
+    lines = trajsim("check", "-", stdin=scenario, status=1).stdout.splitlines()[1:-1]
+    assert len(lines) == len(cases)
+    for line, (_, place, count) in zip(lines, cases):
+        assert place in line
+        assert f"the first of {count} failures" in line if count > 1 else "failures" not in line
+
+
 def test_nothing_to_check_fails():
     assert "nothing to check" in trajsim("check", "-", stdin=BALLS, status=1).stdout
     assert "(analytic)" in trajsim("check", "-", "--analytic", stdin=BALLS).stdout

@@ -135,6 +135,12 @@ LARGE = {
     "tables": lambda: {"tables": {name: {"points": [[0, 1]]} for name in NAMES}},
     "regions": lambda: {"regions": {name: {"shape": "sphere", "radius": 1} for name in NAMES}},
     "properties": lambda: {"bodies": [{"properties": dict.fromkeys(NAMES, 1)}]},
+    "columns": lambda: {"output": {"columns": [f"{name}=x" for name in NAMES]},
+                        "expect": [{"values": dict.fromkeys(NAMES, 0)}]},
+    "walls": lambda: {
+        "walls": [{"name": name, "point": [1, 0, 0], "normal": [-1, 0, 0]}
+                  for name in NAMES[:10_000]],
+        "expect": [{"event": "impact", "detail": name, "count": 0} for name in NAMES[:10_000]]},
     "filter": lambda: {"bodies": [{"name": name} for name in NAMES],
                        "forces": [{"type": "force", "value": [1, 0, 0], "bodies": NAMES[::2]}]},
 }
@@ -144,6 +150,21 @@ LARGE = {
 def test_many_names(kind):
     done = capped({**BALL, **LARGE[kind]()}, "--final", "--columns", "step", status=0)
     assert set(done.stdout.split()) == {"step", "1"}
+
+
+def test_many_emitters():
+    emitters = [{"rate": 100} for _ in range(20_000)]
+    done = capped({"dt": 0.1, "steps": 1, "emitters": emitters}, "--final", "--columns", "step",
+                  status=0)
+    assert done.stdout.count("\n") == 1 + 11 * len(emitters)
+
+
+def test_an_expectation_for_each_row_of_each_body():
+    expect = [{"body": f"b.{body}", "at": step, "values": {"x": body * step}}
+              for body in range(100) for step in range(100)]
+    scenario = {"dt": 1, "steps": 1000, "expect": expect,
+                "bodies": [{"name": "b", "count": 1000, "velocity": ["i", 0, 0]}]}
+    trajsim("check", "-", "--threads", 1, stdin=scenario, preexec_fn=caps)
 
 
 def test_a_long_filter_picks_exactly_its_bodies():
