@@ -1,10 +1,12 @@
 """The scenarios of tests/cases and scenarios/ against answers that come from elsewhere.
 
-fixed_step holds discrete closed forms and the results of game loops; exact, integrations by mpmath;
+fixed_step holds discrete closed forms and the results of game loops; exact, the answers of
+scripts/exact-answers.py, within about ten times the integrator's worst error at the steps below;
 reported, faults of other simulators; world, published figures.
 """
 
 import json
+import shutil
 import subprocess
 import sys
 
@@ -44,6 +46,25 @@ def test_exact_cases_pass_at_a_step_of_one_second(tmp_path):
         if case["expect"]:
             (tmp_path / path.name).write_text(json.dumps(case))
     require_pass(sorted(tmp_path.iterdir()), "--dt", 1)
+
+
+def exact_answers(*arguments):
+    return subprocess.run([sys.executable, ROOT / "scripts" / "exact-answers.py", *arguments],
+                          text=True, capture_output=True, check=False)
+
+
+def test_exact_cases_hold_the_answers_of_their_script():
+    done = exact_answers()
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+def test_a_wrong_answer_is_found_and_regenerated(tmp_path):
+    path = shutil.copytree(CASES / "exact", tmp_path / "exact") / "formula_pulse.json"
+    right = path.read_text()
+    path.write_text(right.replace("0.149", "0.1490000000000001"))
+    done = exact_answers(path.parent)
+    assert (done.returncode, done.stdout) == (1, "formula_pulse.json: its values differ\n")
+    assert exact_answers(path.parent, "--update").returncode == 0 and path.read_text() == right
 
 
 def test_examples_hold_the_figures_of_the_reference_script():
