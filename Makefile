@@ -1,6 +1,11 @@
 # `make` builds build/trajsim and installs nothing. CONTRIBUTING.md lists the other targets.
 
 VERSION := 0.1.0
+# For `make bench`, on a processor that would flatter the program.
+ifdef WITHOUT_AVX512
+BUILD ?= build/without-avx512
+override CPPFLAGS += -DWITHOUT_AVX512
+endif
 BUILD ?= build
 CFLAGS ?= -O3 -g
 PREFIX ?= /usr/local
@@ -85,7 +90,7 @@ $(BUILD)/bench/baseline: bench/baseline.c
 
 # ONLY names sections or workloads; `bench/run.py --help` lists them.
 bench: $(BUILD)/trajsim $(BUILD)/bench/baseline
-	@$(PYTHON) bench/run.py --build $(BUILD) $(ONLY)
+	@$(PYTHON) bench/run.py --build $(BUILD) $(if $(WITHOUT_AVX512),--without-avx512) $(ONLY)
 
 ROOT = $(DESTDIR)$(PREFIX)
 DATA = $(ROOT)/share/trajsim

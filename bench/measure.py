@@ -44,6 +44,7 @@ class Bench:
     baseline: Path
     scratch: Path
     repeats: int
+    without_avx512: bool
 
     def trajsim(self, command: str, workload: str | Path, options: str = "",
                 threads: int = 1) -> Command:

@@ -12,11 +12,12 @@ from pathlib import Path
 
 from everyday import EVERYDAY, SUBNORMAL
 from measure import Bench, Failure, Section, output_of
+from release import RELEASE
 from rivals import PEERS
 from scaling import SCALING
 from targets import BASELINE, SWEEP, THREADS
 
-SECTIONS = [BASELINE, THREADS, SWEEP, EVERYDAY, SUBNORMAL, SCALING, PEERS]
+SECTIONS = [BASELINE, RELEASE, THREADS, SWEEP, EVERYDAY, SUBNORMAL, SCALING, PEERS]
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -30,6 +31,8 @@ def parse_arguments() -> argparse.Namespace:
                         help="the folder with trajsim and bench/baseline (default: build)")
     parser.add_argument("--repeats", type=int, default=5,
                         help="timed runs of each command (default: 5)")
+    parser.add_argument("--without-avx512", action="store_true",
+                        help="trajsim was built with WITHOUT_AVX512; limit the release likewise")
     arguments = parser.parse_args()
     known = {name for section in SECTIONS for name in (section.name, *section.workloads)}
     for name in set(arguments.names) - known:
@@ -42,7 +45,7 @@ def parse_arguments() -> argparse.Namespace:
 def describe_machine(bench: Bench) -> str:
     lines = output_of(["env", "LC_ALL=C", "lscpu"]).splitlines()
     cpu = {key.strip(): value.strip() for key, _, value in (line.partition(":") for line in lines)}
-    flags = cpu.get("Flags", "").split()
+    flags = set(cpu.get("Flags", "").split()) - ({"avx512f"} if bench.without_avx512 else set())
     widest = next((flag for flag in ("avx512f", "avx2", "sse2", "asimd") if flag in flags), "")
     model = ", ".join(f"{key.lower()} {cpu[key]}" for key in ("CPU family", "Model") if key in cpu)
     return "\n".join([
@@ -81,7 +84,8 @@ def main() -> int:
     build, names = arguments.build.resolve(), set(arguments.names)
     passed = True
     with tempfile.TemporaryDirectory() as scratch:
-        bench = Bench(build / "trajsim", build / "bench/baseline", Path(scratch), arguments.repeats)
+        bench = Bench(build / "trajsim", build / "bench/baseline", Path(scratch), arguments.repeats,
+                      arguments.without_avx512)
         if not (bench.program.exists() and bench.baseline.exists()):
             sys.exit(f"{build} lacks trajsim or bench/baseline; `make bench` builds them")
         print(describe_machine(bench))

@@ -24,8 +24,10 @@ void elementary_lanes(Elementary function, const double *a, const double *b, dou
 {
     int done = 0;
 #ifdef __x86_64__
+#ifndef WITHOUT_AVX512
     if (count >= 8 && __builtin_cpu_supports("avx512f"))
         done = elementary_by_eights(function, a, b, results, count);
+#endif
     if (count - done >= 4 && __builtin_cpu_supports("avx"))
         done += elementary_by_fours(function, a + done, b + done, results + done, count - done);
 #endif

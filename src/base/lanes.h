@@ -25,10 +25,12 @@
  * starts. That happens before ThreadSanitizer is ready, hence the exception above. Use it on
  * static functions only, and keep their names unique: clang 14 makes them global. The picking
  * is done by glibc's loader; musl's cannot. */
-#if defined(__x86_64__) && defined(__GLIBC__) && !defined(ONE_INSTRUCTION_SET)
-#define VECTORISED __attribute__((target_clones("avx512f", "avx2", "default")))
-#else
+#if !defined(__x86_64__) || !defined(__GLIBC__) || defined(ONE_INSTRUCTION_SET)
 #define VECTORISED
+#elif defined(WITHOUT_AVX512) /* To measure the speed that most processors get. */
+#define VECTORISED __attribute__((target_clones("avx2", "default")))
+#else
+#define VECTORISED __attribute__((target_clones("avx512f", "avx2", "default")))
 #endif
 
 /* For what a vectorised loop calls: a real call would stop the vectoriser. */
