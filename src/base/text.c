@@ -58,6 +58,13 @@ bool text_is_dash(const char *path)
     return strcmp(path, "-") == 0;
 }
 
+bool text_check_encoding(const char *start, size_t size, Error *error)
+{
+    bool has_mark = text_starts_with(start, "\xff\xfe") || text_starts_with(start, "\xfe\xff");
+    bool is_padded = size >= 2 && !start[0] != !start[1];
+    return !(has_mark || is_padded) || FAIL_INPUT(error, "the file is UTF-16; save it as UTF-8");
+}
+
 int text_character_length(const char *text)
 {
     static const unsigned least[] = {0, 0, 0x80, 0x800, 0x10000};

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/arena.h"
+#include "base/error.h"
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -28,6 +29,9 @@ char *text_trimmed(Arena *arena, const char *start, const char *end);
 
 /* Whether a path is "-", which stands for standard input or output. */
 bool text_is_dash(const char *path);
+
+/* Fails if the start of a file, which has a NUL after its `size` bytes, is UTF-16. */
+bool text_check_encoding(const char *start, size_t size, Error *error);
 
 /* Whether a byte of UTF-8 is other than the first of its character. */
 static inline bool text_is_continuation(char byte)

@@ -49,9 +49,8 @@ static void index_column(Arena *arena, HeaderIndex *index, const char *name, int
 
 static bool require_text(const char *sample, size_t size, Error *error)
 {
-    if (text_starts_with(sample, "\xff\xfe") || text_starts_with(sample, "\xfe\xff") ||
-        (size >= 2 && !sample[0] != !sample[1]))
-        return FAIL_INPUT(error, "the file is UTF-16; save it as UTF-8");
+    if (!text_check_encoding(sample, size, error))
+        return false;
     if (memchr(sample, '\0', size))
         return FAIL_INPUT(error, "the file has NUL bytes, so it is not text; if it is a "
                                  "spreadsheet or an archive, export or unpack it as CSV");
