@@ -1,5 +1,6 @@
 #include "predict/leg.h"
 
+#include "base/bracket.h"
 #include "predict/special.h"
 
 #include <assert.h>
@@ -148,18 +149,25 @@ static bool advances(const Leg *leg, Vec3 direction, double time)
     return vec3_dot(leg_state(leg, time).velocity, direction) > 0;
 }
 
-/* Bisects between a time at which it advances and one at which it does not. */
+typedef struct {
+    const Leg *leg;
+    Vec3 direction;
+} Heading;
+
+/* Only the sign: a velocity that has died away to 0 says nothing of where it turned. */
+static double sign_of_advance(const void *context, double time)
+{
+    const Heading *heading = context;
+    return advances(heading->leg, heading->direction, time) ? 1 : -1;
+}
+
+/* The first time at which it no longer advances. It does just after `early`, and not at `late`. */
 static double find_turn(const Leg *leg, Vec3 direction, double early, double late)
 {
-    for (;;) {
-        double middle = (early + late) / 2;
-        if (middle <= early || middle >= late)
-            return late;
-        if (advances(leg, direction, middle))
-            early = middle;
-        else
-            late = middle;
-    }
+    Bracket turn = {sign_of_advance, &(Heading){leg, direction}, .left = {early, 1},
+                    .right = {late, -1}};
+    bracket_root(&turn, 0);
+    return turn.right.x;
 }
 
 double leg_lowest(const Leg *leg, Vec3 direction, double duration)

@@ -1,6 +1,5 @@
 #include "study/fit.h"
 
-#include "base/lagrange.h"
 #include "base/order.h"
 #include "study/scan.h"
 
@@ -20,11 +19,10 @@ Fit fit_start(Arena *arena, const Measurements *measurements, bool interpolates)
                .last_times = ARENA_NEW(arena, double, measurements->count),
                .fitted = ARENA_NEW(arena, double, (size_t)width * measurements->count),
                .first_row = ARENA_NEW(arena, double, width),
-               .scratch = ARENA_NEW(arena, double, width)};
+               .scratch = ARENA_NEW(arena, double, width + 1),
+               .window = cubic_create(arena, width + 1)};
     for (int point = 0; point < measurements->count; point++)
         fit.times[point] = INFINITY;
-    for (int row = 0; row < FIT_WINDOW; row++)
-        fit.window[row] = ARENA_NEW(arena, double, width);
     return fit;
 }
 
@@ -65,42 +63,20 @@ static Span points_between(const Measurements *measurements, double a, double b)
     return span;
 }
 
-static double window_step(const Fit *fit, int row)
-{
-    return fit->window[row + 1][0] - fit->window[row][0];
-}
-
-/* It uses the rows around `row` and the next that go the same way as those two. */
-static void interpolate(Fit *fit, int row, double place)
-{
-    int first = row, last = row + 1, width = fit->measurements->columns.count;
-    while (first > 0 && window_step(fit, first - 1) * window_step(fit, row) > 0)
-        first--;
-    while (last + 1 < fit->row_count && window_step(fit, last) * window_step(fit, row) > 0)
-        last++;
-    double places[FIT_WINDOW];
-    for (int own = first; own <= last; own++)
-        places[own - first] = fit->window[own][0];
-    memset(fit->scratch, 0, width * sizeof(double));
-    for (int own = first; own <= last; own++) {
-        double weight = lagrange_weight(places, last - first + 1, own - first, place);
-        for (int column = 0; column < width; column++)
-            fit->scratch[column] += weight * fit->window[own][column];
-    }
-}
-
 /* The points between a row of the window and the next. These calls come in order of time. */
 static void sample_between(Fit *fit, int row)
 {
-    Span span = points_between(fit->measurements, fit->window[row][0], fit->window[row + 1][0]);
+    const SlidingCubic *window = &fit->window;
+    double from = window->places[row], to = window->places[row + 1];
+    double start = window->rows[row][window->width - 1],
+           end = window->rows[row + 1][window->width - 1];
+    Span span = points_between(fit->measurements, from, to);
     for (int point = span.first; point < span.end; point++) {
         double place = fit->measurements->places[point];
-        double share = (place - fit->window[row][0]) / window_step(fit, row);
-        const double *times = fit->window_times + row;
         bool is_new = !isfinite(fit->times[point]);
-        note_passage(fit, point, times[0] + share * (times[1] - times[0]));
+        note_passage(fit, point, start + (place - from) / (to - from) * (end - start));
         if (is_new) {
-            interpolate(fit, row, place);
+            cubic_evaluate(window, row, place, fit->scratch);
             take_values(fit, point, fit->scratch);
         }
     }
@@ -108,19 +84,14 @@ static void sample_between(Fit *fit, int row)
 
 static void slide_window(Fit *fit, double time, const double *values)
 {
-    if (fit->row_count && values[0] == fit->window[fit->row_count - 1][0])
+    SlidingCubic *window = &fit->window;
+    if (window->count && values[0] == window->places[window->count - 1])
         return;
-    if (fit->row_count == FIT_WINDOW) {
-        double *oldest = fit->window[0];
-        memmove(fit->window, fit->window + 1, --fit->row_count * sizeof *fit->window);
-        memmove(fit->window_times, fit->window_times + 1, fit->row_count * sizeof(double));
-        fit->window[fit->row_count] = oldest;
-    }
-    fit->window_times[fit->row_count] = time;
-    memcpy(fit->window[fit->row_count++], values,
-           fit->measurements->columns.count * sizeof(double));
+    double *added = cubic_add(window, values[0]);
+    memcpy(added, values, (window->width - 1) * sizeof *values);
+    added[window->width - 1] = time;
     /* The first interval has no row before it, and so shares the window of the second. */
-    for (int row = 0; fit->row_count == FIT_WINDOW && row < FIT_WINDOW / 2; row++)
+    for (int row = 0; window->count == CUBIC_ROWS && row < CUBIC_ROWS / 2; row++)
         sample_between(fit, row);
 }
 
@@ -156,7 +127,7 @@ static double squared_distance(const Fit *fit, int point)
 double fit_finish(Fit *fit, const Row *last_row, int *unreached_count)
 {
     const Measurements *measurements = fit->measurements;
-    for (int row = 0; row + 1 < fit->row_count; row++)
+    for (int row = 0; row + 1 < fit->window.count; row++)
         sample_between(fit, row);
     double sum = 0;
     *unreached_count = 0;

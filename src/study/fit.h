@@ -5,10 +5,9 @@
  * four serves, as in `diff --by`. */
 #pragma once
 
+#include "base/cubic.h"
 #include "sim/simulation.h"
 #include "study/measurements.h"
-
-enum { FIT_WINDOW = 4 };
 
 typedef struct {
     const Measurements *measurements;
@@ -17,9 +16,7 @@ typedef struct {
     double *last_times; /* For each point, when it was last passed. */
     double *fitted;     /* The body's values at the points, laid out as the measured ones. */
     double first_time, *first_row, *scratch;
-    double *window[FIT_WINDOW]; /* The latest rows, oldest first. */
-    double window_times[FIT_WINDOW];
-    int row_count;
+    SlidingCubic window; /* Each row holds the measurements' columns, and then its time. */
 } Fit;
 
 Fit fit_start(Arena *arena, const Measurements *measurements, bool interpolates);

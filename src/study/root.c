@@ -16,29 +16,15 @@ static double allowance(SearchPoint a, SearchPoint b, double target, double erro
     return 1e3 * SCAN_NOISE * change + fmin(error * fabs(target), 1e-2 * change);
 }
 
-/* False position, with a halving whenever it has not done as well as one. A root and a jump both
- * end as a bracket of no width: what is left between the values tells them apart. */
+/* A root and a jump both end as a bracket of no width: what is left between the values tells them
+ * apart. */
 static SearchResult close_in(const Search *search, SearchPoint left, SearchPoint right,
                              double target, double allowed)
 {
-    double earlier_width = INFINITY;
-    while (!search_is_narrow(search, left.x, right.x, 4 * DBL_EPSILON) && left.y != target &&
-           right.y != target) {
-        double width = right.x - left.x, middle = left.x + width / 2;
-        double x = left.x + width * ((target - left.y) / (right.y - left.y));
-        bool halves = width > earlier_width / 2 || !(x > left.x && x < right.x);
-        earlier_width = halves ? INFINITY : width;
-        SearchPoint next = search_point_at(search, halves ? middle : x);
-        /* A gap in the bracket: the root may still be on either side of it. */
-        for (int sixteenth = 1; isnan(next.y) && sixteenth < 16; sixteenth += 2)
-            next = search_point_at(search, left.x + width * sixteenth / 16);
-        if (isnan(next.y) || next.x <= left.x || next.x >= right.x)
-            break;
-        if ((next.y < target) == (left.y < target))
-            left = next;
-        else
-            right = next;
-    }
+    Bracket bracket = search_bracket(search, left, right, 4 * DBL_EPSILON);
+    bracket_root(&bracket, target);
+    left = bracket.left;
+    right = bracket.right;
     SearchPoint best = fabs(left.y - target) <= fabs(right.y - target) ? left : right;
     if (fabs(best.y - target) <= allowed)
         return (SearchResult){.outcome = SEARCH_FOUND, .best = best};

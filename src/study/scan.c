@@ -3,17 +3,27 @@
 #include "base/elementary.h"
 #include "base/order.h"
 
+#include <assert.h>
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>
 
-enum { EDGE_HALVINGS = 36 };
+/* An edge is located to this share of its cell. */
+static const double EDGE_SHARE = 0x1p-36;
 
-SearchPoint search_point_at(const Search *search, double x)
+static double value_at(const void *context, double x)
 {
+    const Search *search = context;
     SearchPoint point = {.x = x};
     search->evaluate(search->context, &point, 1);
-    return point;
+    return point.y;
+}
+
+Bracket search_bracket(const Search *search, SearchPoint left, SearchPoint right, double share)
+{
+    /* Around 0, no share of the ends' size is ever reached. */
+    double least_width = 1e-24 * (search->high - search->low) + DBL_MIN;
+    return (Bracket){value_at, search, least_width, share, left, right};
 }
 
 static int compare_places(const void *a, const void *b)
@@ -31,18 +41,29 @@ static void sort_scan(Scan *scan)
     scan->count = kept;
 }
 
-/* Adds the points on either side of where the values end, since the answer may lie just inside. */
-static void add_edge(Scan *scan, SearchPoint inside, SearchPoint outside)
+static double sign_of_presence(double y)
 {
-    for (int halving = 0; halving < EDGE_HALVINGS; halving++) {
-        SearchPoint middle = search_point_at(scan->search, inside.x + (outside.x - inside.x) / 2);
-        if (isnan(middle.y))
-            outside = middle;
-        else
-            inside = middle;
-    }
-    scan->points[scan->count++] = inside;
-    scan->points[scan->count++] = outside;
+    return isnan(y) ? -1 : 1;
+}
+
+static double presence_at(const void *search, double x)
+{
+    return sign_of_presence(value_at(search, x));
+}
+
+/* Adds the points on either side of where the values end, since the answer may lie just inside. */
+static void add_edge(Scan *scan, SearchPoint left, SearchPoint right)
+{
+    Bracket edge = {presence_at, scan->search, .absolute = EDGE_SHARE * (right.x - left.x),
+                    .left = {left.x, sign_of_presence(left.y)},
+                    .right = {right.x, sign_of_presence(right.y)}};
+    bracket_root(&edge, 0);
+    assert(scan->count + 2 <= SCAN_MOST_POINTS);
+    SearchPoint *sides = &scan->points[scan->count];
+    sides[0].x = edge.left.x;
+    sides[1].x = edge.right.x;
+    scan->search->evaluate(scan->search->context, sides, 2);
+    scan->count += 2;
 }
 
 void scan_interval(Scan *scan, const Search *search)
@@ -62,7 +83,7 @@ void scan_interval(Scan *scan, const Search *search)
     for (int index = 1, count = scan->count; index < count; index++) {
         SearchPoint left = scan->points[index - 1], right = scan->points[index];
         if (isnan(left.y) != isnan(right.y))
-            add_edge(scan, isnan(left.y) ? right : left, isnan(left.y) ? left : right);
+            add_edge(scan, left, right);
     }
     sort_scan(scan);
 }
@@ -74,32 +95,27 @@ SearchPoint scan_neighbour(const Scan *scan, int index, int side)
     return scan->points[exists ? index + side : index];
 }
 
-bool search_is_narrow(const Search *search, double left, double right, double share)
+static double negated_value_at(const void *search, double x)
 {
-    return right - left <= share * fmax(fabs(left), fabs(right)) ||
-           right - left <= 1e-24 * (search->high - search->low) + DBL_MIN;
+    return -value_at(search, x);
+}
+
+static SearchPoint scaled(SearchPoint point, double sign)
+{
+    return (SearchPoint){point.x, sign * point.y};
 }
 
 SearchPoint scan_descend(const Scan *scan, int index, double sign)
 {
-    const double golden = 0.3819660112501051;
-    SearchPoint best = scan->points[index];
-    double left = scan_neighbour(scan, index, -1).x, right = scan_neighbour(scan, index, 1).x;
+    assert(fabs(sign) == 1);
+    SearchPoint left = scan_neighbour(scan, index, -1), right = scan_neighbour(scan, index, 1);
     /* An interval that is narrow for its distance from 0 needs more digits. */
-    double share = 1e-8 * (right - left) / fmax(fabs(left), fabs(right));
+    double share = 1e-8 * (right.x - left.x) / fmax(fabs(left.x), fabs(right.x));
     share = fmax(4 * DBL_EPSILON, fmin(1e-10, share));
-    while (!search_is_narrow(scan->search, left, right, share)) {
-        bool goes_left = best.x - left > right - best.x;
-        double *ahead = goes_left ? &left : &right, *behind = goes_left ? &right : &left;
-        SearchPoint next = search_point_at(scan->search, best.x + golden * (*ahead - best.x));
-        if (sign * next.y < sign * best.y) {
-            *behind = best.x;
-            best = next;
-        } else {
-            *ahead = next.x;
-        }
-    }
-    return best;
+    Bracket valley = search_bracket(scan->search, scaled(left, sign), scaled(right, sign), share);
+    if (sign < 0)
+        valley.function = negated_value_at;
+    return scaled(bracket_minimum(&valley, scaled(scan->points[index], sign), false), sign);
 }
 
 bool scan_is_valley(const Scan *scan, int index, double sign)

@@ -19,10 +19,8 @@ typedef struct {
     int count;
 } Scan;
 
-SearchPoint search_point_at(const Search *search, double x);
-
-/* Whether the bracket is within this share of its ends' size. */
-bool search_is_narrow(const Search *search, double left, double right, double share);
+/* A bracket on the search's function, to be narrowed to this share of its ends' size. */
+Bracket search_bracket(const Search *search, SearchPoint left, SearchPoint right, double share);
 
 /* Evaluates points across the whole interval, and on both sides of each place where values end. */
 void scan_interval(Scan *scan, const Search *search);
@@ -33,8 +31,8 @@ SearchPoint scan_neighbour(const Scan *scan, int index, int side);
 /* Whether sign * y has a local minimum at the point. */
 bool scan_is_valley(const Scan *scan, int index, double sign);
 
-/* Golden section, for the least of sign * y. It keeps the best point inside its bracket, so it
- * copes with kinks, jumps and gaps. The bracket shrinks 1e8 times or more, if the digits last. */
+/* Follows the valley at a point down to the least of sign * y. The bracket shrinks 1e8 times or
+ * more, if the digits last. */
 SearchPoint scan_descend(const Scan *scan, int index, double sign);
 
 /* The point nearest to `level` of those that are marked, which it then unmarks. Or -1. */

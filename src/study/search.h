@@ -2,12 +2,7 @@
  * places. Both start from a scan of the whole interval, so they need no bracket and no guess. */
 #pragma once
 
-#include <stdbool.h>
-
-typedef struct {
-    double x;
-    double y; /* NaN where the function has no value. */
-} SearchPoint;
+#include "base/bracket.h"
 
 typedef struct {
     void *context;

@@ -1,7 +1,7 @@
 /* Each body keeps its last four rows of ACTUAL, and the cubic through them serves the interval in
  * their middle. EXPECTED is read only as far ahead as that needs. */
 
-#include "base/lagrange.h"
+#include "base/cubic.h"
 #include "base/names.h"
 #include "base/number.h"
 #include "base/order.h"
@@ -10,18 +10,14 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { WINDOW = 4 };
-
 /* A run that stops at an event reaches the table's last row only to about this share. */
 static const double END_SLACK = 1e-9;
 
 typedef struct {
-    double by[WINDOW];
-    double *values; /* For each row of the window, each compared column. */
-    int count;
-    int direction;      /* 1 or -1, once two rows have shown it. */
-    RecordQueue wanted; /* Rows of EXPECTED that are read and not yet compared. */
-    double compared_to; /* Where the last of them was compared, or NaN. */
+    SlidingCubic window; /* Of the compared columns. */
+    int direction;       /* 1 or -1, once two rows have shown it. */
+    RecordQueue wanted;  /* Rows of EXPECTED that are read and not yet compared. */
+    double compared_to;  /* Where the last of them was compared, or NaN. */
 } Track;
 
 typedef struct {
@@ -30,6 +26,7 @@ typedef struct {
     Names bodies;
     LIST(Track *) tracks;
     Record *records[SIDES];
+    double *numbers; /* Room for one interpolated row, and for the same as cells. */
     Cell *interpolated;
     bool expected_has_ended;
     const Compared *speed;             /* Or NULL. */
@@ -44,7 +41,7 @@ static Track *track_of(Resampling *resampling, const Record *record)
         index = 0;
     if (index == resampling->tracks.count) {
         Track *track = ARENA_NEW(comparison->arena, Track, 1);
-        track->values = ARENA_NEW(comparison->arena, double, WINDOW * comparison->compared.count);
+        track->window = cubic_create(comparison->arena, comparison->compared.count);
         track->compared_to = NAN;
         LIST_PUSH(comparison->arena, resampling->tracks, track);
     }
@@ -93,21 +90,19 @@ static bool read_ahead(Resampling *resampling, const Track *track, Error *error)
     return true;
 }
 
-static void interpolate(const Track *track, double at, int column_count, Cell *cells)
+static const Cell *interpolate(Resampling *resampling, const Track *track, double at)
 {
-    memset(cells, 0, column_count * sizeof *cells);
-    for (int row = 0; row < track->count; row++) {
-        double weight = lagrange_weight(track->by, track->count, row, at);
-        for (int column = 0; column < column_count && weight != 0; column++)
-            cells[column].number += weight * track->values[row * column_count + column];
-    }
+    cubic_evaluate(&track->window, 0, at, resampling->numbers);
+    for (int column = 0; column < track->window.width; column++)
+        resampling->interpolated[column].number = resampling->numbers[column];
+    return resampling->interpolated;
 }
 
 static bool covers(const Track *track, double at)
 {
-    if (!track->count)
+    if (!track->window.count)
         return false;
-    double first = track->by[0], last = track->by[track->count - 1];
+    double first = track->window.places[0], last = track->window.places[track->window.count - 1];
     double slack = END_SLACK * fmax(fabs(first), fabs(last));
     return at >= fmin(first, last) - slack && at <= fmax(first, last) + slack;
 }
@@ -127,8 +122,8 @@ static bool compare_first_wanted(Resampling *resampling, Track *track, Error *er
                           reader_name(comparison_reader(comparison, ACTUAL)));
     track->compared_to = at;
     if (covers(track, at)) {
-        interpolate(track, at, comparison->compared.count, resampling->interpolated);
-        tally_row(resampling->tally, &wanted->place, wanted->cells, resampling->interpolated);
+        tally_row(resampling->tally, &wanted->place, wanted->cells,
+                  interpolate(resampling, track, at));
     } else {
         tally_unpaired(resampling->tally, EXPECTED, &wanted->place);
     }
@@ -136,31 +131,26 @@ static bool compare_first_wanted(Resampling *resampling, Track *track, Error *er
     return true;
 }
 
-/* Compares all that a full window serves, then drops its oldest row. */
-static bool slide_window(Resampling *resampling, Track *track, Error *error)
+/* Compares all that a full window serves, before it drops its oldest row. */
+static bool use_window(Resampling *resampling, Track *track, Error *error)
 {
     for (;;) {
         if (!read_ahead(resampling, track, error))
             return false;
         const Record *wanted = track->wanted.first;
-        if (!wanted || (wanted->place.by - track->by[2]) * track->direction > 0)
-            break;
+        if (!wanted || (wanted->place.by - track->window.places[2]) * track->direction > 0)
+            return true;
         if (!compare_first_wanted(resampling, track, error))
             return false;
     }
-    int width = resampling->comparison->compared.count;
-    track->count--;
-    memmove(track->by, track->by + 1, track->count * sizeof(double));
-    memmove(track->values, track->values + width, track->count * sizeof(double) * width);
-    return true;
 }
 
 static bool add_row(Resampling *resampling, Track *track, const Record *record, Error *error)
 {
     const Comparison *comparison = resampling->comparison;
     double at = record->place.by;
-    if (track->count) {
-        double before = track->by[track->count - 1];
+    if (track->window.count) {
+        double before = track->window.places[track->window.count - 1];
         int direction = ORDER_OF(at, before);
         /* A body at rest stays at one distance: its arrival there counts. */
         if (!direction)
@@ -174,12 +164,11 @@ static bool add_row(Resampling *resampling, Track *track, const Record *record, 
                               number_text(at).text);
         track->direction = direction;
     }
-    if (track->count == WINDOW && !slide_window(resampling, track, error))
+    if (track->window.count == CUBIC_ROWS && !use_window(resampling, track, error))
         return false;
+    double *values = cubic_add(&track->window, at);
     for (int column = 0; column < comparison->compared.count; column++)
-        track->values[track->count * comparison->compared.count + column] =
-            record->cells[column].number;
-    track->by[track->count++] = at;
+        values[column] = record->cells[column].number;
     return true;
 }
 
@@ -221,12 +210,13 @@ static bool compare_files(Resampling *resampling, Error *error)
 bool resampling_compare(Tally *tally, Error *error)
 {
     const Comparison *comparison = tally->comparison;
-    Resampling resampling = {.tally = tally,
-                             .comparison = comparison,
-                             .bodies.arena = comparison->arena,
-                             .records = {record_create(comparison), record_create(comparison)},
-                             .interpolated =
-                                 ARENA_NEW(comparison->arena, Cell, comparison->compared.count)};
+    Resampling resampling = {
+        .tally = tally,
+        .comparison = comparison,
+        .bodies.arena = comparison->arena,
+        .records = {record_create(comparison), record_create(comparison)},
+        .numbers = ARENA_NEW(comparison->arena, double, comparison->compared.count),
+        .interpolated = ARENA_NEW(comparison->arena, Cell, comparison->compared.count)};
     FOR_EACH (column, comparison->compared)
         if (strcmp(column->name, "speed") == 0)
             resampling.speed = column;
