@@ -71,7 +71,8 @@ typedef struct ForceLaw {
     (*AS_NODES(MEMBER(Values, member), (force)->values.items + SLOT(Values, member)))
 
 /* clang-format off */
-#define KIND_OF(value) _Generic(value, Vec3: KEY_VECTOR, NodeVector: KEY_VECTOR, default: KEY_SCALAR)
+#define KIND_OF(value) \
+    _Generic(value, Vec3: KEY_VECTOR, NodeVector: KEY_VECTOR, default: KEY_SCALAR)
 #define SLOT_SIZE(value) \
     sizeof _Generic(value, double: 0.0, Vec3: 0.0, Node: (Node)0, NodeVector: (Node)0)
 #define AS_NODES(value, nodes) _Generic(value, double: (nodes), Vec3: (NodeVector *)(nodes))

@@ -1,4 +1,3 @@
-
 #include "base/order.h"
 #include "plot/drawing.h"
 #include "plot/sheet.h"

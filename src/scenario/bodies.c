@@ -1,4 +1,3 @@
-
 #include "base/random.h"
 #include "dynamics/path.h"
 #include "scenario/formulas.h"

@@ -1,4 +1,3 @@
-
 #include "base/memory.h"
 #include "scenario/formulas.h"
 #include "scenario/sections.h"

@@ -1,4 +1,3 @@
-
 #include "dynamics/path.h"
 #include "laws/force.h"
 #include "scenario/formulas.h"

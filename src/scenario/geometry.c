@@ -1,4 +1,3 @@
-
 #include "scenario/formulas.h"
 #include "scenario/sections.h"
 #include "scenario/selection.h"

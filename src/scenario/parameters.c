@@ -1,4 +1,3 @@
-
 #include "base/number.h"
 #include "base/random.h"
 #include "scenario/formulas.h"

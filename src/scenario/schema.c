@@ -1,4 +1,3 @@
-
 #include "base/memory.h"
 #include "scenario/scenario.h"
 
