@@ -28,8 +28,18 @@ void elementary_lanes(Elementary function, const double *a, const double *b, dou
     if (count >= 8 && __builtin_cpu_supports("avx512f"))
         done = elementary_by_eights(function, a, b, results, count);
 #endif
-    if (count - done >= 4 && __builtin_cpu_supports("avx"))
+    if (count - done >= 2 && __builtin_cpu_supports("avx")) {
         done += elementary_by_fours(function, a + done, b + done, results + done, count - done);
+        /* A padded vector costs less than two of the scalar calls. */
+        if (count - done >= 2) {
+            double first[4] = {1, 1, 1, 1}, second[4] = {1, 1, 1, 1};
+            size_t size = (count - done) * sizeof(double);
+            elementary_by_fours(function, memcpy(first, a + done, size),
+                                memcpy(second, b + done, size), first, 4);
+            memcpy(results + done, first, size);
+            return;
+        }
+    }
 #endif
     for (; done < count; done++)
         results[done] = elementary(function, a[done], b[done]);

@@ -40,6 +40,12 @@ LANE_INLINE double vec3_dot(Vec3 a, Vec3 b)
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }
 
+/* The sum of the sizes of the dot product's terms, which sets its rounding. */
+LANE_INLINE double vec3_dot_sizes(Vec3 a, Vec3 b)
+{
+    return fabs(a.x * b.x) + fabs(a.y * b.y) + fabs(a.z * b.z);
+}
+
 LANE_INLINE Vec3 vec3_cross(Vec3 a, Vec3 b)
 {
     return (Vec3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};

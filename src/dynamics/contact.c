@@ -16,12 +16,11 @@ void contact_measure_gaps(Tile *tile)
         contact_gaps_to(tile, surface);
 }
 
-Trio contact_supports(double mode, double walls)
+/* Under `accurate` the ground may pull, in the part of a trial that lies beyond a lift-off. That
+ * keeps friction smooth there. */
+static double least_normal_force(const Tile *tile)
 {
-    Trio supports = trio_unpack(walls);
-    if (mode != MODE_FREE && supports.count < 3)
-        supports.items[supports.count++] = GROUND;
-    return supports;
+    return tile->world->scene->is_continuous ? -INFINITY : 0;
 }
 
 /* The common case of one support, the ground. */
@@ -30,15 +29,15 @@ VECTORISED static void contact_rest_on_ground(const Tile *shared)
     const Tile tile = *shared;
     Vec3s normals = tile_normals(shared, GROUND);
     const double *modes = tile.columns[FIELD_MODE];
-    double *margins = tile.margins[MARGIN_SURFACES + GROUND];
+    double *margins = tile.margins[MARGIN_SURFACES + GROUND], least = least_normal_force(shared);
     FOR_LANES (lane, tile.count) {
         Vec3 applied = vec3_load(tile.acceleration, lane), normal = vec3_load(normals, lane);
         bool rests = modes[lane] != MODE_FREE;
         double push = -vec3_dot(applied, normal), gap = margins[lane];
         vec3_store(tile.load, lane,
                    vec3_select(rests, vec3_add_scaled(applied, normal, push), applied));
-        tile.normal_force[lane] = rests ? greater(0, push) : 0;
-        margins[lane] = rests ? push + contact_slack(applied) : gap;
+        tile.normal_force[lane] = rests ? greater(least, push) : 0;
+        margins[lane] = rests ? push + tile_slack(applied) : gap;
     }
 }
 
@@ -65,9 +64,9 @@ static void rest_against_walls(Tile *tile, int lane)
     vec3_store(tile->load, lane, corner_free_part(&corner, applied));
     for (int index = 0; index < corner.surfaces.count; index++) {
         int surface = corner.surfaces.items[index];
-        tile->margins[MARGIN_SURFACES + surface][lane] = pushes[index] + contact_slack(applied);
+        tile->margins[MARGIN_SURFACES + surface][lane] = pushes[index] + tile_slack(applied);
         if (surface == GROUND)
-            tile->normal_force[lane] = greater(0, pushes[index]);
+            tile->normal_force[lane] = greater(least_normal_force(tile), pushes[index]);
     }
 }
 
@@ -80,9 +79,9 @@ VECTORISED static void contact_limit_friction(const Tile *shared)
     FOR_LANES (lane, tile.count) {
         double normal_force = tile.normal_force[lane];
         double grip = kinetic[lane] * normal_force, hold = at_rest[lane] * normal_force;
-        tile.grip[lane] = normal_force > 0 ? grip : 0;
+        tile.grip[lane] = normal_force != 0 ? grip : 0;
         tile.hold[lane] = (normal_force > 0 ? greater(grip, hold) : 0) +
-                          contact_slack(vec3_load(tile.acceleration, lane));
+                          tile_slack(vec3_load(tile.acceleration, lane));
     }
 }
 
@@ -99,11 +98,14 @@ VECTORISED static void contact_rub(const Tile *shared)
 {
     const Tile tile = *shared;
     Vec3s velocities = tile_vectors(shared, FIELD_VELOCITY);
-    const double *modes = tile.columns[FIELD_MODE], stop_speed = tile.world->stop_speed;
+    const double *modes = tile.columns[FIELD_MODE], *peaks = tile.columns[FIELD_PEAK_SPEED];
+    const Resolution resolution =
+        tile.world->scene->is_continuous ? tile.resolution : (Resolution){0};
     double *margins = tile.margins[MARGIN_FRICTION];
     FOR_LANES (lane, tile.count) {
         Vec3 velocity = vec3_load(velocities, lane), load = vec3_load(tile.load, lane);
         double grip = tile.grip[lane], mode = modes[lane];
+        double stop_speed = contact_stop_speed(resolution, peaks[lane], grip);
         /* From rest, a slide starts along the load. */
         bool moves = (vec3_dot(velocity, velocity) > 0) & (mode != MODE_STUCK);
         Vec3 along = vec3_select(moves, velocity, load);

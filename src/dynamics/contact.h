@@ -4,8 +4,6 @@
 #include "dynamics/corner.h"
 #include "dynamics/tile.h"
 
-#include <float.h>
-
 /* Sets each surface's margin to its gap. */
 void contact_measure_gaps(Tile *tile);
 
@@ -27,13 +25,22 @@ void contact_project(Tile *tile);
 Vec3 contact_place(const Tile *tile, int lane, const Corner *corner, Vec3 position);
 
 /* The surfaces that a body rests on. */
-Trio contact_supports(double mode, double walls);
-
-/* The rounding in a sum of vectors of this size. It is never zero, so that a body with nothing
- * acting on it has positive margins. */
-LANE_INLINE double contact_slack(Vec3 vector)
+static inline Trio contact_supports(double mode, double walls)
 {
-    return 16 * DBL_EPSILON * vec3_largest(vector) + 1e-300;
+    if (walls == 0)
+        return (Trio){mode != MODE_FREE, {GROUND}};
+    Trio supports = trio_unpack(walls);
+    if (mode != MODE_FREE && supports.count < 3)
+        supports.items[supports.count++] = GROUND;
+    return supports;
+}
+
+/* A slide that slows to this has stopped. Under `accurate`, a slide that curves as it stops would
+ * otherwise be followed down to ever smaller speeds. */
+LANE_INLINE double contact_stop_speed(Resolution resolution, double peak_speed, double grip)
+{
+    return SUBSTEP_SHARE * resolution.tolerance * peak_speed +
+           NEAR_BANDS * ROUNDING * resolution.dt * grip;
 }
 
 /* -1 for a velocity that has turned back against the direction of its slide, and otherwise 1. */

@@ -1,9 +1,14 @@
 #include "dynamics/corner.h"
 
 #include "base/linear.h"
+#include "base/tolerances.h"
 
 Vec3 corner_cancel(const Corner *corner, double *values)
 {
+    if (corner->surfaces.count == 1) {
+        values[0] = -values[0] / vec3_dot(corner->normals[0], corner->normals[0]);
+        return vec3_scale(corner->normals[0], values[0]);
+    }
     LinearSystem gram;
     gram.size = corner->surfaces.count;
     for (int row = 0; row < gram.size; row++)
@@ -11,7 +16,8 @@ Vec3 corner_cancel(const Corner *corner, double *values)
             gram.entries[row][column] = vec3_dot(corner->normals[row], corner->normals[column]);
     bool independent = linear_factor(&gram);
     for (int row = 0; row < gram.size; row++) {
-        independent = independent && fabs(gram.entries[row][row]) > 1e-14;
+        independent =
+            independent && fabs(gram.entries[row][row]) > PARALLEL_ANGLE * PARALLEL_ANGLE / 100;
         values[row] = -values[row];
     }
     if (!independent)
@@ -41,7 +47,7 @@ Vec3 corner_free_part(const Corner *corner, Vec3 vector)
 
 void corner_add(Corner *corner, int surface, Vec3 normal)
 {
-    if (vec3_length(corner_free_part(corner, normal)) < 1e-6)
+    if (vec3_length(corner_free_part(corner, normal)) < PARALLEL_ANGLE)
         return;
     corner->normals[corner->surfaces.count] = normal;
     corner->surfaces.items[corner->surfaces.count++] = surface;

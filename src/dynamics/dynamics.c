@@ -1,7 +1,7 @@
 #include "dynamics/dynamics.h"
 
 #include "dynamics/contact.h"
-#include "dynamics/path.h"
+#include "dynamics/limit.h"
 #include "dynamics/pin.h"
 #include "dynamics/trio.h"
 #include "laws/force.h"
@@ -9,16 +9,18 @@
 VECTORISED static void dynamics_take_census(Tile *tile)
 {
     const double *modes = tile->columns[FIELD_MODE], *walls = tile->columns[FIELD_WALLS];
-    const double *pins = tile->columns[FIELD_PINS];
-    LaneFlag grounded = 0, moving = 0, walled = 0, pinned = 0;
+    const double *pins = tile->columns[FIELD_PINS], *methods = tile->columns[FIELD_METHOD];
+    LaneFlag grounded = 0, moving = 0, walled = 0, pinned = 0, stiff = 0;
     FOR_LANES (lane, tile->count) {
         grounded |= modes[lane] != MODE_FREE;
         moving |= modes[lane] != MODE_STUCK;
         walled |= walls[lane] != 0;
         pinned |= pins[lane] != 0;
+        stiff |= methods[lane] != METHOD_EXPLICIT;
     }
     tile->has_grounded = grounded;
     tile->has_walled = walled;
+    tile->has_stiff = stiff;
     tile->is_at_rest = !moving && !tile->world->reads_time;
     tile->most_pins = 0;
     for (int lane = 0; pinned && lane < tile->count; lane++)
@@ -28,21 +30,28 @@ VECTORISED static void dynamics_take_census(Tile *tile)
 
 void dynamics_prepare(Tile *tile)
 {
+    const World *world = tile->world;
     machine_prepare(&tile->machine, tile->columns, tile->count);
     dynamics_take_census(tile);
-    path_prepare(tile);
-    tile_fill(tile, tile->margins[MARGIN_FRICTION], 1);
+    tile->has_limits = false;
+    FOR_EACH (limit, world->limits)
+        for (int lane = 0; lane < tile->count; lane++)
+            tile->has_limits |= tile->columns[limit->limit->state_field][lane] == LIMIT_HELD;
+    /* These stay as they are for a body that they do not concern. */
+    for (int margin = world->active.first; margin < world->first_guard_margin; margin++)
+        if (margin == MARGIN_FRICTION || margin >= world->first_limit_margin || world->kind.path)
+            tile_fill(tile, tile->margins[margin], 1);
 }
 
 /* Inlined, so that its vectors go from registers straight into the pass. */
-LANE_INLINE bool apply_force(Tile *tile, int index, Vec3s before, Vec3s after, bool is_isolated)
+LANE_INLINE bool apply_force(Tile *tile, const WorldForce *force, Vec3s before, Vec3s after,
+                             bool is_isolated)
 {
-    const Force *force = &tile->world->scene->forces.items[index];
-    double *const *roots = tile->machine.outputs + tile->world->force_roots[index];
-    return force->law->kernel(&(ForcePass){
+    double *const *roots = tile->machine.outputs + force->root;
+    return force->force->law->kernel(&(ForcePass){
         .count = tile->count,
         .values = roots + 1,
-        .weight = force->weight == NODE_ONE && !is_isolated ? NULL : roots[0],
+        .weight = force->is_everywhere && !is_isolated ? NULL : roots[0],
         .inverse_mass = tile_root(tile, ROOT_INVERSE_MASS),
         .position = tile_vectors(tile, FIELD_POSITION),
         .velocity = tile_vectors(tile, FIELD_VELOCITY),
@@ -59,136 +68,133 @@ VECTORISED static void dynamics_scale(Vec3s target, Vec3s source, const double *
         vec3_store(target, lane, vec3_scale(vec3_load(source, lane), factors[lane]));
 }
 
-void dynamics_apply_loads(Tile *tile)
+LANE_INLINE void sum_forces(Tile *tile, Vec3s acceleration)
 {
     const World *world = tile->world;
-    machine_run(&tile->machine, tile->columns, tile->count);
     Vec3s sum = tile_root_vectors(tile, ROOT_GRAVITY);
     tile->overshoots = false;
-    for (int force = 0; force < world->scene->forces.count; force++) {
-        tile->overshoots |= apply_force(tile, force, sum, tile->acceleration, false);
-        sum = tile->acceleration;
+    FOR_EACH (force, world->forces) {
+        tile->overshoots |= apply_force(tile, force, sum, acceleration, false);
+        sum = acceleration;
     }
     /* With no force, this is how gravity reaches the acceleration. */
-    if (world->has_added_mass || !world->scene->forces.count)
-        dynamics_scale(tile->acceleration, sum, tile_root(tile, ROOT_MASS_SHARE), tile->count);
+    if (world->has_added_mass || !world->forces.count)
+        dynamics_scale(acceleration, sum, tile_root(tile, ROOT_MASS_SHARE), tile->count);
+}
+
+void dynamics_sum_forces(Tile *tile, Vec3s acceleration)
+{
+    sum_forces(tile, acceleration);
+}
+
+/* All that comes before friction. */
+static void apply_loads(Tile *tile)
+{
+    machine_run(&tile->machine, tile->columns, tile->count);
+    sum_forces(tile, tile->acceleration);
     contact_measure_gaps(tile);
     if (tile_is_constrained(tile))
         contact_support(tile);
     tile->evaluations += tile->count;
 }
 
-static void evaluate_as_held(Tile *tile)
+/* A path is a formula of time, so this overwrites whatever an integrator made of the state. */
+static void follow_path(Tile *tile)
 {
-    if (tile->has_paths)
-        path_place(tile);
-    if (tile->most_pins)
-        pin_blend_loads(tile);
-    else
-        dynamics_apply_loads(tile);
-    if (tile_is_constrained(tile))
-        contact_apply_friction(tile);
-    if (tile->has_paths)
-        path_overrule(tile);
-}
-
-/* Sets aside the pieces and margins of the lane's guards, or with `restores`, puts them back. */
-static void set_aside(Tile *tile, int lane, bool restores)
-{
-    const World *world = tile->world;
-    Trio pins = trio_unpack(tile->columns[FIELD_PINS][lane]);
-    for (int guard = 0; guard < world->guards.all.count; guard++) {
-        double *kept = tile->set_aside + 2 * (lane * world->guards.all.count + guard);
-        double *piece = &tile->columns[world->guards.all.items[guard].input][lane];
-        double *margin = &tile->margins[world->first_guard_margin + guard][lane];
-        if (trio_has(pins, guard))
-            continue;
-        if (restores) {
-            *piece = kept[0];
-            *margin = kept[1];
-        } else {
-            kept[0] = *piece;
-            kept[1] = *margin;
-            *piece = NAN;
-        }
-    }
-}
-
-/* See Tile.falls_back. */
-static void fall_back(Tile *tile)
-{
-    unsigned thawed = 0;
-    for (int lane = 0; lane < tile->count; lane++)
-        thawed |= (unsigned)!vec3_is_finite(vec3_load(tile->acceleration, lane)) << lane;
-    if (!thawed)
-        return;
-    if (!tile->set_aside)
-        tile->set_aside =
-            ARENA_NEW(tile->arena, double, 2 * tile->capacity * tile->world->guards.all.count);
-    for (int lane = 0; lane < tile->count; lane++)
-        if (thawed >> lane & 1U)
-            set_aside(tile, lane, false);
-    evaluate_as_held(tile);
-    for (int lane = 0; lane < tile->count; lane++)
-        if (thawed >> lane & 1U)
-            set_aside(tile, lane, true);
-}
-
-/* The lane's position, moved out from behind the surfaces. */
-static Vec3 surfaced(const Tile *tile, int lane, Vec3 position)
-{
-    const Scene *scene = tile->world->scene;
-    for (int surface = !scene->has_ground; surface < scene->surfaces.count; surface++)
-        position = vec3_add_scaled(position, vec3_load(tile_normals(tile, surface), lane),
-                                   greater(0, -tile_gap(tile, lane, surface, position)));
-    return position;
-}
-
-/* A trial step goes behind a surface, where a wind of z^(1/7), say, has no value. It then takes
- * the forces at the surface. */
-static void fall_back_to_surfaces(Tile *tile)
-{
-    Vec3s positions = tile_vectors(tile, FIELD_POSITION);
-    Vec3 behind[FALLING_BACK_LANES];
-    unsigned moved = 0;
-    for (int lane = 0; lane < tile->count; lane++) {
-        if (vec3_is_finite(vec3_load(tile->acceleration, lane)))
-            continue;
-        behind[lane] = vec3_load(positions, lane);
-        Vec3 position = surfaced(tile, lane, behind[lane]);
-        moved |= (unsigned)(vec3_largest(vec3_sub(position, behind[lane])) > 0) << lane;
-        vec3_store(positions, lane, position);
-    }
-    if (!moved)
-        return;
-    evaluate_as_held(tile);
-    const Scene *scene = tile->world->scene;
-    for (int lane = 0; lane < tile->count; lane++) {
-        if (!(moved >> lane & 1U))
-            continue;
-        vec3_store(positions, lane, behind[lane]);
-        Trio supports =
-            contact_supports(tile->columns[FIELD_MODE][lane], tile->columns[FIELD_WALLS][lane]);
-        for (int surface = !scene->has_ground; surface < scene->surfaces.count; surface++)
-            if (!trio_has(supports, surface))
-                tile->margins[MARGIN_SURFACES + surface][lane] =
-                    tile_gap(tile, lane, surface, behind[lane]);
-    }
+    int roots = tile->world->path_roots;
+    machine_run(&tile->machine, tile->columns, tile->count);
+    tile_copy_vectors(tile, tile_vectors(tile, FIELD_POSITION), tile_root_vectors(tile, roots));
+    tile_copy_vectors(tile, tile_vectors(tile, FIELD_VELOCITY), tile_root_vectors(tile, roots + 3));
+    tile_copy_vectors(tile, tile->acceleration, tile_root_vectors(tile, roots + 6));
+    tile_copy(tile, tile->margins[MARGIN_SURFACES + GROUND], tile_root(tile, ROOT_PATH_MARGIN));
+    tile->evaluations += tile->count;
 }
 
 void dynamics_evaluate(Tile *tile)
 {
-    evaluate_as_held(tile);
-    if (!tile->falls_back)
+    if (tile->world->kind.path) {
+        follow_path(tile);
         return;
-    if (!tile->has_paths)
-        fall_back_to_surfaces(tile);
-    if (tile->world->guards.all.count)
-        fall_back(tile);
+    }
+    if (tile->most_pins)
+        pin_blend_loads(tile, apply_loads);
+    else
+        apply_loads(tile);
+    if (tile_is_constrained(tile))
+        contact_apply_friction(tile);
+    if (tile->has_limits)
+        limit_push(tile);
 }
 
-void dynamics_isolate_force(Tile *tile, int force, Vec3s acceleration)
+void dynamics_project(Tile *tile)
+{
+    if (tile->has_limits)
+        limit_project(tile);
+    if (tile_is_constrained(tile))
+        contact_project(tile);
+}
+
+void dynamics_isolate_force(Tile *tile, const WorldForce *force, Vec3s acceleration)
 {
     tile_clear_vectors(tile, acceleration);
     apply_force(tile, force, acceleration, acceleration, true);
+}
+
+/* A surface's margin is a gap, or a reaction that has its own slack. Likewise friction's. */
+VECTORISED static void dynamics_band_contacts(const Tile *shared)
+{
+    const Tile tile = *shared;
+    const World *world = tile.world;
+    Vec3s positions = tile_vectors(shared, FIELD_POSITION);
+    Vec3s velocities = tile_vectors(shared, FIELD_VELOCITY);
+    for (int surface = 0; surface < world->scene->surfaces.count; surface++) {
+        Vec3s normals = tile_normals(shared, surface);
+        double *bands = tile.bands[MARGIN_SURFACES + surface];
+        FOR_LANES (lane, tile.count)
+            bands[lane] =
+                BAND * (vec3_dot_sizes(vec3_load(positions, lane), vec3_load(normals, lane)) +
+                        tile.resolution.dt * vec3_largest(vec3_load(velocities, lane)));
+    }
+    const double *modes = tile.columns[FIELD_MODE], *peaks = tile.columns[FIELD_PEAK_SPEED];
+    double *bands = tile.bands[MARGIN_FRICTION];
+    FOR_LANES (lane, tile.count) {
+        double speed = peaks[lane] + tile.resolution.dt * fabs(tile.grip[lane]);
+        bands[lane] = modes[lane] == MODE_SLIDING ? BAND * speed : 0;
+    }
+}
+
+/* Where a constraint holds the body, its margin is a force or a share, not a distance. */
+static void band_constraints(Tile *tile, int lane)
+{
+    const World *world = tile->world;
+    double slack = tile_slack(vec3_load(tile_root_vectors(tile, ROOT_GRAVITY), lane));
+    Trio supports =
+        contact_supports(tile->columns[FIELD_MODE][lane], tile->columns[FIELD_WALLS][lane]);
+    for (int index = 0; index < supports.count; index++)
+        tile->bands[MARGIN_SURFACES + supports.items[index]][lane] = slack;
+    Trio pins = trio_unpack(tile->columns[FIELD_PINS][lane]);
+    for (int index = 0; index < pins.count; index++)
+        tile->bands[world->first_guard_margin + pins.items[index]][lane] = BAND;
+}
+
+void dynamics_measure_bands(Tile *tile)
+{
+    const World *world = tile->world;
+    if (!tile->bands) {
+        tile->bands = tile_new_margins(tile);
+        if (world->guard_sizes)
+            tile->guard_sizes = machine_create(tile->arena, world->guard_sizes, tile->capacity);
+    }
+    if (world_has_surfaces(world))
+        dynamics_band_contacts(tile);
+    if (world->guard_sizes)
+        machine_prepare(&tile->guard_sizes, tile->columns, tile->count);
+    for (int guard = 0; guard < world->guards.count; guard++) {
+        const double *sizes = tile->guard_sizes.outputs[guard];
+        for (int lane = 0; lane < tile->count; lane++)
+            tile->bands[world->first_guard_margin + guard][lane] =
+                sizes[lane] < INFINITY ? BAND * sizes[lane] : 0;
+    }
+    for (int lane = 0; tile_is_constrained(tile) && lane < tile->count; lane++)
+        band_constraints(tile, lane);
 }

@@ -9,8 +9,16 @@ void dynamics_prepare(Tile *tile);
 /* Sets the acceleration, the contact forces and the margins. */
 void dynamics_evaluate(Tile *tile);
 
-/* The part of that which comes before friction. */
-void dynamics_apply_loads(Tile *tile);
+/* Removes what rounding and truncation have added across the constraints that hold bodies. */
+void dynamics_project(Tile *tile);
 
-/* One force's own acceleration, before added mass, and its damping. Needs an evaluated tile. */
-void dynamics_isolate_force(Tile *tile, int force, Vec3s acceleration);
+/* The rest need an evaluated tile. */
+
+/* The acceleration before any constraint acts, from the values that the tile's roots now have. */
+void dynamics_sum_forces(Tile *tile, Vec3s acceleration);
+
+/* One force's own acceleration, before added mass, and its damping. */
+void dynamics_isolate_force(Tile *tile, const WorldForce *force, Vec3s acceleration);
+
+/* Sets `tile->bands`: how far rounding can move each margin. */
+void dynamics_measure_bands(Tile *tile);

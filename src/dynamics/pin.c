@@ -2,10 +2,8 @@
 
 #include "base/linear.h"
 #include "dynamics/contact.h"
-#include "dynamics/dynamics.h"
 
-/* Pass 0 has every pin on its lower side, and pass k has pin k - 1 on its upper side. Each pass
- * keeps these quantities, and then the margins of the surfaces. */
+/* Each pass keeps these quantities, and then the margins of the surfaces. */
 enum { PASS_COUNT = 4, KEPT_GRIP = 3, KEPT_FIXED_COUNT = 7 };
 
 static int kept_count(const Tile *tile)
@@ -60,13 +58,12 @@ Vec3 pin_acceleration(const Tile *tile, int lane)
     return with_friction(tile, lane, vec3_load(tile->load, lane), tile->grip[lane]);
 }
 
-/* Moves the pieces from their boundaries to the sides of a pass, or with `sign` -1, back. */
-static void shift_pieces(Tile *tile, int pass, double sign)
+void pin_shift(Tile *tile, int pass, double sign)
 {
     for (int lane = 0; lane < tile->count; lane++) {
         Trio pins = trio_unpack(tile->columns[FIELD_PINS][lane]);
         for (int index = 0; index < pins.count; index++) {
-            const Guard *guard = &tile->world->guards.all.items[pins.items[index]];
+            const Guard *guard = &tile->world->guards.items[pins.items[index]];
             tile->columns[guard->input][lane] += sign * pin_side(guard, 0, pass == index + 1);
         }
     }
@@ -111,14 +108,15 @@ static void blend(Tile *tile, int lane, Trio pins)
     }
 }
 
-void pin_blend_loads(Tile *tile)
+void pin_blend_loads(Tile *tile, void (*apply_loads)(Tile *))
 {
     drift_room(tile);
     /* Pass 0 comes last, so that it is what the tile holds, pinned or not. */
     for (int pass = tile->most_pins; pass >= 0; pass--) {
-        shift_pieces(tile, pass, 1);
-        dynamics_apply_loads(tile);
-        shift_pieces(tile, pass, -1);
+        pin_shift(tile, pass, 1);
+        machine_prepare(&tile->machine, tile->columns, tile->count);
+        apply_loads(tile);
+        pin_shift(tile, pass, -1);
         for (int quantity = 0; quantity < kept_count(tile); quantity++)
             for (int lane = 0; lane < tile->count; lane++)
                 kept(tile, lane, pass)[quantity] = kept_column(tile, quantity)[lane];

@@ -1,8 +1,13 @@
 /* Motion along a boundary that pushes back from both sides, such as the top of an updraft.
  *
- * A body there would cross ever faster. In the limit (Filippov's) it stays on the boundary, under
- * the blend of both sides' forces that keeps it there. The margin of a pinned guard is how far
- * that blend is from being all one side. */
+ * A body there would cross ever faster. In the limit (Filippov's) it slides along the boundary g =
+ * 0, under the blend a = (1 - s) a_below + s a_above. Let D(a) be the lowest time derivative of g
+ * that a drives. It is linear in a, so D = 0 gives
+ *
+ *     s = D(a_below) / (D(a_below) - D(a_above)),
+ *
+ * and several pins give a linear system for their shares. A pinned guard's margin is min(s, 1 - s):
+ * the pin lets go when one side no longer pushes back. */
 #pragma once
 
 #include "dynamics/tile.h"
@@ -13,8 +18,12 @@ static inline double pin_side(const Guard *guard, double boundary, bool is_above
     return is_above ? boundary + guard->is_sign : boundary - 1;
 }
 
-/* In place of dynamics_apply_loads(), for a tile with pinned lanes. */
-void pin_blend_loads(Tile *tile);
+/* Moves the pinned pieces from their boundaries to the sides of a pass, or with `sign` -1, back.
+ * Pass 0 has every pin on its lower side, and pass k has pin k - 1 on its upper side. */
+void pin_shift(Tile *tile, int pass, double sign);
+
+/* Finds the loads of each pass with `apply_loads`, and blends them. */
+void pin_blend_loads(Tile *tile, void (*apply_loads)(Tile *));
 
 /* An evaluated lane's acceleration, as a blend would count it. */
 Vec3 pin_acceleration(const Tile *tile, int lane);

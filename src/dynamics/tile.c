@@ -13,28 +13,36 @@ Vec3s tile_new_vectors(const Tile *tile)
     return (Vec3s){block, block + tile->capacity, block + 2 * tile->capacity};
 }
 
+double **tile_new_margins(const Tile *tile)
+{
+    double **columns = ARENA_NEW(tile->arena, double *, tile->world->passive.end);
+    for (int margin = 0; margin < tile->world->passive.end; margin++)
+        columns[margin] = tile_new_column(tile);
+    return columns;
+}
+
 static void create_margins(Tile *tile)
 {
     const World *world = tile->world;
     tile->margins = ARENA_NEW(tile->arena, double *, world->passive.end);
     for (int margin = 0; margin < world->first_guard_margin; margin++)
         tile->margins[margin] = tile_new_column(tile);
-    for (int guard = 0; guard < world->guards.all.count; guard++)
+    for (int guard = 0; guard < world->guards.count; guard++)
         tile->margins[world->first_guard_margin + guard] =
             tile_root(tile, world->guard_roots + 2 * guard + 1);
 }
 
-Tile *tile_create(Arena *arena, const World *world, int capacity)
+Tile *tile_create(Arena *arena, const World *world, const Program *program, Resolution resolution,
+                  int capacity)
 {
     Tile *tile = ARENA_NEW(arena, Tile, 1);
-    *tile = (Tile){.world = world, .arena = arena, .capacity = capacity, .damping_limit = INFINITY};
-    int outcome_count = -outcome_of_force(world->scene->forces.count - 1);
-    tile->columns = ARENA_NEW(arena, double *, outcome_count + world->field_count) + outcome_count;
+    *tile = (Tile){world, arena, resolution, .capacity = capacity, .damping_limit = INFINITY};
+    tile->columns = ARENA_NEW(arena, double *, world->field_count);
     for (int field = 0; field < world->field_count; field++)
         tile->columns[field] = tile_new_column(tile);
     tile->record =
         ARENA_NEW(arena, double, world->field_count - OUTCOME_ACCELERATION) - OUTCOME_ACCELERATION;
-    tile->machine = machine_create(arena, world->program, capacity);
+    tile->machine = machine_create(arena, program, capacity);
     create_margins(tile);
     tile->acceleration = tile_new_vectors(tile);
     tile->damping = tile_new_column(tile);
@@ -76,6 +84,13 @@ void tile_fill(const Tile *tile, double *target, double value)
     tile_fill_lanes(target, value, tile->count);
 }
 
+void tile_copy_vectors(const Tile *tile, Vec3s target, Vec3s source)
+{
+    tile_copy(tile, target.x, source.x);
+    tile_copy(tile, target.y, source.y);
+    tile_copy(tile, target.z, source.z);
+}
+
 void tile_clear_vectors(const Tile *tile, Vec3s target)
 {
     tile_fill(tile, target.x, 0);
@@ -87,4 +102,26 @@ void tile_set_time(Tile *tile, double time)
 {
     if (tile->world->reads_time)
         tile_fill(tile, tile->columns[FIELD_TIME], time);
+}
+
+static void share(const Tile *tile, double *values, double sign)
+{
+    const double *islands = tile->columns[FIELD_ISLAND];
+    for (int first = 0, end; tile->world->scene->has_islands && first < tile->count; first = end) {
+        double best = sign * values[first];
+        for (end = first + 1; end < tile->count && islands[end] == islands[first]; end++)
+            best = greater(sign * values[end], best);
+        for (int lane = first; lane < end; lane++)
+            values[lane] = sign * best;
+    }
+}
+
+void tile_share_least(const Tile *tile, double *values)
+{
+    share(tile, values, -1);
+}
+
+void tile_share_greatest(const Tile *tile, double *values)
+{
+    share(tile, values, 1);
 }

@@ -1,6 +1,7 @@
 /* Bodies side by side, one column a field, with room for all that the physics works out. */
 #pragma once
 
+#include "base/tolerances.h"
 #include "base/vec3.h"
 #include "dynamics/world.h"
 #include "formula/machine.h"
@@ -8,25 +9,23 @@
 /* A tile of this many stays in the first-level cache while it takes its steps. */
 enum { TILE_LANES = 160 };
 
-/* The most lanes of a tile that `falls_back`. */
-enum { FALLING_BACK_LANES = 8 };
+/* The run's own `dt` and `tolerance`. */
+typedef struct {
+    double dt, tolerance;
+} Resolution;
 
 typedef struct {
     const World *world;
     Arena *arena;
+    Resolution resolution;
     int count, capacity;
     double **columns; /* By field. Integrators swap the position and velocity columns. */
     Machine machine;
     double *record; /* Scratch for one lane. It has room below for OUTCOME_ACCELERATION. */
 
     /* What dynamics_prepare() finds in the lanes. */
-    bool has_grounded, has_walled, has_paths, is_at_rest;
+    bool has_grounded, has_walled, has_limits, has_stiff, is_at_rest;
     int most_pins;
-
-    /* A held piece can have no value past its boundary, as in `z > 0 ? sqrt(z) : 0`. With this
-     * set, such a lane is evaluated with its switches following the state instead. Forces
-     * that have no value behind a surface are taken at that surface. */
-    bool falls_back;
 
     /* Friction opposes the velocity as long as that points this way. See contact.h. */
     Vec3s direction;
@@ -43,20 +42,34 @@ typedef struct {
     double *normal_force, *grip, *hold; /* The ground's, and its limits of friction. */
     double *support;                    /* With walls: the size of all surfaces' summed push. */
 
-    double *path_results, *pin_results, *set_aside;
+    /* These are made when they are first needed. */
+    double **bands; /* By margin. */
+    Machine guard_sizes;
+    double *pin_results;
+
     int64_t evaluations; /* Counts lanes. */
 } Tile;
 
-Tile *tile_create(Arena *arena, const World *world, int capacity);
+/* `program` is the world's, in either form. */
+Tile *tile_create(Arena *arena, const World *world, const Program *program, Resolution resolution,
+                  int capacity);
 
 double *tile_new_column(const Tile *tile);
 Vec3s tile_new_vectors(const Tile *tile);
+
+/* A column for each margin. */
+double **tile_new_margins(const Tile *tile);
 
 void tile_read(const Tile *tile, int lane, double *record);
 void tile_write(Tile *tile, int lane, const double *record);
 void tile_copy(const Tile *tile, double *target, const double *source);
 void tile_fill(const Tile *tile, double *target, double value);
+void tile_copy_vectors(const Tile *tile, Vec3s target, Vec3s source);
 void tile_clear_vectors(const Tile *tile, Vec3s target);
+
+/* Gives all lanes of an island the least of their values, or the greatest. */
+void tile_share_least(const Tile *tile, double *values);
+void tile_share_greatest(const Tile *tile, double *values);
 
 /* Fills the time column, if the world reads it. */
 void tile_set_time(Tile *tile, double time);
@@ -86,6 +99,21 @@ static inline double tile_gap(const Tile *tile, int lane, int surface, Vec3 posi
 {
     return vec3_dot(position, vec3_load(tile_normals(tile, surface), lane)) -
            tile_root(tile, world_surface_root(surface, SURFACE_OFFSET))[lane];
+}
+
+/* The rounding in a sum of vectors of this size. It is never zero, so that a body with nothing
+ * acting on it has positive margins. */
+LANE_INLINE double tile_slack(Vec3 vector)
+{
+    return ROUNDING * vec3_largest(vector) + 1e-300;
+}
+
+/* The active margins, less friction's while no lane is on the ground. */
+static inline Margins tile_active_margins(const Tile *tile)
+{
+    Margins margins = tile->world->active;
+    margins.first += margins.first == MARGIN_FRICTION && !tile->has_grounded;
+    return margins;
 }
 
 static inline bool tile_is_constrained(const Tile *tile)

@@ -1,158 +1,344 @@
 #include "dynamics/world.h"
 
-#include "formula/derivative.h"
+#include "base/memory.h"
+#include "dynamics/limit.h"
+#include "formula/bounds.h"
 #include "laws/force.h"
 
-static void add_vector(Graph *graph, NodeList *roots, NodeVector vector)
+#include <stdlib.h>
+
+typedef struct {
+    World *world;
+    const Scene *scene;
+    Graph *graph;
+    Arena *arena;
+    NodeList roots;
+    int hazard_roots, active_root_count;
+} Builder;
+
+static void add_root(Builder *builder, Node node)
+{
+    LIST_PUSH(builder->arena, builder->roots, node);
+}
+
+static void add_vector(Arena *arena, NodeList *roots, NodeVector vector)
 {
     FOR_AXES (axis)
-        LIST_PUSH(graph->arena, *roots, vector.axes[axis]);
+        LIST_PUSH(arena, *roots, vector.axes[axis]);
 }
 
-static NodeList fixed_roots(const Scene *scene)
+/* Puts in what is the same for all bodies of the kind, so that the rest folds away. */
+static void specialise(const Builder *builder, NodeList nodes)
 {
-    Graph *graph = scene->graph;
-    NodeList roots = {0};
-    Node mass = scene->body.mass, inertia = node_add(graph, mass, scene->added_mass);
-    add_vector(graph, &roots, scene->gravity);
-    LIST_PUSH(graph->arena, roots, mass);
-    LIST_PUSH(graph->arena, roots, node_divide(graph, NODE_ONE, mass));
-    LIST_PUSH(graph->arena, roots, inertia);
-    LIST_PUSH(graph->arena, roots, inertia == mass ? NODE_ONE : node_divide(graph, mass, inertia));
-    LIST_PUSH(graph->arena, roots, scene->friction);
-    LIST_PUSH(graph->arena, roots, scene->static_friction);
+    const Scene *scene = builder->scene;
+    const Kind *kind = &builder->world->kind;
+    Node originals[9] = {scene->body.group, scene->varying_mass, scene->is_scripted};
+    Node replacements[9] = {graph_constant(builder->graph, kind->group), kind->mass_law,
+                            kind->path ? NODE_ONE : NODE_ZERO};
+    for (int axis = 0; kind->path && axis < 3; axis++) {
+        originals[3 + axis] = scene->body.position.axes[axis];
+        replacements[3 + axis] = kind->path->position.axes[axis];
+        originals[6 + axis] = scene->body.velocity.axes[axis];
+        replacements[6 + axis] = kind->path->velocity.axes[axis];
+    }
+    graph_substitute(builder->graph, nodes, (NodeList){originals, kind->path ? 9 : 3},
+                     replacements);
+}
+
+static const Program *compile(const Builder *builder, NodeList roots)
+{
+    return roots.count
+               ? program_compile(builder->arena, builder->graph, roots.items, roots.count, 0)
+               : NULL;
+}
+
+static void add_fixed_roots(Builder *builder)
+{
+    const Scene *scene = builder->scene;
+    const Kind *kind = &builder->world->kind;
+    Graph *graph = builder->graph;
+    Node mass = scene->body.mass, added = NODE_ZERO;
+    for (int index = kind->forces.count - 1; index >= 0; index--)
+        added = node_add(graph, added, kind->forces.items[index]->added_mass);
+    Node inertia = node_add(graph, mass, added);
+    builder->world->has_added_mass = added != NODE_ZERO;
+    add_vector(builder->arena, &builder->roots, scene->gravity);
+    add_root(builder, mass);
+    add_root(builder, node_divide(graph, NODE_ONE, mass));
+    add_root(builder, inertia);
+    add_root(builder, inertia == mass ? NODE_ONE : node_divide(graph, mass, inertia));
+    add_root(builder, scene->friction);
+    add_root(builder, scene->static_friction);
+    add_root(builder, kind->path ? kind->path->margin : NODE_ONE);
     FOR_EACH (surface, scene->surfaces) {
-        add_vector(graph, &roots, surface->plane.normal);
-        LIST_PUSH(graph->arena, roots, surface->plane.offset);
-        LIST_PUSH(graph->arena, roots, surface->restitution);
-    }
-    return roots;
-}
-
-static void add_forces(World *world, NodeList *roots)
-{
-    const Scene *scene = world->scene;
-    Arena *arena = scene->graph->arena;
-    world->force_roots = ARENA_NEW(arena, int, scene->forces.count);
-    FOR_EACH (force, scene->forces) {
-        world->force_roots[force - scene->forces.items] = roots->count;
-        LIST_PUSH(arena, *roots, force->weight);
-        FOR_EACH (value, force->values)
-            LIST_PUSH(arena, *roots, *value);
-        world->reads_position |= force->law->reads_position;
+        add_vector(builder->arena, &builder->roots, surface->plane.normal);
+        add_root(builder, surface->plane.offset);
+        add_root(builder, surface->restitution);
     }
 }
 
-static void add_watches(World *world, NodeList *roots, bool passive)
+static void add_forces(Builder *builder)
 {
-    const Scene *scene = world->scene;
-    FOR_EACH (watch, scene->watches) {
-        if (watch->is_passive != passive)
-            continue;
-        world->watch_roots[watch - scene->watches.items] = roots->count;
-        LIST_PUSH(scene->graph->arena, *roots, watch->value);
+    World *world = builder->world;
+    FOR_EACH (force, world->kind.forces) {
+        LIST_PUSH(builder->arena, world->forces,
+                  (WorldForce){*force, .root = builder->roots.count});
+        add_root(builder, (*force)->weight);
+        FOR_EACH (value, (*force)->values)
+            add_root(builder, *value);
+        world->reads_position |= (*force)->law->reads_position;
+    }
+    builder->hazard_roots = builder->roots.count;
+    FOR_EACH (force, world->kind.forces)
+        add_root(builder, (*force)->hazard);
+}
+
+static void add_watches(Builder *builder)
+{
+    World *world = builder->world;
+    FOR_EACH (watch, world->kind.watches)
+        LIST_PUSH(builder->arena, world->watches, (WorldWatch){.watch = *watch});
+    for (int is_passive = false; is_passive <= true; is_passive++) {
+        builder->active_root_count = builder->roots.count;
+        FOR_EACH (own, world->watches) {
+            if (own->watch->is_passive == is_passive) {
+                own->root = builder->roots.count;
+                add_root(builder, own->watch->value);
+            }
+        }
     }
 }
 
-/* So that a force or an event for some bodies never cuts the steps of the others. */
-static Concerns find_concerns(const Scene *scene)
+static void add_concerns(const Builder *builder, Concerns *concerns, int first_root, int count,
+                         Node excludes)
 {
-    Graph *graph = scene->graph;
+    specialise(builder, (NodeList){&excludes, 1});
+    for (int root = first_root; root < first_root + count; root++)
+        LIST_PUSH(builder->arena, *concerns, (Concern){builder->roots.items[root], excludes});
+}
+
+/* So that a force or an event for some bodies of a group never cuts the steps of the others. */
+static Concerns find_concerns(const Builder *builder)
+{
+    const World *world = builder->world;
     Concerns concerns = {0};
-    NodeList shared = fixed_roots(scene);
-    /* Any body's crossing of a region may be logged, and logging must change nothing. */
-    FOR_EACH (region, scene->regions)
-        LIST_PUSH(graph->arena, shared, region_contains(graph, region, scene->body.position));
-    FOR_EACH (node, shared)
-        LIST_PUSH(graph->arena, concerns, (Concern){*node, NODE_ZERO});
-    FOR_EACH (force, scene->forces) {
-        Node excludes = node_not(graph, force->selects);
-        LIST_PUSH(graph->arena, concerns, (Concern){force->weight, excludes});
-        FOR_EACH (value, force->values)
-            LIST_PUSH(graph->arena, concerns, (Concern){*value, excludes});
+    add_concerns(builder, &concerns, 0, world_surface_root(builder->scene->surfaces.count, 0),
+                 NODE_ZERO);
+    FOR_EACH (own, world->forces) {
+        /* Any body's crossing of a region may be logged, and logging must change nothing. */
+        Node excludes = node_not(builder->graph, own->force->selects);
+        add_concerns(builder, &concerns, own->root, 1, own->force->region ? NODE_ZERO : excludes);
+        add_concerns(builder, &concerns, own->root + 1, own->force->values.count, excludes);
     }
-    FOR_EACH (watch, scene->watches)
-        LIST_PUSH(graph->arena, concerns, (Concern){watch->value, watch->excludes});
+    FOR_EACH (own, world->watches)
+        add_concerns(builder, &concerns, own->root, 1,
+                     node_not(builder->graph, own->watch->audience.selects));
     return concerns;
 }
 
-/* See pin.h for its use. */
-static const Program *compile_drift(const Scene *scene, Guards guards)
+static Guarded hold_switches(const Builder *builder)
 {
-    Graph *graph = scene->graph;
-    Node rates[FIELD_MASS] = {[FIELD_TIME] = NODE_ONE};
-    FOR_AXES (axis) {
-        rates[FIELD_POSITION + axis] = scene->body.velocity.axes[axis];
-        rates[FIELD_VELOCITY + axis] =
-            graph_input(graph, OUTCOME_ACCELERATION + axis, TRAIT_DYNAMICS);
-    }
-    int count = guards.leading_count;
-    Node *distances = ARENA_NEW(graph->arena, Node, 3 * count);
-    Node *first = distances + count, *second = first + count;
-    for (int index = 0; index < count; index++)
-        distances[index] = guards.all.items[index].argument;
-    derivative_take(graph, distances, count, rates, FIELD_MASS, first);
-    for (int index = 0; index < count; index++)
-        second[index] = graph_reads(graph, first[index], TRAIT_DYNAMICS) ? NODE_ZERO : first[index];
-    derivative_take(graph, second, count, rates, FIELD_MASS, second);
-
-    NodeList roots = {0};
-    for (int index = 0; index < count; index++) {
-        bool is_direct = graph_reads(graph, first[index], TRAIT_DYNAMICS);
-        LIST_PUSH(graph->arena, roots, distances[index]);
-        LIST_PUSH(graph->arena, roots, first[index]);
-        LIST_PUSH(graph->arena, roots, is_direct ? first[index] : second[index]);
-    }
-    return program_compile(graph->arena, graph, roots.items, roots.count, 0);
+    Graph *graph = builder->graph;
+    GuardOptions options = {
+        .roots = builder->roots,
+        .leading_root_count = builder->active_root_count,
+        .concerns = find_concerns(builder),
+        .first_input = builder->scene->field_count,
+        .varying = TRAITS_OF_MOTION,
+        .time = TRAIT_TIME,
+        .velocity = TRAIT_VELOCITY,
+        .t = builder->scene->body.t,
+        .held_time = graph_input(graph, FIELD_HELD_TIME, TRAIT_BODY),
+        .creep = graph_input(graph, FIELD_CREEP, TRAIT_BODY),
+    };
+    FOR_EACH (own, builder->world->watches)
+        if (own->watch->is_condition)
+            LIST_PUSH(builder->arena, options.conditions, builder->roots.items[own->root]);
+    return guards_hold(graph, &options);
 }
 
-static void number_margins(World *world)
+static void add_limits_and_equalities(const Builder *builder)
+{
+    World *world = builder->world;
+    FOR_EACH (own, world->watches) {
+        FOR_EACH (equality, own->watch->equalities) {
+            NodeList roots = equality->roots;
+            roots.items = arena_copy(builder->arena, roots.items, roots.count, sizeof(Node));
+            specialise(builder, roots);
+            LIST_PUSH(builder->arena, world->equalities,
+                      (WorldEquality){equality, own->watch, compile(builder, roots)});
+        }
+        for (int index = 0; !world->kind.path && index < own->watch->limits.count; index++) {
+            const Limit *limit = &own->watch->limits.items[index];
+            NodeList roots = limit_roots(builder->scene, limit, own->watch);
+            Node edge = limit->edge;
+            specialise(builder, roots);
+            specialise(builder, (NodeList){&edge, 1});
+            WorldLimit added = {limit, own->watch, compile(builder, roots),
+                                !graph_reads(builder->graph, edge, TRAIT_VELOCITY), .guard = -1};
+            FOR_EACH (guard, world->guards)
+                added.guard =
+                    guard->source == edge ? (int)(guard - world->guards.items) : added.guard;
+            LIST_PUSH(builder->arena, world->limits, added);
+        }
+    }
+}
+
+static void number_margins(World *world, int leading_guard_count)
 {
     const Scene *scene = world->scene;
-    world->first_guard_margin = MARGIN_SURFACES + scene->surfaces.count;
+    world->first_limit_margin = MARGIN_SURFACES + scene->surfaces.count;
+    world->first_guard_margin = world->first_limit_margin + world->limits.count;
     world->active.first = scene->has_ground ? MARGIN_FRICTION : MARGIN_SURFACES + FIRST_WALL;
-    world->active.end = world->first_guard_margin + world->guards.leading_count;
+    world->active.end = world->first_guard_margin + leading_guard_count;
     world->passive.first = world->active.end;
-    world->passive.end = world->first_guard_margin + world->guards.all.count;
+    world->passive.end = world->first_guard_margin + world->guards.count;
 }
 
-World world_compile(Scene *scene, Node dt, bool is_guarded)
+static NodeList guard_arguments(const Builder *builder, int count)
 {
-    Graph *graph = scene->graph;
-    World world = {.scene = scene,
-                   .is_guarded = is_guarded,
-                   .stop_speed = is_guarded ? 1e-10 : 0,
-                   .has_added_mass = scene->added_mass != NODE_ZERO};
-    NodeList roots = fixed_roots(scene);
-    add_forces(&world, &roots);
-    world.watch_roots = ARENA_NEW(graph->arena, int, scene->watches.count);
-    add_watches(&world, &roots, false);
-    int active_root_count = roots.count;
-    add_watches(&world, &roots, true);
+    NodeList arguments = {ARENA_NEW(builder->arena, Node, count), count};
+    for (int index = 0; index < count; index++)
+        arguments.items[index] = builder->world->guards.items[index].argument;
+    return arguments;
+}
 
-    if (is_guarded)
-        world.guards = guards_hold(graph, &(GuardOptions){roots, active_root_count,
-                                                          TRAITS_OF_MOTION, scene->field_count,
-                                                          find_concerns(scene), TRAIT_TIME, dt});
-    world.first_rebound_field = scene->field_count;
+/* See pin.h for its use. */
+static const Program *compile_drift(const Builder *builder, int count)
+{
+    Graph *graph = builder->graph;
+    NodeVector acceleration = body_vector(graph, OUTCOME_ACCELERATION, TRAIT_DYNAMICS);
+    NodeList roots = {0}, arguments = guard_arguments(builder, count);
+    FOR_EACH (distance, arguments) {
+        Node rate = body_rate_of(graph, &builder->scene->body, *distance, acceleration),
+             driven = rate;
+        if (!graph_reads(graph, rate, TRAIT_DYNAMICS))
+            driven = body_rate_of(graph, &builder->scene->body, rate, acceleration);
+        add_vector(builder->arena, &roots, (NodeVector){{*distance, rate, driven}});
+    }
+    return compile(builder, roots);
+}
+
+static const Program *compile_sizes(const Builder *builder, NodeList nodes, Node span)
+{
+    scene_sum_sizes(builder->scene, nodes, span);
+    return compile(builder, nodes);
+}
+
+static void find_what_can_hide(const Builder *builder, NodeList held)
+{
+    World *world = builder->world;
+    bool *can_hide = memory_allocate(held.count, sizeof *can_hide);
+    bounds_find_wild(builder->graph, held, TRAITS_OF_MOTION, can_hide);
+    NodeList values = {0}, margins = {0};
+    int first_force = world_surface_root(builder->scene->surfaces.count, 0);
+    for (int root = 0; root < builder->hazard_roots + world->forces.count; root++) {
+        bool is_friction = root == ROOT_FRICTION || root == ROOT_STATIC_FRICTION;
+        if (!can_hide[root] || world->kind.path || root == ROOT_MASS || root == ROOT_INERTIA ||
+            (root >= ROOT_PATH_MARGIN && root < first_force))
+            continue;
+        Paced paced = {is_friction ? PACED_FRICTION : PACED_ROOT, root};
+        paced.role = root >= builder->hazard_roots ? PACED_ACCELERATION : paced.role;
+        LIST_PUSH(builder->arena, world->paced, paced);
+        LIST_PUSH(builder->arena, values, held.items[root]);
+    }
+    for (int guard = -1; guard < world->guards.count; guard++) {
+        int root = guard < 0 ? ROOT_PATH_MARGIN : world->guard_roots + 2 * guard + 1;
+        if (!can_hide[root])
+            continue;
+        LIST_PUSH(builder->arena, world->wild_margins,
+                  guard < 0 ? MARGIN_SURFACES + GROUND : world->first_guard_margin + guard);
+        LIST_PUSH(builder->arena, margins, held.items[root]);
+    }
+    free(can_hide);
+    if (values.count)
+        world->paced_bounds = bounds_compile(builder->graph, values, TRAITS_OF_MOTION);
+    if (margins.count)
+        world->margin_bounds = bounds_compile(builder->graph, margins, TRAITS_OF_MOTION);
+    world->paced_sizes = compile_sizes(builder, values, NODE_ZERO);
+}
+
+/* Adds the roots that no guard holds, and leaves out the hazards, which are only bounded. */
+static const Program *compile_main(const Builder *builder, NodeList *roots, Node next_knot)
+{
+    World *world = builder->world;
+    for (int force = 0; force < world->forces.count; force++)
+        roots->items[builder->hazard_roots + force] = NODE_ZERO;
+    world->knot_root = roots->count;
+    LIST_PUSH(builder->arena, *roots, next_knot);
+    world->path_roots = roots->count;
+    if (world->kind.path) {
+        add_vector(builder->arena, roots, world->kind.path->position);
+        add_vector(builder->arena, roots, world->kind.path->velocity);
+        add_vector(builder->arena, roots, world->kind.path->acceleration);
+    }
+    return program_compile(builder->arena, builder->graph, roots->items, roots->count,
+                           TRAITS_OF_MOTION);
+}
+
+static void compile_programs(const Builder *builder, Guarded *guarded)
+{
+    World *world = builder->world;
+    Graph *graph = builder->graph;
+    world->held = world->live = compile_main(builder, &guarded->held, guarded->next_knot);
+    if (guarded->live.count)
+        world->live = compile_main(builder, &guarded->live, guarded->next_knot);
+    world->has_creep = program_reads(world->held, FIELD_CREEP);
+    world->has_knots = !graph_is_constant(graph, guarded->next_knot);
+    world->is_steady = ARENA_NEW(builder->arena, bool, guarded->held.count);
+    for (int root = 0; root < guarded->held.count; root++) {
+        Node node = guarded->live.count ? guarded->live.items[root] : guarded->held.items[root];
+        world->is_steady[root] = !graph_reads(graph, node, TRAITS_OF_MOTION);
+        world->reads_time |= graph_reads(graph, node, TRAIT_TIME);
+        world->reads_position |= graph_reads(graph, node, TRAIT_POSITION);
+    }
+    world->reads_time |= world->kind.path || world->has_knots || world->limits.count;
+    world->reads_position |=
+        world->limits.count || (builder->scene->is_continuous && world_has_surfaces(world));
+}
+
+static void compile_birth_check(const Builder *builder)
+{
+    World *world = builder->world;
+    Node all_hold = NODE_ONE;
+    FOR_EACH (check, world->kind.birth_checks)
+        all_hold = node_when(builder->graph, all_hold, (*check)->holds);
+    world->birth_check = compile(builder, (NodeList){&all_hold, 1});
+    world->mass_law =
+        compile(builder, (NodeList){&world->kind.mass_law, world->kind.mass_law != NODE_ZERO});
+}
+
+World world_compile(const Scene *scene, Kind kind)
+{
+    World world = {.scene = scene, .kind = kind, .first_rebound_field = scene->field_count};
+    Builder builder = {&world, scene, scene->graph, .arena = scene->graph->arena};
+    add_fixed_roots(&builder);
+    add_forces(&builder);
+    add_watches(&builder);
+    specialise(&builder, builder.roots);
+    FOR_EACH (force, world.forces)
+        force->is_everywhere = builder.roots.items[force->root] == NODE_ONE;
+
+    Guarded guarded =
+        scene->is_continuous ? hold_switches(&builder) : (Guarded){.held = builder.roots};
+    world.guards = guarded.guards;
+    world.guard_roots = builder.roots.count;
     world.field_count =
-        scene->field_count + (is_guarded ? world.guards.all.count : scene->surfaces.count);
-    world.guard_roots = roots.count;
-    FOR_EACH (guard, world.guards.all) {
-        LIST_PUSH(graph->arena, roots, guard->piece);
-        LIST_PUSH(graph->arena, roots, guard->margin);
-    }
-    number_margins(&world);
-    if (world.guards.leading_count)
-        world.drift = compile_drift(scene, world.guards);
-
-    world.program =
-        program_compile(graph->arena, graph, roots.items, roots.count, TRAITS_OF_MOTION);
-    FOR_EACH (root, roots) {
-        world.reads_time |= graph_reads(graph, *root, TRAIT_TIME);
-        world.reads_position |= graph_reads(graph, *root, TRAIT_POSITION);
-    }
-    world.reads_time |= scene->paths.count > 0;
-    world.reads_position |= is_guarded && world.active.first < world.first_guard_margin;
+        scene->field_count + (scene->is_continuous ? world.guards.count : scene->surfaces.count);
+    add_limits_and_equalities(&builder);
+    number_margins(&world, guarded.leading_count);
+    if (scene->is_continuous)
+        find_what_can_hide(&builder, guarded.held);
+    world.drift = compile_drift(&builder, guarded.leading_count);
+    world.guard_sizes =
+        compile_sizes(&builder, guard_arguments(&builder, world.guards.count), scene->dt);
+    compile_programs(&builder, &guarded);
+    compile_birth_check(&builder);
     return world;
+}
+
+void world_weigh(const World *world, double *record)
+{
+    if (world->mass_law)
+        program_evaluate(world->mass_law, record, &record[world->scene->varying_mass_field]);
 }

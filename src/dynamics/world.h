@@ -1,4 +1,4 @@
-/* A scene, compiled: one program that gives every value which a tile's physics reads. */
+/* The scene as one kind of body meets it, compiled. A body pays only for what is in its world. */
 #pragma once
 
 #include "formula/guards.h"
@@ -13,15 +13,17 @@ enum {
     ROOT_MASS_SHARE, /* Mass over inertia. */
     ROOT_FRICTION,
     ROOT_STATIC_FRICTION,
+    ROOT_PATH_MARGIN,
     ROOT_SURFACES,
 };
 
 /* Then, for each surface: */
 enum { SURFACE_NORMAL, SURFACE_OFFSET = 3, SURFACE_RESTITUTION, SURFACE_ROOT_COUNT };
 
-/* A margin is positive while the regime that a body is in still applies. The first is friction's:
- * the speed left in a slide, or the grip left at rest. One for each surface follows: its reaction
- * if the body rests on it, and otherwise the gap. The guards' come last. */
+/* A margin is an event function: it is positive while the regime that a body is in still applies.
+ * The first is friction's: the speed left in a slide, or the grip left at rest. One for each
+ * surface follows: its reaction if the body rests on it, and otherwise the gap. Then come the
+ * limits', and last the guards'. */
 enum { MARGIN_FRICTION, MARGIN_SURFACES };
 
 typedef struct {
@@ -36,26 +38,97 @@ enum {
     DRIFT_COUNT,
 };
 
+/* The bodies that share a world. */
+typedef struct {
+    int group; /* Any one of theirs. */
+    Node mass_law;
+    const Path *path;
+    LIST(const Force *) forces;
+    LIST(const Watch *) watches;
+    LIST(const Requirement *) birth_checks;
+} Kind;
+
+typedef struct {
+    const Force *force;
+    int root; /* Its weight. Its values follow. */
+    bool is_everywhere;
+} WorldForce;
+
+typedef struct {
+    const Watch *watch;
+    int root;
+} WorldWatch;
+
+/* An event's `a == b` under a plain integrator. */
+typedef struct {
+    const Equality *equality;
+    const Watch *watch;
+    const Program *program;
+} WorldEquality;
+
+typedef struct {
+    const Limit *limit;
+    const Watch *watch;
+    const Program *program; /* See limit.h. */
+    bool is_in_position;    /* Otherwise its edge is one in velocity. */
+    int guard;              /* That of its edge, or -1. */
+} WorldLimit;
+
+/* A value of the forces that could do something between samples. */
+typedef struct {
+    enum { PACED_ROOT, PACED_FRICTION, PACED_ACCELERATION } role;
+    int root;
+} Paced;
+
 typedef struct {
     const Scene *scene;
+    Kind kind;
     int field_count;
     int first_rebound_field; /* Without guards: the speed of the last rebound from each surface. */
-    const Program *program;
-    int *force_roots; /* Each force's weight; its values follow. */
-    int *watch_roots;
-    Guards guards;
+    bool reads_time, reads_position, has_added_mass, has_knots, has_creep;
+
+    /* One program gives every value that the physics reads. It comes in the two forms of guards.h,
+     * which are the same under a plain integrator. */
+    const Program *held, *live;
+    bool *is_steady; /* By root: it changes only in an instant. */
+    LIST(WorldForce) forces;
+    LIST(WorldWatch) watches;
     int guard_roots; /* Each guard's piece, then its margin. */
-    int first_guard_margin;
+    int knot_root;   /* When the next known knot is due. */
+    int path_roots;  /* A path's position, velocity and acceleration. */
+
+    Guards guards;
+    LIST(WorldLimit) limits;
+    LIST(WorldEquality) equalities;
+    int first_limit_margin, first_guard_margin;
     Margins active, passive; /* Those that can alter the motion, and those that only watch. */
-    const Program *drift;
-    bool is_guarded, reads_time, reads_position, has_added_mass;
-    double stop_speed; /* A slide that slows to this has stopped. */
+
+    LIST(Paced) paced;
+    LIST(int) wild_margins;
+    /* Each of these is NULL if it would have no outputs. */
+    const Program *paced_bounds, *paced_sizes; /* By `paced`. */
+    const Program *margin_bounds;              /* By `wild_margins`. */
+    const Program *guard_sizes, *drift;        /* By guard. */
+    const Program *mass_law;
+    const Program *birth_check; /* Whether all the kind's birth checks hold. */
 } World;
 
-/* With `is_guarded`, switches are held still between events; otherwise they follow the state. */
-World world_compile(Scene *scene, Node dt, bool is_guarded);
+World world_compile(const Scene *scene, Kind kind);
+
+/* Brings the record's share of a varying mass up to date, for formulas outside the world. */
+void world_weigh(const World *world, double *record);
 
 static inline int world_surface_root(int surface, int part)
 {
     return ROOT_SURFACES + SURFACE_ROOT_COUNT * surface + part;
+}
+
+static inline const Guard *world_guard(const World *world, int margin)
+{
+    return &world->guards.items[margin - world->first_guard_margin];
+}
+
+static inline bool world_has_surfaces(const World *world)
+{
+    return world->active.first < world->first_limit_margin;
 }

@@ -31,41 +31,63 @@ static const char *const partials[OP_INPUT + 1][2] = {
     [OP_POW] = {"b ? b * a ^ (b - 1) : 0", "f ? f * log(a) : 0"},
 };
 
-static Node differentiate(Graph *graph, Node f, const Node *known)
+static Node magnitude(Graph *graph, Node a)
+{
+    return graph_apply(graph, OP_MAGNITUDE, a, 0, 0);
+}
+
+/* The chain rule. With `adds_sizes` no term can cancel another, and f adds its own size. */
+static Node chain(Graph *graph, Node f, const Node *changes, bool adds_sizes)
 {
     GraphNode node = graph->nodes[f];
     Node a = node.operands[0], b = node.operands[1], sum = NODE_ZERO;
     if (node.operation == OP_SELECT)
-        return node_select(graph, a, known[b], known[node.operands[2]]);
+        return node_select(graph, a, changes[1], changes[2]);
+    if (node.operation == OP_LARGER)
+        return node_select(graph, node_less(graph, a, b), changes[1], changes[0]);
     for (int index = 0; index < 2; index++) {
-        const char *partial = partials[node.operation][index];
-        Node rate = known[node.operands[index]];
-        if (!partial || rate == NODE_ZERO)
+        const char *text = partials[node.operation][index];
+        if (!text || changes[index] == NODE_ZERO)
             continue;
-        Node term = node_multiply(graph, FORMULA(graph, partial, a, b, f), rate);
+        Node partial = FORMULA(graph, text, a, b, f);
+        Node term =
+            node_multiply(graph, adds_sizes ? magnitude(graph, partial) : partial, changes[index]);
         /* A root is infinitely steep at 0, but it stays put while its operand does. */
         if (node.operation == OP_SQRT || node.operation == OP_POW)
-            term = node_select(graph, a, term, node_select(graph, rate, term, NODE_ZERO));
+            term = node_select(graph, a, term, node_select(graph, changes[index], term, NODE_ZERO));
         sum = node_add(graph, sum, term);
     }
-    return sum;
+    return adds_sizes && sum != NODE_ZERO ? node_add(graph, sum, magnitude(graph, f)) : sum;
+}
+
+static void propagate(Graph *graph, const Node *roots, int count, const Node *of_inputs,
+                      int input_count, bool adds_sizes, Node *results)
+{
+    NodeList reach = graph_reach(graph, roots, count);
+    Node *known = memory_allocate(reach.count, sizeof *known);
+    for (int place = 0; place < reach.count; place++) {
+        Node node = reach.items[place], changes[3];
+        int input = graph->nodes[node].input;
+        graph_map_operands(graph, reach, known, node, changes);
+        if (graph->nodes[node].operation == OP_INPUT)
+            known[place] = input >= 0 && input < input_count ? of_inputs[input] : NODE_ZERO;
+        else
+            known[place] = chain(graph, node, changes, adds_sizes);
+    }
+    for (int index = 0; index < count; index++)
+        results[index] = known[graph_place_in(reach, roots[index])];
+    free(known);
+    free(reach.items);
 }
 
 void derivative_take(Graph *graph, const Node *roots, int count, const Node *rates, int rate_count,
                      Node *derivatives)
 {
-    int size = graph->count;
-    bool *needed = graph_needed(graph, roots, count);
-    Node *known = memory_allocate(size, sizeof *known);
-    for (Node node = 0; node < size; node++) {
-        int input = graph->nodes[node].input;
-        if (graph->nodes[node].operation == OP_INPUT)
-            known[node] = input >= 0 && input < rate_count ? rates[input] : NODE_ZERO;
-        else if (needed[node])
-            known[node] = differentiate(graph, node, known);
-    }
-    for (int index = 0; index < count; index++)
-        derivatives[index] = known[roots[index]];
-    free(known);
-    free(needed);
+    propagate(graph, roots, count, rates, rate_count, false, derivatives);
+}
+
+void derivative_sum_sizes(Graph *graph, const Node *roots, int count, const Node *sizes,
+                          int size_count, Node *results)
+{
+    propagate(graph, roots, count, sizes, size_count, true, results);
 }

@@ -173,30 +173,47 @@ Node graph_apply_array(Graph *graph, Operation operation, Node a, OperationArray
                           (GraphNode){.operation = operation, .operands = {a}, .array = array});
 }
 
-Node graph_rebuild(Graph *graph, Node node, const Node *replacements)
+Node graph_rebuild(Graph *graph, Node node, const Node *operands)
 {
-    GraphNode copy = graph->nodes[node];
-    int count = operation_operand_count(copy.operation);
-    for (int index = 0; index < count; index++)
-        copy.operands[index] = replacements[copy.operands[index]];
-    return count ? fold_or_intern(graph, copy) : node;
+    GraphNode source = graph->nodes[node];
+    if (!operation_operand_count(source.operation))
+        return node;
+    Node rebuilt =
+        source.array.items
+            ? graph_apply_array(graph, source.operation, operands[0], source.array)
+            : graph_apply(graph, source.operation, operands[0], operands[1], operands[2]);
+    return source.is_wild ? graph_mark_wild(graph, rebuilt) : rebuilt;
+}
+
+Node graph_mark_wild(Graph *graph, Node node)
+{
+    graph->nodes[node].is_wild = true;
+    return node;
 }
 
 void graph_substitute(Graph *graph, NodeList roots, NodeList originals, const Node *replacements)
 {
-    int size = graph->count;
-    bool *needed = graph_needed(graph, roots.items, roots.count);
-    Node *rebuilt = memory_allocate(size, sizeof *rebuilt);
-    for (Node node = 0; node < size; node++) {
-        rebuilt[node] = needed[node] ? graph_rebuild(graph, node, rebuilt) : node;
-        for (int index = 0; index < originals.count; index++)
-            if (node == originals.items[index])
-                rebuilt[node] = replacements[index];
+    NodeList reach = graph_reach(graph, roots.items, roots.count);
+    Node *rebuilt = memory_allocate(reach.count, sizeof *rebuilt);
+    bool *is_replaced = memory_allocate(reach.count, sizeof *is_replaced);
+    for (int index = 0; index < originals.count; index++) {
+        int place = graph_place_in(reach, originals.items[index]);
+        if (place >= 0) {
+            rebuilt[place] = replacements[index];
+            is_replaced[place] = true;
+        }
+    }
+    for (int place = 0; place < reach.count; place++) {
+        Node operands[3];
+        graph_map_operands(graph, reach, rebuilt, reach.items[place], operands);
+        if (!is_replaced[place])
+            rebuilt[place] = graph_rebuild(graph, reach.items[place], operands);
     }
     FOR_EACH (root, roots)
-        *root = rebuilt[*root];
+        *root = rebuilt[graph_place_in(reach, *root)];
+    free(is_replaced);
     free(rebuilt);
-    free(needed);
+    free(reach.items);
 }
 
 void graph_rewind(Graph *graph, int count)
@@ -206,13 +223,98 @@ void graph_rewind(Graph *graph, int count)
         *find_bucket(graph, &graph->nodes[--graph->count]) = 0;
 }
 
-bool *graph_needed(const Graph *graph, const Node *roots, int count)
+/* A binary heap of nodes, with the latest on top. */
+typedef struct {
+    Node *items;
+    int count, capacity;
+} Heap;
+
+static void heap_push(Heap *heap, Node node)
 {
-    bool *needed = memory_allocate(graph->count, sizeof *needed);
+    if (heap->count == heap->capacity) {
+        heap->capacity = 2 * heap->capacity + 64;
+        heap->items = memory_resize(heap->items, heap->capacity, sizeof *heap->items);
+    }
+    int place = heap->count++;
+    for (; place && heap->items[(place - 1) / 2] < node; place = (place - 1) / 2)
+        heap->items[place] = heap->items[(place - 1) / 2];
+    heap->items[place] = node;
+}
+
+static Node heap_pop(Heap *heap)
+{
+    Node top = heap->items[0], last = heap->items[--heap->count];
+    int place = 0;
+    for (int child = 1; child < heap->count; place = child, child = 2 * child + 1) {
+        child += child + 1 < heap->count && heap->items[child + 1] > heap->items[child];
+        if (heap->items[child] <= last)
+            break;
+        heap->items[place] = heap->items[child];
+    }
+    heap->items[place] = last;
+    return top;
+}
+
+/* Operands precede their users. So if the latest node is always taken first, all that lead to one
+ * node are taken before it, and its repeats come together. */
+NodeList graph_reach(const Graph *graph, const Node *roots, int count)
+{
+    Heap waiting = {0}, found = {0};
+    heap_push(&waiting, NODE_ZERO);
     for (int index = 0; index < count; index++)
-        needed[roots[index]] = true;
-    for (Node node = graph->count - 1; node >= 0; node--)
-        for (int index = 0; needed[node] && index < 3; index++)
-            needed[graph->nodes[node].operands[index]] = true;
-    return needed;
+        heap_push(&waiting, roots[index]);
+    for (Node previous = -1; waiting.count;) {
+        Node node = heap_pop(&waiting);
+        if (node == previous)
+            continue;
+        heap_push(&found, previous = node); /* In falling order, so it only appends. */
+        for (int index = 0; index < 3; index++)
+            if (graph->nodes[node].operands[index] != NODE_ZERO)
+                heap_push(&waiting, graph->nodes[node].operands[index]);
+    }
+    for (int low = 0, high = found.count - 1; low < high; low++, high--) {
+        Node kept = found.items[low];
+        found.items[low] = found.items[high];
+        found.items[high] = kept;
+    }
+    free(waiting.items);
+    return (NodeList){found.items, found.count};
+}
+
+int graph_place_in(NodeList reach, Node node)
+{
+    int low = 0;
+    for (int high = node == NODE_ZERO ? 1 : reach.count; high - low > 1;) {
+        int middle = low + (high - low) / 2;
+        bool is_later = reach.items[middle] <= node;
+        low = is_later ? middle : low;
+        high = is_later ? high : middle;
+    }
+    return reach.items[low] == node ? low : -1;
+}
+
+void graph_map_operands(const Graph *graph, NodeList reach, const Node *values, Node node,
+                        Node *operands)
+{
+    for (int index = 0; index < 3; index++)
+        operands[index] = values[graph_place_in(reach, graph->nodes[node].operands[index])];
+}
+
+static bool is_sum_of_squares(const Graph *graph, Node node)
+{
+    const GraphNode *source = &graph->nodes[node];
+    if (source->operation == OP_ADD)
+        return is_sum_of_squares(graph, source->operands[1]) &&
+               is_sum_of_squares(graph, source->operands[0]);
+    return source->operation == OP_MULTIPLY && source->operands[0] == source->operands[1];
+}
+
+bool graph_is_size(const Graph *graph, Node node)
+{
+    const GraphNode *source = &graph->nodes[node], *second = &graph->nodes[source->operands[1]];
+    if (source->operation == OP_SELECT) /* abs(a) is a < 0 ? -a : a. */
+        return graph->nodes[source->operands[0]].operation == OP_IS_NEGATIVE &&
+               second->operation == OP_NEGATE && second->operands[0] == source->operands[2];
+    return source->operation == OP_HYPOT ||
+           (source->operation == OP_SQRT && is_sum_of_squares(graph, source->operands[0]));
 }

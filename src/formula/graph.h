@@ -25,6 +25,7 @@ typedef struct {
     int input;
     double constant;
     OperationArray array;
+    bool is_wild; /* It may hide a pulse, a wave or a pole between samples. See bounds.h. */
 } GraphNode;
 
 typedef struct {
@@ -46,8 +47,11 @@ Node graph_apply(Graph *graph, Operation operation, Node a, Node b, Node c);
 /* For OP_SEGMENT and OP_LOOKUP. The array must outlive the graph. */
 Node graph_apply_array(Graph *graph, Operation operation, Node a, OperationArray array);
 
-/* The same operation as `node`, on `replacements[operand]` for each of its operands. */
-Node graph_rebuild(Graph *graph, Node node, const Node *replacements);
+/* The same operation as `node`, on three other operands. */
+Node graph_rebuild(Graph *graph, Node node, const Node *operands);
+
+/* Returns the node. */
+Node graph_mark_wild(Graph *graph, Node node);
 
 /* Rewrites the roots so that they read `replacements[k]` wherever they read `originals[k]`. */
 void graph_substitute(Graph *graph, NodeList roots, NodeList originals, const Node *replacements);
@@ -55,8 +59,19 @@ void graph_substitute(Graph *graph, NodeList roots, NodeList originals, const No
 /* Forgets every node made since the graph had `count`. */
 void graph_rewind(Graph *graph, int count);
 
-/* For each node of the graph, whether it is a root or a root reads it. Release with free(). */
-bool *graph_needed(const Graph *graph, const Node *roots, int count);
+/* The roots and all that they read, in rising order, starting with NODE_ZERO. Its cost follows
+ * their number, not the graph's size. Release the items with free(). */
+NodeList graph_reach(const Graph *graph, const Node *roots, int count);
+
+/* The place of a node in such a list, or -1. */
+int graph_place_in(NodeList reach, Node node);
+
+/* Looks up the node's three operands in `values`, which has an item for each node of `reach`. */
+void graph_map_operands(const Graph *graph, NodeList reach, const Node *values, Node node,
+                        Node *operands);
+
+/* Whether the node is an abs(), a hypot() or the root of a sum of squares. */
+bool graph_is_size(const Graph *graph, Node node);
 
 static inline bool graph_is_constant(const Graph *graph, Node node)
 {

@@ -7,180 +7,220 @@
 
 #include <stdlib.h>
 
-static Node margin_of(Graph *graph, GraphNode source, Node piece)
-{
-    Node a = source.operands[0];
-    if (source.operation == OP_SIGN)
-        return graph_apply(graph, OP_SIGN_MARGIN, a, source.operands[1], piece);
-    if (source.operation == OP_FLOOR)
-        return graph_apply(graph, OP_INTERVAL_MARGIN, a, piece, node_add(graph, piece, NODE_ONE));
-    OperationArray ends = {source.array.items + 1, source.array.length - 1};
-    Node start = graph_apply_array(graph, OP_LOOKUP, piece, source.array);
-    Node end = graph_apply_array(graph, OP_LOOKUP, piece, ends);
-    return graph_apply(graph, OP_INTERVAL_MARGIN, a, start, end);
-}
-
-static Guard guard_switch(Graph *graph, Node live, int input)
-{
-    GraphNode source = graph->nodes[live];
-    Guard guard = {.input = input,
-                   .is_sign = source.operation == OP_SIGN,
-                   .is_floor = source.operation == OP_FLOOR};
-    guard.piece = graph_apply(graph, OP_HOLD, graph_input(graph, input, 0), live, 0);
-    guard.margin = margin_of(graph, source, guard.piece);
-    Node boundary = guard.is_sign ? source.operands[1] : guard.piece;
-    if (source.operation == OP_SEGMENT)
-        boundary = graph_apply_array(graph, OP_LOOKUP, guard.piece, source.array);
-    guard.argument = node_subtract(graph, source.operands[0], boundary);
-    return guard;
-}
-
+enum { HELD, LIVE, FORM_COUNT };
 enum { NO_CONCERN = -1 };
 
-static void add_concern(Graph *graph, Node *exclusion, Node excludes)
-{
-    bool is_new = *exclusion == NO_CONCERN || *exclusion == excludes;
-    *exclusion = is_new ? excludes : node_when(graph, *exclusion, excludes);
-}
-
-/* For each node, where nothing that reads it matters. Release with free(). */
-static Node *find_exclusions(Graph *graph, Concerns concerns, int size)
-{
-    Node *exclusions = memory_allocate(size, sizeof *exclusions);
-    for (Node node = 0; node < size; node++)
-        exclusions[node] = NO_CONCERN;
-    FOR_EACH (concern, concerns)
-        add_concern(graph, &exclusions[concern->node], concern->excludes);
-    for (Node node = size - 1; node >= 0; node--) {
-        GraphNode user = graph->nodes[node];
-        for (int index = 0; exclusions[node] != NO_CONCERN && index < 3; index++)
-            if (graph->nodes[user.operands[index]].traits)
-                add_concern(graph, &exclusions[user.operands[index]], exclusions[node]);
-    }
-    return exclusions;
-}
+/* What is known of one node that the roots read. */
+typedef struct {
+    Node forms[FORM_COUNT];
+    Node exclusion; /* 1 in the lanes where nothing that reads it matters. */
+    bool is_leading, is_watched, is_tested_for_zero;
+} Entry;
 
 typedef struct {
     Graph *graph;
     const GuardOptions *options;
-    int size;                            /* Of the graph at the start. */
-    Node *held, *exclusions;             /* By node. */
-    bool *is_paced, *is_tested_for_zero; /* By node. */
-    Guards guards;
+    NodeList reach;
+    Entry *entries;
+    NodeList guard_roots[FORM_COUNT];
+    Guarded result;
 } Holder;
 
-/* Guards the switch `live` in the lanes where `node` matters. */
-static Node add_guard(Holder *holder, Node live, Node node)
+static Entry *entry_of(const Holder *holder, Node node)
 {
-    Graph *graph = holder->graph;
-    Guard guard =
-        guard_switch(graph, live, holder->options->first_input + holder->guards.all.count);
-    guard.is_equality = guard.is_sign && holder->is_tested_for_zero[node];
-    if (holder->exclusions[node] != NO_CONCERN)
-        guard.margin =
-            node_select(graph, holder->exclusions[node], graph_constant(graph, NAN), guard.margin);
-    LIST_PUSH(graph->arena, holder->guards.all, guard);
-    return guard.piece;
+    return &holder->entries[graph_place_in(holder->reach, node)];
 }
 
-/* Fills `held` for the nodes that the first roots read, other than those done before. */
-static void hold_switches(Holder *holder, int root_count)
+static void add_concern(Graph *graph, Entry *entry, Node excludes)
 {
-    Graph *graph = holder->graph;
-    bool *needed = graph_needed(graph, holder->options->roots.items, root_count);
-    for (Node node = NODE_ONE; node < holder->size; node++) {
-        if (!needed[node] || holder->held[node])
-            continue;
-        Operation operation = graph->nodes[node].operation;
-        holder->held[node] = graph_rebuild(graph, node, holder->held);
-        if (operation_is_switch(operation) && graph_reads(graph, node, holder->options->varying))
-            holder->held[node] = add_guard(holder, holder->held[node], node);
-    }
-    free(needed);
+    bool is_new = entry->exclusion == NO_CONCERN || entry->exclusion == excludes;
+    entry->exclusion = is_new ? excludes : node_when(graph, entry->exclusion, excludes);
 }
 
-/* For each node, whether a switch of the first roots reads it. Release with free(). */
-static bool *read_by_switches(const Holder *holder, int root_count)
-{
-    const Graph *graph = holder->graph;
-    bool *needed = graph_needed(graph, holder->options->roots.items, root_count);
-    Node *switches = memory_allocate(holder->size, sizeof *switches);
-    int count = 0;
-    for (Node node = 0; node < holder->size; node++)
-        if (needed[node] && operation_is_switch(graph->nodes[node].operation))
-            switches[count++] = node;
-    bool *read = graph_needed(graph, switches, count);
-    free(switches);
-    free(needed);
-    return read;
-}
-
-/* Whether the node is a wave that could make half a turn within one step. */
-static bool may_be_fast_wave(const Holder *holder, Node node)
+/* Passes what is asked of each node down to its operands. */
+static void survey(Holder *holder)
 {
     Graph *graph = holder->graph;
     const GuardOptions *options = holder->options;
-    Operation operation = graph->nodes[node].operation;
-    Node phase = graph->nodes[node].operands[0], rate;
-    if ((operation != OP_SIN && operation != OP_COS && operation != OP_TAN) ||
-        !graph_reads(graph, phase, options->varying))
-        return false;
-    if (graph_reads(graph, phase, options->varying & ~options->time))
-        return true;
-    derivative_take(graph, &phase, 1, &(Node){NODE_ONE}, 1, &rate);
-    return FORMULA(graph, "abs(rate * dt) < 3", rate, options->dt) != NODE_ONE;
+    for (int place = 0; place < holder->reach.count; place++)
+        holder->entries[place].exclusion = NO_CONCERN;
+    for (int root = 0; root < options->leading_root_count; root++)
+        entry_of(holder, options->roots.items[root])->is_leading = true;
+    FOR_EACH (condition, options->conditions)
+        entry_of(holder, *condition)->is_watched = true;
+    FOR_EACH (concern, options->concerns)
+        add_concern(graph, entry_of(holder, concern->node), concern->excludes);
+    for (int place = holder->reach.count - 1; place >= 0; place--) {
+        const Entry *user = &holder->entries[place];
+        GraphNode node = graph->nodes[holder->reach.items[place]];
+        for (int index = 0; index < operation_operand_count(node.operation); index++) {
+            Entry *operand = entry_of(holder, node.operands[index]);
+            operand->is_leading |= user->is_leading;
+            operand->is_watched |= user->is_watched;
+            operand->is_tested_for_zero |=
+                node.operation == OP_IS_ZERO
+                    ? user->is_watched
+                    : node.operation == OP_NEGATE && user->is_tested_for_zero;
+            if (user->exclusion != NO_CONCERN && graph->nodes[node.operands[index]].traits)
+                add_concern(graph, operand, user->exclusion);
+        }
+    }
 }
 
-/* A switch on a wave, such as sin(400 * t) > 0, can flip many times between any samples that a
- * step takes of it. A guard that counts the wave's half turns cannot hide in that way, and cuts
- * the step into parts that sampling can follow. */
-static void pace_waves(Holder *holder, int root_count)
+static Node unless_excluded(const Holder *holder, const Entry *entry, Node value, double otherwise)
+{
+    if (entry->exclusion == NO_CONCERN)
+        return value;
+    return node_select(holder->graph, entry->exclusion, graph_constant(holder->graph, otherwise),
+                       value);
+}
+
+/* The knot at the start of a table's segment, or with `offset` 1, at its end. */
+static Node knot_of(Graph *graph, OperationArray knots, Node segment, int offset)
+{
+    return graph_apply_array(graph, OP_LOOKUP, segment,
+                             (OperationArray){knots.items + offset, knots.length - offset});
+}
+
+static Node margin_of(Graph *graph, GraphNode source, const Node *operands, Node piece)
+{
+    if (source.operation == OP_SIGN)
+        return graph_apply(graph, OP_SIGN_MARGIN, operands[0], operands[1], piece);
+    bool is_floor = source.operation == OP_FLOOR;
+    Node start = is_floor ? piece : knot_of(graph, source.array, piece, 0);
+    Node end = is_floor ? node_add(graph, piece, NODE_ONE) : knot_of(graph, source.array, piece, 1);
+    return graph_apply(graph, OP_INTERVAL_MARGIN, operands[0], start, end);
+}
+
+static void add_guard(Holder *holder, Node node, Entry *entry, Node operands[FORM_COUNT][3])
 {
     Graph *graph = holder->graph;
-    bool *read = read_by_switches(holder, root_count);
-    for (Node node = NODE_ONE; node < holder->size; node++) {
-        if (!read[node] || holder->is_paced[node] || !may_be_fast_wave(holder, node))
-            continue;
-        Node phase = holder->held[graph->nodes[node].operands[0]];
-        /* The offset keeps the cuts away from the round phases at which other things happen. */
-        add_guard(holder, FORMULA(graph, "floor(phase / 3 + 0.382)", phase), node);
-        holder->is_paced[node] = true;
+    GraphNode source = graph->nodes[node];
+    Guard guard = {.input = holder->options->first_input + holder->result.guards.count,
+                   .source = node,
+                   .is_sign = source.operation == OP_SIGN,
+                   .is_watched = entry->is_watched};
+    guard.is_equality = guard.is_sign && entry->is_tested_for_zero;
+    Node piece = entry->forms[HELD] = graph_input(graph, guard.input, 0);
+    entry->forms[LIVE] =
+        graph_apply(graph, OP_HOLD, piece, graph_rebuild(graph, node, operands[LIVE]), 0);
+    for (int form = 0; form < FORM_COUNT; form++) {
+        Node margin = margin_of(graph, source, operands[form], entry->forms[form]);
+        LIST_PUSH(graph->arena, holder->guard_roots[form], entry->forms[form]);
+        LIST_PUSH(graph->arena, holder->guard_roots[form],
+                  unless_excluded(holder, entry, margin, NAN));
     }
-    free(read);
+    Node boundary = guard.is_sign ? operands[HELD][1] : piece;
+    if (source.operation == OP_SEGMENT)
+        boundary = knot_of(graph, source.array, piece, 0);
+    guard.argument = node_subtract(graph, operands[HELD][0], boundary);
+    LIST_PUSH(graph->arena, holder->result.guards, guard);
 }
 
-/* For each node, whether the roots ask if it, or its negative, is 0. Release with free(). */
-static bool *find_zero_tests(const Graph *graph, NodeList roots)
+static bool has_steps(OperationArray knots)
 {
-    bool *needed = graph_needed(graph, roots.items, roots.count);
-    bool *is_tested = memory_allocate(graph->count, sizeof *is_tested);
-    for (Node node = graph->count - 1; node >= 0; node--) {
-        const GraphNode *user = &graph->nodes[node];
-        if (needed[node] &&
-            (user->operation == OP_IS_ZERO || (user->operation == OP_NEGATE && is_tested[node])))
-            is_tested[user->operands[0]] = true;
-    }
-    free(needed);
-    return is_tested;
+    for (int index = 1; index < knots.length; index++)
+        if (knots.items[index] == knots.items[index - 1])
+            return true;
+    return false;
 }
 
-Guards guards_hold(Graph *graph, const GuardOptions *options)
+/* A table whose argument is a + rate * t reaches the knot k at t + (k - argument) / rate. Returns
+ * false for any other switch. */
+static bool add_known_knots(Holder *holder, Node node, Entry *entry, Node operands[FORM_COUNT][3])
 {
-    Holder holder = {graph, options, .size = graph->count};
-    holder.held = memory_allocate(holder.size, sizeof *holder.held);
-    holder.is_paced = memory_allocate(holder.size, sizeof *holder.is_paced);
-    holder.is_tested_for_zero = find_zero_tests(graph, options->roots);
-    holder.exclusions = find_exclusions(graph, options->concerns, holder.size);
-    hold_switches(&holder, options->leading_root_count);
-    pace_waves(&holder, options->leading_root_count);
-    holder.guards.leading_count = holder.guards.all.count;
-    hold_switches(&holder, options->roots.count);
-    pace_waves(&holder, options->roots.count);
-    FOR_EACH (root, options->roots)
-        *root = holder.held[*root];
-    free(holder.exclusions);
-    free(holder.is_tested_for_zero);
-    free(holder.is_paced);
-    free(holder.held);
-    return holder.guards;
+    Graph *graph = holder->graph;
+    const GuardOptions *options = holder->options;
+    GraphNode source = graph->nodes[node];
+    Node rate, t = options->t, now = options->held_time;
+    if (source.operation != OP_SEGMENT || !entry->is_leading || has_steps(source.array) ||
+        graph_reads(graph, operands[HELD][0], options->varying & ~options->time))
+        return false;
+    derivative_take(graph, operands[HELD], 1, &(Node){NODE_ONE}, 1, &rate);
+    if (graph_reads(graph, rate, options->varying))
+        return false;
+    bool is_time = operands[HELD][0] == t;
+    for (int form = 0; form < FORM_COUNT; form++) {
+        graph_substitute(graph, (NodeList){operands[form], 1}, (NodeList){&t, 1}, &now);
+        entry->forms[form] = graph_rebuild(graph, node, operands[form]);
+    }
+    Node start = knot_of(graph, source.array, entry->forms[HELD], 0), argument = operands[HELD][0];
+    Node end = knot_of(graph, source.array, entry->forms[HELD], 1), due = end;
+    if (!is_time)
+        due = FORMULA(graph,
+                      "rate ? now + max(0, ((rate > 0 ? end : start) - argument) / rate) : 1/0",
+                      rate, now, start, end, argument);
+    due = graph_apply(graph, OP_HOLD, due, graph_constant(graph, INFINITY), 0);
+    holder->result.next_knot =
+        node_min(graph, holder->result.next_knot, unless_excluded(holder, entry, due, INFINITY));
+    return true;
+}
+
+/* Friction written as -v / speed has no value at rest, and flips at once there. Dividing by no
+ * less than `creep` makes it a very strong drag below that speed, which holds the body. */
+static Node keep_from_zero(const Holder *holder, Node divisor, int form)
+{
+    Graph *graph = holder->graph;
+    GraphNode source = graph->nodes[divisor];
+    Node own = entry_of(holder, divisor)->forms[form];
+    if (!graph_reads(graph, divisor, holder->options->velocity))
+        return own;
+    if (graph_is_size(graph, divisor))
+        return graph_apply(graph, OP_LARGER, own, holder->options->creep, 0);
+    if (source.operation != OP_MULTIPLY)
+        return own;
+    Node first = keep_from_zero(holder, source.operands[0], form);
+    return graph_apply(graph, OP_MULTIPLY, first, keep_from_zero(holder, source.operands[1], form),
+                       0);
+}
+
+static void hold_node(Holder *holder, Node node, Entry *entry)
+{
+    Graph *graph = holder->graph;
+    GraphNode source = graph->nodes[node];
+    Node operands[FORM_COUNT][3];
+    for (int form = 0; form < FORM_COUNT; form++) {
+        for (int index = 0; index < 3; index++)
+            operands[form][index] = entry_of(holder, source.operands[index])->forms[form];
+        if (source.operation == OP_DIVIDE && source.is_wild && !entry->is_watched)
+            operands[form][1] = keep_from_zero(holder, source.operands[1], form);
+    }
+    if (!operation_is_switch(source.operation) ||
+        !graph_reads(graph, node, holder->options->varying)) {
+        for (int form = 0; form < FORM_COUNT; form++)
+            entry->forms[form] = graph_rebuild(graph, node, operands[form]);
+    } else if (!add_known_knots(holder, node, entry, operands)) {
+        add_guard(holder, node, entry, operands);
+    }
+}
+
+static NodeList roots_in_form(const Holder *holder, int form)
+{
+    Arena *arena = holder->graph->arena;
+    NodeList roots = {0};
+    FOR_EACH (root, holder->options->roots)
+        LIST_PUSH(arena, roots, entry_of(holder, *root)->forms[form]);
+    FOR_EACH (root, holder->guard_roots[form])
+        LIST_PUSH(arena, roots, *root);
+    return roots;
+}
+
+Guarded guards_hold(Graph *graph, const GuardOptions *options)
+{
+    Holder holder = {graph, options, graph_reach(graph, options->roots.items, options->roots.count),
+                     .result.next_knot = graph_constant(graph, INFINITY)};
+    holder.entries = memory_allocate(holder.reach.count, sizeof *holder.entries);
+    survey(&holder);
+    for (int is_leading = true; is_leading >= 0; is_leading--) {
+        for (int place = 0; place < holder.reach.count; place++)
+            if (holder.entries[place].is_leading == is_leading)
+                hold_node(&holder, holder.reach.items[place], &holder.entries[place]);
+        if (is_leading)
+            holder.result.leading_count = holder.result.guards.count;
+    }
+    holder.result.held = roots_in_form(&holder, HELD);
+    holder.result.live = roots_in_form(&holder, LIVE);
+    free(holder.entries);
+    free(holder.reach.items);
+    return holder.result;
 }

@@ -20,7 +20,8 @@ LANE_INLINE double operation_hypot(double a, double b)
  *
  * Every jump and kink of a formula comes from one of three switches: SIGN, FLOOR or SEGMENT.
  * A switch's value is the number of the smooth piece that applies. Comparisons, abs(), min() and
- * the like are built on SIGN, so guards.h has only those three to hold still.
+ * the like are built on SIGN, so guards.h has only those three to hold still. MAGNITUDE and LARGER
+ * are the program's own abs() and max(), whose kinks are not located.
  *
  * `a - a` is 0, except that it passes NaN on: a condition that has no value is not false.
  *
@@ -34,6 +35,8 @@ LANE_INLINE double operation_hypot(double a, double b)
     X(NEGATE, 1, -a)                                                                               \
     X(SQRT, 1, sqrt(a))                                                                            \
     X(HYPOT, 2, operation_hypot(a, b))                                                             \
+    X(MAGNITUDE, 1, fabs(a))                                                                       \
+    X(LARGER, 2, a < b ? b : a)                                                                    \
     X(SELECT, 3, isnan(a) ? a : a != 0 ? b : c)                                                    \
     X(IS_NEGATIVE, 1, a < 0 ? 1 : a - a)                                                           \
     X(IS_POSITIVE, 1, a > 0 ? 1 : a - a)                                                           \

@@ -85,6 +85,11 @@ static bool accept(Parser *parser, const char *symbol)
     return found;
 }
 
+static Node marked(const Parser *parser, Node node)
+{
+    return parser->context->is_wild ? graph_mark_wild(parser->graph, node) : node;
+}
+
 static Node parse_expression(Parser *parser);
 static Node parse_unary(Parser *parser);
 
@@ -136,7 +141,7 @@ static Node parse_call(Parser *parser, Token place, const Function *function)
     if (count != function->operand_count)
         return fail(parser, place, "%s() takes %d argument%s, not %d", function->name,
                     function->operand_count, text_plural(function->operand_count), count);
-    return function_apply(parser->graph, function, operands, draws);
+    return marked(parser, function_apply(parser->graph, function, operands, draws));
 }
 
 static Node fail_unknown(Parser *parser, Token place, const char *text)
@@ -240,7 +245,8 @@ static Node parse_unary(Parser *parser)
     Node base = parse_primary(parser);
     if (!accept(parser, "^") && !accept(parser, "**"))
         return base;
-    return graph_apply(parser->graph, OP_POW, base, parse_nested(parser, parse_unary), 0);
+    return marked(parser,
+                  graph_apply(parser->graph, OP_POW, base, parse_nested(parser, parse_unary), 0));
 }
 
 static Node compare(Parser *parser, const Operator *binary, Node a, Node b)
@@ -271,7 +277,7 @@ static Node combine(Parser *parser, const Operator *binary, Node a, Node b)
     default:
         if (binary->operation == OP_FLOOR)
             return FORMULA(graph, "a - b * floor(a / b)", a, b);
-        return graph_apply(graph, binary->operation, a, b, 0);
+        return marked(parser, graph_apply(graph, binary->operation, a, b, 0));
     }
 }
 

@@ -18,6 +18,7 @@ typedef struct {
     Node (*equality)(void *context, Node sign);
     void *equality_context;
     const char *advice; /* May end the message about an unknown name that is like no other. */
+    bool is_wild;       /* It is a user's, so nothing is known of how smooth it is. */
 } FormulaContext;
 
 /* An error's message gives the cause and its position; the caller adds whose formula it is. */

@@ -8,58 +8,64 @@
 
 enum { KEPT = INT_MAX };
 
+/* Nodes go by their place in `reach`. */
 typedef struct {
     const Graph *graph;
     Program *program;
-    Node *order;    /* The nodes that need an instruction. */
+    NodeList reach;
+    int *order;     /* The nodes that need an instruction. */
     int *registers; /* By node. */
     int *last_use;  /* By node: the last instruction that reads it, or KEPT. */
     int *spare, spare_count;
 } Compiler;
 
-static int collect(const Graph *graph, const bool *needed, Operation operation, Node *nodes)
+static const GraphNode *node_at(const Compiler *compiler, int place)
 {
-    int count = 0;
-    for (Node node = 0; node < graph->count; node++)
-        if (needed[node] && graph->nodes[node].operation == operation)
-            nodes[count++] = node;
-    return count;
+    return &compiler->graph->nodes[compiler->reach.items[place]];
 }
 
-static void place_leaves(Compiler *compiler, Arena *arena, const bool *needed)
+/* Gives a register to each leaf of one kind, and returns how many there are. */
+static int place_leaves(Compiler *compiler, Operation operation)
+{
+    int first = compiler->program->register_count;
+    for (int place = 0; place < compiler->reach.count; place++) {
+        if (node_at(compiler, place)->operation == operation) {
+            compiler->order[compiler->program->register_count] = place;
+            compiler->registers[place] = compiler->program->register_count++;
+            compiler->last_use[place] = KEPT;
+        }
+    }
+    return compiler->program->register_count - first;
+}
+
+static void list_leaves(Compiler *compiler, Arena *arena)
 {
     Program *program = compiler->program;
-    Node *leaves = compiler->order;
-    program->input_count = collect(compiler->graph, needed, OP_INPUT, leaves);
-    program->constant_count =
-        collect(compiler->graph, needed, OP_CONSTANT, leaves + program->input_count);
+    program->input_count = place_leaves(compiler, OP_INPUT);
+    program->constant_count = place_leaves(compiler, OP_CONSTANT);
     program->inputs = ARENA_NEW(arena, int, program->input_count);
     program->constants = ARENA_NEW(arena, double, program->constant_count);
-    program->register_count = program->input_count + program->constant_count;
     for (int index = 0; index < program->register_count; index++) {
-        const GraphNode *leaf = &compiler->graph->nodes[leaves[index]];
+        const GraphNode *leaf = node_at(compiler, compiler->order[index]);
         if (index < program->input_count)
             program->inputs[index] = leaf->input;
         else
             program->constants[index - program->input_count] = leaf->constant;
-        compiler->registers[leaves[index]] = index;
-        compiler->last_use[leaves[index]] = KEPT;
     }
 }
 
-static void order_nodes(Compiler *compiler, const bool *needed, Traits varying, bool varies)
+static void order_nodes(Compiler *compiler, Traits varying, bool varies)
 {
-    const Graph *graph = compiler->graph;
-    for (Node node = 0; node < graph->count; node++) {
-        if (!needed[node] || graph_reads(graph, node, varying) != varies ||
-            !operation_operand_count(graph->nodes[node].operation))
+    for (int place = 0; place < compiler->reach.count; place++) {
+        const GraphNode *node = node_at(compiler, place);
+        if (((node->traits & varying) != 0) != varies || !operation_operand_count(node->operation))
             continue;
         int position = compiler->program->instruction_count++;
-        compiler->order[position] = node;
+        compiler->order[position] = place;
         for (int index = 0; index < 3; index++) {
-            Node operand = graph->nodes[node].operands[index];
+            int operand = graph_place_in(compiler->reach, node->operands[index]);
             /* A steady value must outlast every run of the code that varies. */
-            bool outlasts = varies && !graph_reads(graph, operand, varying);
+            bool outlasts = varies && !graph_reads(compiler->graph, node->operands[index], varying);
             if (compiler->last_use[operand] != KEPT)
                 compiler->last_use[operand] = outlasts ? KEPT : position;
         }
@@ -69,11 +75,12 @@ static void order_nodes(Compiler *compiler, const bool *needed, Traits varying, 
 /* Registers are reused as soon as they can be, which keeps a tile's work in the cache. */
 static Instruction emit(Compiler *compiler, int position)
 {
-    Node node = compiler->order[position];
-    const GraphNode *source = &compiler->graph->nodes[node];
-    Instruction instruction = {.operation = source->operation, .array = source->array};
+    int place = compiler->order[position];
+    const GraphNode *source = node_at(compiler, place);
+    Instruction instruction = {
+        .operation = source->operation, .array = source->array, .is_wild = source->is_wild};
     for (int index = 0; index < 3; index++) {
-        Node operand = source->operands[index];
+        int operand = graph_place_in(compiler->reach, source->operands[index]);
         instruction.operands[index] = compiler->registers[operand];
         if (compiler->last_use[operand] == position) {
             compiler->spare[compiler->spare_count++] = compiler->registers[operand];
@@ -84,7 +91,7 @@ static Instruction emit(Compiler *compiler, int position)
         instruction.result = compiler->spare[--compiler->spare_count];
     else
         instruction.result = compiler->program->register_count++;
-    compiler->registers[node] = instruction.result;
+    compiler->registers[place] = instruction.result;
     return instruction;
 }
 
@@ -92,25 +99,26 @@ const Program *program_compile(Arena *arena, const Graph *graph, const Node *roo
                                Traits varying)
 {
     Program *program = ARENA_NEW(arena, Program, 1);
-    size_t size = graph->count;
+    NodeList reach = graph_reach(graph, roots, count);
+    size_t size = reach.count;
     int *scratch = memory_allocate(4 * size, sizeof *scratch);
     Compiler compiler = {
         .graph = graph,
         .program = program,
+        .reach = reach,
         .order = scratch,
         .registers = scratch + size,
         .last_use = scratch + 2 * size,
         .spare = scratch + 3 * size,
     };
-    bool *needed = graph_needed(graph, roots, count);
-    place_leaves(&compiler, arena, needed);
+    list_leaves(&compiler, arena);
     for (int index = 0; index < count; index++) {
-        compiler.last_use[roots[index]] = KEPT;
+        compiler.last_use[graph_place_in(reach, roots[index])] = KEPT;
         program->varies |= graph_reads(graph, roots[index], varying);
     }
-    order_nodes(&compiler, needed, varying, false);
+    order_nodes(&compiler, varying, false);
     program->steady_count = program->instruction_count;
-    order_nodes(&compiler, needed, varying, true);
+    order_nodes(&compiler, varying, true);
 
     program->code = ARENA_NEW(arena, Instruction, program->instruction_count);
     for (int position = 0; position < program->instruction_count; position++)
@@ -118,8 +126,8 @@ const Program *program_compile(Arena *arena, const Graph *graph, const Node *roo
     program->output_count = count;
     program->outputs = ARENA_NEW(arena, int, count);
     for (int index = 0; index < count; index++)
-        program->outputs[index] = compiler.registers[roots[index]];
-    free(needed);
+        program->outputs[index] = compiler.registers[graph_place_in(reach, roots[index])];
+    free(reach.items);
     free(scratch);
     return program;
 }
@@ -144,4 +152,12 @@ void program_evaluate(const Program *program, const double *inputs, double *outp
         outputs[index] = registers[program->outputs[index]];
     if (registers != few)
         free(registers);
+}
+
+bool program_reads(const Program *program, int input)
+{
+    for (int index = 0; index < program->input_count; index++)
+        if (program->inputs[index] == input)
+            return true;
+    return false;
 }

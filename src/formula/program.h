@@ -8,6 +8,7 @@ typedef struct {
     Operation operation;
     int result, operands[3]; /* Registers. */
     OperationArray array;
+    bool is_wild;
 } Instruction;
 
 /* The first registers hold the inputs, and the next the constants. */
@@ -27,3 +28,5 @@ const Program *program_compile(Arena *arena, const Graph *graph, const Node *roo
 
 /* Writes each root's value to `outputs`. `inputs` is indexed as in graph_input(). */
 void program_evaluate(const Program *program, const double *inputs, double *outputs);
+
+bool program_reads(const Program *program, int input);

@@ -1,12 +1,12 @@
 /* Coefficients from Dormand and Prince (1980). Stage i has the velocity v + h sum(A[i][j] a[j]).
  * Putting that into the same sum for the position gives p + c[i] h v + h^2 sum(AA[i][j] a[j]),
  * with AA the square of the matrix A, so only the accelerations are stored. */
-#include "integrate/dormand_prince.h"
-
 #include "base/memory.h"
+#include "integrate/trial.h"
 
-/* The last stage is the new state. The row after it gives the error. */
-enum { LAST_STAGE = 6, ERROR_ROW };
+/* The last stage is the new state. The row after it gives the error. Neither reads the spent one.
+ */
+enum { SPENT_STAGE = 1, LAST_STAGE = 6, ERROR_ROW };
 
 static const double C[] = {0, 1.0 / 5, 3.0 / 10, 4.0 / 5, 8.0 / 9, 1, 1};
 
@@ -31,6 +31,12 @@ static const double AA[][ERROR_ROW] = {
     {35.0 / 384, 0, 50.0 / 159, 25.0 / 192, -243.0 / 6784},
     {611.0 / 230400, 0, -514.0 / 83475, 391.0 / 38400, -4617.0 / 1356800, -11.0 / 3360},
 };
+
+/* The weights of the continuous extension (Hairer, Norsett and Wanner, section II.6). */
+static const double DENSE[ERROR_ROW] = {-12715105075.0 / 11282082432,  0,
+                                        87487479700.0 / 32700410799,   -10690763975.0 / 1880347072,
+                                        701980252875.0 / 199316789632, -1453857185.0 / 822651844,
+                                        69997945.0 / 29380423};
 
 /* The stages at which margins are kept. No simple period fits both their times and the step. */
 static const int sampled_stages[] = {0, 2, 4};
@@ -71,30 +77,43 @@ LANE_INLINE Vec3 stage_velocity(const StepColumns *columns, const Stages *stages
                            weighted_sum(stages, A[stage], stage, lane), h);
 }
 
-LANE_INLINE void place_stage(const Stepper *stepper, int stage, double h)
+LANE_INLINE void place_stage(const Trial *trial, int stage)
 {
-    const StepColumns columns = stepper_columns(stepper);
-    const Stages stages = stages_of(stepper);
-    if (stage == LAST_STAGE) {
+    const StepColumns columns = stepper_columns(trial->stepper);
+    const Stages stages = stages_of(trial->stepper);
+    const Tile *tile = trial->stepper->tile;
+    const double *h = trial->h, *starts = trial->start_time, *ends = trial->end_time;
+    double *times = tile->columns[FIELD_TIME];
+    if (tile->world->reads_time)
         FOR_LANES (lane, columns.count)
-            stepper_store(&columns, lane, stage_position(&columns, &stages, stage, h, lane),
-                          stage_velocity(&columns, &stages, stage, h, lane));
+            times[lane] = C[stage] == 1 ? ends[lane] : starts[lane] + C[stage] * h[lane];
+    if (stage == LAST_STAGE) {
+        /* The error is summed here as far as it can be, while the stages are at hand. */
+        double *errors = trial->error;
+        FOR_LANES (lane, columns.count) {
+            stepper_store(&columns, lane, stage_position(&columns, &stages, stage, h[lane], lane),
+                          stage_velocity(&columns, &stages, stage, h[lane], lane));
+            errors[lane] = vec3_largest(weighted_sum(&stages, AA[ERROR_ROW], LAST_STAGE, lane));
+            vec3_store(stages.of[SPENT_STAGE], lane,
+                       weighted_sum(&stages, A[ERROR_ROW], LAST_STAGE, lane));
+        }
         return;
     }
     FOR_LANES (lane, columns.count)
-        vec3_store(columns.new_velocity, lane, stage_velocity(&columns, &stages, stage, h, lane));
-    if (stepper->tile->world->reads_position)
+        vec3_store(columns.new_velocity, lane,
+                   stage_velocity(&columns, &stages, stage, h[lane], lane));
+    if (tile->world->reads_position)
         FOR_LANES (lane, columns.count)
             vec3_store(columns.new_position, lane,
-                       stage_position(&columns, &stages, stage, h, lane));
+                       stage_position(&columns, &stages, stage, h[lane], lane));
 }
 
 /* Each case is compiled with its own coefficients. */
-VECTORISED static void dormand_prince_place(const Stepper *stepper, int stage, double h)
+VECTORISED static void dormand_prince_place(const Trial *trial, int stage)
 {
 #define STAGE_CASE(number)                                                                         \
     case number:                                                                                   \
-        place_stage(stepper, number, h);                                                           \
+        place_stage(trial, number);                                                                \
         break
     switch (stage) {
         STAGE_CASE(1);
@@ -106,68 +125,103 @@ VECTORISED static void dormand_prince_place(const Stepper *stepper, int stage, d
     }
 }
 
-VECTORISED static void dormand_prince_judge(const Stepper *stepper, double h)
+/* Returns whether any lane fails. */
+VECTORISED static bool dormand_prince_judge(const Trial *shared)
 {
-    const StepColumns columns = stepper_columns(stepper);
-    const Stages stages = stages_of(stepper);
-    double *errors = stepper->error, tolerance = stepper->tolerance;
+    const Trial trial = *shared;
+    const StepColumns columns = stepper_columns(trial.stepper);
+    const Stages stages = stages_of(trial.stepper);
+    const Tile *tile = trial.stepper->tile;
+    const double *peaks = tile->columns[FIELD_PEAK_SPEED], tolerance = tile->resolution.tolerance;
+    LaneFlag fails = 0;
     FOR_LANES (lane, columns.count) {
-        Vec3 position = vec3_load(columns.new_position, lane);
-        Vec3 velocity = vec3_load(columns.new_velocity, lane);
-        Vec3 of_position =
-            vec3_scale(weighted_sum(&stages, AA[ERROR_ROW], LAST_STAGE, lane), h * h);
-        Vec3 of_velocity = vec3_scale(weighted_sum(&stages, A[ERROR_ROW], ERROR_ROW, lane), h);
-        double error = greater(error_share(of_position, vec3_largest(position), tolerance),
-                               error_share(of_velocity, vec3_largest(velocity), tolerance));
-        errors[lane] =
-            vec3_is_finite(vec3_add(of_velocity, vec3_add(position, velocity))) ? error : INFINITY;
+        double h = trial.h[lane], size = vec3_largest(vec3_load(columns.new_position, lane));
+        double speed = vec3_largest(vec3_load(columns.new_velocity, lane));
+        Vec3 of_velocity =
+            vec3_add_scaled(vec3_load(stages.of[SPENT_STAGE], lane),
+                            vec3_load(stages.of[LAST_STAGE], lane), A[ERROR_ROW][LAST_STAGE]);
+        double allowed = trial_allowed_speed(tolerance, speed, peaks[lane], h * trial.noise[lane]);
+        double error = trial_error_share(tolerance, h, size, trial.error[lane] * (h * h), allowed,
+                                         vec3_largest(of_velocity) * h);
+        /* A NaN anywhere has reached the accelerations. */
+        bool has_value =
+            fabs(of_velocity.x + of_velocity.y + of_velocity.z) + size + speed < INFINITY;
+        trial.error[lane] = error = has_value ? error : INFINITY;
+        trial.peak_speed[lane] = greater(speed, peaks[lane]);
+        fails |= !(error <= 1);
     }
+    return fails;
 }
 
-/* A margin is near if it has reached zero, or if it bends so much that it could have dipped there
- * between the samples. The worst case is a V, as when passing through a small sphere. */
-VECTORISED static void dormand_prince_find_near(const Stepper *stepper, Margins margins,
-                                                LaneFlag *near)
+/* A path has no error, if it has a value. */
+static bool judge_paths(const Trial *trial)
 {
-    const Tile *tile = stepper->tile;
-    FOR_LANES (lane, tile->count)
-        near[lane] = 0;
+    const StepColumns columns = stepper_columns(trial->stepper);
+    bool fails = false;
+    for (int lane = 0; lane < columns.count; lane++) {
+        Vec3 velocity = vec3_load(columns.new_velocity, lane);
+        bool has_value = vec3_is_finite(vec3_add(vec3_load(columns.new_position, lane), velocity));
+        trial->error[lane] = has_value ? 0 : INFINITY;
+        trial->peak_speed[lane] =
+            greater(vec3_largest(velocity), trial->stepper->tile->columns[FIELD_PEAK_SPEED][lane]);
+        fails |= !has_value;
+    }
+    return fails;
+}
+
+/* A margin is near if it has reached zero, or if it sags so far below its chord that it could have
+ * dipped there between the samples. The worst case is a V, as in passing through a small sphere. */
+VECTORISED static bool dormand_prince_find_near(const Trial *trial, Margins margins, LaneFlag *near)
+{
+    const Tile *tile = trial->stepper->tile;
+    LaneFlag any = 0;
     for (int margin = margins.first; margin < margins.end; margin++) {
-        const double *starts = stepper->margin_samples[0][margin], *ends = tile->margins[margin];
-        const double *early = stepper->margin_samples[1][margin];
-        const double *late = stepper->margin_samples[2][margin];
+        const double *starts = trial->margin_samples[0][margin], *ends = tile->margins[margin];
+        const double *early = trial->margin_samples[1][margin];
+        const double *late = trial->margin_samples[2][margin];
+        const LaneFlag kept = margin > margins.first;
         FOR_LANES (lane, tile->count) {
             double start = starts[lane], end = ends[lane], change = end - start;
-            double bend = greater(fabs(early[lane] - start - C[sampled_stages[1]] * change),
-                                  fabs(late[lane] - start - C[sampled_stages[2]] * change));
-            near[lane] |= ((start > 0) & !(end > 0)) | ((start <= 0) & !(end >= 0)) |
-                          (lesser(start, end) < 8 * bend);
+            double sag = greater(start + C[sampled_stages[1]] * change - early[lane],
+                                 start + C[sampled_stages[2]] * change - late[lane]);
+            any |= near[lane] = (near[lane] & kept) | ((start > 0) & !(end > 0)) |
+                                ((start <= 0) & !(end >= 0)) | (lesser(start, end) < 8 * sag);
         }
     }
+    return any;
 }
 
-static void sample_margins(Stepper *stepper, int stage)
+static void sample_margins(Trial *trial, int stage)
 {
-    const Tile *tile = stepper->tile;
+    const Tile *tile = trial->stepper->tile;
     for (int sample = 0; sample < COUNT_OF(sampled_stages); sample++)
-        for (int margin = tile->world->active.first;
+        for (int margin = tile_active_margins(tile).first;
              sampled_stages[sample] == stage && margin < tile->world->passive.end; margin++)
-            tile_copy(tile, stepper->margin_samples[sample][margin], tile->margins[margin]);
+            tile_copy(tile, trial->margin_samples[sample][margin], tile->margins[margin]);
 }
 
-void dormand_prince_step(Stepper *stepper, Interval step)
+bool dormand_prince_step(Trial *trial)
 {
-    sample_margins(stepper, 0);
-    stepper_begin(stepper);
+    Stepper *stepper = trial->stepper;
+    const World *world = stepper->tile->world;
+    sample_margins(trial, 0);
+    stepper_swap(stepper);
     for (int stage = 1; stage < LAST_STAGE; stage++) {
-        dormand_prince_place(stepper, stage, step.length);
-        double time = C[stage] == 1 ? step.end : step.start + C[stage] * step.length;
-        stepper_evaluate(stepper, time, stepper->stages[stage - 1]);
-        sample_margins(stepper, stage);
+        dormand_prince_place(trial, stage);
+        stepper_evaluate(stepper, stepper->stages[stage - 1]);
+        sample_margins(trial, stage);
     }
-    dormand_prince_place(stepper, LAST_STAGE, step.length);
-    stepper_finish(stepper, step.end);
-    dormand_prince_judge(stepper, step.length);
-    dormand_prince_find_near(stepper, stepper->tile->world->active, stepper->near_active);
-    dormand_prince_find_near(stepper, stepper->tile->world->passive, stepper->near_passive);
+    dormand_prince_place(trial, LAST_STAGE);
+    stepper_finish(stepper);
+    bool fails = world->kind.path ? judge_paths(trial) : dormand_prince_judge(trial);
+    bool is_near =
+        dormand_prince_find_near(trial, tile_active_margins(stepper->tile), trial->near_active);
+    return !dormand_prince_find_near(trial, world->passive, trial->near_passive) && !is_near &&
+           !fails;
+}
+
+Vec3 dormand_prince_bump(const Trial *trial, int lane)
+{
+    const Stages stages = stages_of(trial->stepper);
+    return vec3_scale(weighted_sum(&stages, DENSE, ERROR_ROW, lane), trial->h[lane]);
 }

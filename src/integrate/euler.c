@@ -1,5 +1,5 @@
 /* Euler's method, in its two orders of update. Both are first order. */
-#include "integrate/plain.h"
+#include "integrate/integrator.h"
 
 LANE_INLINE bool take_step(const Stepper *stepper, double dt, bool moves_with_new_velocity)
 {
@@ -33,8 +33,6 @@ static bool explicit_step(Stepper *stepper, Interval step)
 const Integrator integrator_semi_implicit_euler = {
     {.name = "semi_implicit_euler", .help = "v += a*dt, then p += v*dt, as most game engines do."},
     .order = 1,
-    .advance = plain_advance,
-    .complete = plain_complete,
     .step = semi_implicit_step,
     .new_velocity_share = 1,
 };
@@ -42,8 +40,6 @@ const Integrator integrator_semi_implicit_euler = {
 const Integrator integrator_euler = {
     {.name = "euler", .help = "p += v*dt, then v += a*dt: the first method in every textbook."},
     .order = 1,
-    .advance = plain_advance,
-    .complete = plain_complete,
     .step = explicit_step,
     .new_velocity_share = 0,
 };

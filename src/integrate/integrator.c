@@ -2,6 +2,12 @@
 
 #include "base/memory.h"
 
+static const Integrator integrator_accurate = {
+    {.name = "accurate",
+     .help = "Solves the continuous motion to `tolerance`, however large dt is."},
+    .is_continuous = true,
+};
+
 static const Integrator *const integrators[] = {
     &integrator_accurate, &integrator_semi_implicit_euler, &integrator_euler, &integrator_verlet,
     &integrator_rk4,

@@ -1,8 +1,6 @@
-#include "integrate/plain.h"
-
+/* What the integrators that take one plain step of dt share: friction's stop. */
 #include "dynamics/contact.h"
-#include "integrate/failure.h"
-#include "integrate/settle.h"
+#include "integrate/integrator.h"
 
 /* No plain method needs this stage. */
 enum { SLOWED = SPARE_STAGES - 1 };
@@ -54,66 +52,16 @@ VECTORISED static void plain_keep_slowed(const Stepper *stepper, const Integrato
     }
 }
 
-static bool is_finite(const Tile *tile, int lane)
-{
-    return vec3_is_finite(vec3_add(vec3_load(tile_vectors(tile, FIELD_POSITION), lane),
-                                   vec3_load(tile_vectors(tile, FIELD_VELOCITY), lane)));
-}
-
-/* Defers the lanes whose contact or watches have changed. */
-VECTORISED static bool plain_review(const Stepper *stepper, bool has_failure)
-{
-    const Tile *tile = stepper->tile;
-    const World *world = tile->world;
-    LaneFlag *deferred = stepper->deferred, any = has_failure;
-    FOR_LANES (lane, tile->count)
-        deferred[lane] = 0;
-    for (int lane = 0; has_failure && lane < tile->count; lane++)
-        deferred[lane] = !is_finite(tile, lane);
-    for (int margin = world->active.first; margin < world->active.end; margin++) {
-        const double *values = tile->margins[margin];
-        FOR_LANES (lane, tile->count)
-            any |= deferred[lane] |= values[lane] <= 0;
-    }
-    for (int watch = 0; watch < world->scene->watches.count; watch++) {
-        const double *values = tile_root(tile, world->watch_roots[watch]);
-        const double *remembered = tile->columns[world->scene->watches.items[watch].field];
-        FOR_LANES (lane, tile->count)
-            any |= deferred[lane] |= values[lane] != remembered[lane];
-    }
-    return any;
-}
-
-bool plain_advance(const Integrator *method, Stepper *stepper, Interval step)
+bool plain_step(const Integrator *method, Stepper *stepper, Interval step)
 {
     Tile *tile = stepper->tile;
-    stepper_refresh(stepper, step.start);
     if (tile->has_grounded)
         plain_slow_slides(stepper, step.length);
-    stepper_begin(stepper);
+    stepper_swap(stepper);
     bool has_failure = method->step(stepper, step);
     if (tile->has_grounded)
         plain_keep_slowed(stepper, method, step.length);
-    stepper_finish(stepper, step.end);
-    const World *world = tile->world;
-    if (!has_failure && world->active.first == world->active.end && !world->scene->watches.count)
-        return false;
-    return plain_review(stepper, has_failure);
-}
-
-void plain_complete(const Integrator *method, Solo *solo, const Stepper *stepper, int lane)
-{
-    tile_read(stepper->tile, lane, solo->record);
-    solo->record[FIELD_TIME] = solo->interval.end;
-    solo->step_start = (Point){.time = solo->interval.start,
-                               .position = vec3_load(stepper->position, lane),
-                               .velocity = vec3_load(stepper->velocity, lane),
-                               .acceleration = vec3_load(stepper->acceleration, lane)};
-    solo->step_lags = method->new_velocity_share < 1;
-    if (is_finite(stepper->tile, lane)) {
-        settle(solo, SETTLE_ALL);
-        return;
-    }
-    solo_place_at_start(solo, stepper, lane);
-    failure_explain(solo, solo->interval.length, "its position or velocity is no longer finite");
+    tile_set_time(tile, step.end);
+    stepper_finish(stepper);
+    return has_failure;
 }

@@ -6,7 +6,7 @@
  *   stage 4:  v + h a3      p + h (v + h/2 a2)
  *   end:      v + h/6 (a1 + 2 a2 + 2 a3 + a4)    p + h (v + h/6 (a1 + a2 + a3))
  */
-#include "integrate/plain.h"
+#include "integrate/integrator.h"
 
 /* Goes `reach` ahead: the velocity by `latest`, the position by v + `lag` * `earlier`. */
 VECTORISED static void rk4_stage(const Stepper *stepper, double reach, const Vec3s *latest,
@@ -52,19 +52,19 @@ static bool take_step(Stepper *stepper, Interval step)
     const Vec3s *first = &stepper->acceleration, *stages = stepper->stages;
     double half = step.length / 2;
     rk4_stage(stepper, half, first, 0, first);
-    stepper_evaluate(stepper, step.start + half, stages[0]);
+    tile_set_time(stepper->tile, step.start + half);
+    stepper_evaluate(stepper, stages[0]);
     rk4_stage(stepper, half, &stages[0], half, first);
-    stepper_evaluate(stepper, step.start + half, stages[1]);
+    stepper_evaluate(stepper, stages[1]);
     rk4_stage(stepper, step.length, &stages[1], half, &stages[0]);
-    stepper_evaluate(stepper, step.end, stages[2]);
+    tile_set_time(stepper->tile, step.end);
+    stepper_evaluate(stepper, stages[2]);
     return rk4_combine(stepper, step.length);
 }
 
 const Integrator integrator_rk4 = {
     {.name = "rk4", .help = "The classical Runge-Kutta method: fourth order."},
     .order = 4,
-    .advance = plain_advance,
-    .complete = plain_complete,
     .step = take_step,
     .has_stages = true,
     .new_velocity_share = 0.5,

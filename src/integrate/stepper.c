@@ -1,32 +1,20 @@
 #include "integrate/stepper.h"
 
-#include "base/memory.h"
-#include "dynamics/contact.h"
 #include "dynamics/dynamics.h"
 
-Stepper *stepper_create(Arena *arena, const World *world, int capacity, double tolerance)
+Stepper *stepper_create(Arena *arena, const World *world, Resolution resolution, int capacity)
 {
     Stepper *stepper = ARENA_NEW(arena, Stepper, 1);
-    Tile *tile = stepper->tile = tile_create(arena, world, capacity);
-    stepper->tolerance = tolerance;
+    Tile *tile = stepper->tile = tile_create(arena, world, world->held, resolution, capacity);
     stepper->position = tile_new_vectors(tile);
     stepper->velocity = tile_new_vectors(tile);
     stepper->acceleration = tile_new_vectors(tile);
     for (int stage = 0; stage < SPARE_STAGES; stage++)
         stepper->stages[stage] = tile_new_vectors(tile);
-    stepper->error = tile_new_column(tile);
-    stepper->near_active = ARENA_NEW(arena, LaneFlag, capacity);
-    stepper->near_passive = ARENA_NEW(arena, LaneFlag, capacity);
-    stepper->deferred = ARENA_NEW(arena, LaneFlag, capacity);
-    for (int sample = 0; sample < COUNT_OF(stepper->margin_samples); sample++) {
-        stepper->margin_samples[sample] = ARENA_NEW(arena, double *, world->passive.end);
-        for (int margin = world->active.first; margin < world->passive.end; margin++)
-            stepper->margin_samples[sample][margin] = tile_new_column(tile);
-    }
     return stepper;
 }
 
-void stepper_refresh(Stepper *stepper, double time)
+void stepper_refresh(Stepper *stepper)
 {
     Tile *tile = stepper->tile;
     if (!stepper->is_stale)
@@ -35,7 +23,7 @@ void stepper_refresh(Stepper *stepper, double time)
     dynamics_prepare(tile);
     if (tile->has_grounded)
         tile_clear_vectors(tile, tile->direction);
-    stepper_evaluate(stepper, time, tile->acceleration);
+    dynamics_evaluate(tile);
 }
 
 static void swap_columns(Vec3s *kept, double **columns)
@@ -47,7 +35,7 @@ static void swap_columns(Vec3s *kept, double **columns)
     columns[2] = spare.z;
 }
 
-void stepper_begin(Stepper *stepper)
+void stepper_swap(Stepper *stepper)
 {
     Tile *tile = stepper->tile;
     swap_columns(&stepper->position, tile->columns + FIELD_POSITION);
@@ -57,19 +45,17 @@ void stepper_begin(Stepper *stepper)
     tile->acceleration = spare;
 }
 
-void stepper_evaluate(Stepper *stepper, double time, Vec3s stage)
+void stepper_evaluate(Stepper *stepper, Vec3s stage)
 {
     Tile *tile = stepper->tile;
     Vec3s own = tile->acceleration;
     tile->acceleration = stage;
-    tile_set_time(tile, time);
     dynamics_evaluate(tile);
     tile->acceleration = own;
 }
 
-void stepper_finish(Stepper *stepper, double time)
+void stepper_finish(Stepper *stepper)
 {
-    if (tile_is_constrained(stepper->tile))
-        contact_project(stepper->tile);
-    stepper_evaluate(stepper, time, stepper->tile->acceleration);
+    dynamics_project(stepper->tile);
+    dynamics_evaluate(stepper->tile);
 }

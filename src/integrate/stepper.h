@@ -12,31 +12,27 @@ enum { SPARE_STAGES = 5 };
 
 typedef struct {
     Tile *tile;
-    double tolerance;
     bool is_stale; /* The lanes have changed since the tile was last prepared and evaluated. */
     Vec3s position, velocity, acceleration; /* At the start of the step. */
     Vec3s stages[SPARE_STAGES];
-
-    /* The verdict on each lane's step. */
-    double *error; /* As a share of the error allowed. */
-    LaneFlag *near_active, *near_passive;
-    LaneFlag *deferred; /* The lane must finish the step alone. */
-    double **margin_samples[3];
 } Stepper;
 
-Stepper *stepper_create(Arena *arena, const World *world, int capacity, double tolerance);
+Stepper *stepper_create(Arena *arena, const World *world, Resolution resolution, int capacity);
+
+/* The functions that evaluate take the time from the tile's column. */
 
 /* Brings a stale tile's evaluation up to date. */
-void stepper_refresh(Stepper *stepper, double time);
+void stepper_refresh(Stepper *stepper);
 
-/* Makes the tile's state the start of a step. Its columns are then free to take the stages. */
-void stepper_begin(Stepper *stepper);
+/* Makes the tile's state the start of a step. Its columns are then free to take the stages. Called
+ * again, it takes the step back. */
+void stepper_swap(Stepper *stepper);
 
 /* Evaluates the tile's state, and puts the acceleration in `stage`. */
-void stepper_evaluate(Stepper *stepper, double time, Vec3s stage);
+void stepper_evaluate(Stepper *stepper, Vec3s stage);
 
 /* Evaluates the state at the end of a step. It serves as the start of the next, too. */
-void stepper_finish(Stepper *stepper, double time);
+void stepper_finish(Stepper *stepper);
 
 /* What a method's kernel needs, copied so that the compiler knows that no store changes it. */
 typedef struct {
@@ -56,11 +52,9 @@ LANE_INLINE StepColumns stepper_columns(const Stepper *stepper)
                          tile_vectors(tile, FIELD_VELOCITY)};
 }
 
-/* Arithmetic on subnormal numbers can be a hundred times slower, and drag leads straight to them.
- * Stopping well short keeps squares and products normal too. */
 LANE_INLINE double stepper_flush(double speed)
 {
-    return fabs(speed) < 1e-100 ? 0 : speed;
+    return fabs(speed) < LEAST_SPEED ? 0 : speed;
 }
 
 LANE_INLINE Vec3 stepper_flush_velocity(Vec3 velocity)

@@ -1,6 +1,6 @@
 /* Velocity Verlet. The new acceleration is taken at v + a*dt, which keeps the method second order
  * under drag. */
-#include "integrate/plain.h"
+#include "integrate/integrator.h"
 
 VECTORISED static void verlet_predict(const Stepper *stepper, double dt)
 {
@@ -32,15 +32,14 @@ VECTORISED static bool verlet_correct(const Stepper *stepper, double dt)
 static bool take_step(Stepper *stepper, Interval step)
 {
     verlet_predict(stepper, step.length);
-    stepper_evaluate(stepper, step.end, stepper->stages[0]);
+    tile_set_time(stepper->tile, step.end);
+    stepper_evaluate(stepper, stepper->stages[0]);
     return verlet_correct(stepper, step.length);
 }
 
 const Integrator integrator_verlet = {
     {.name = "verlet", .help = "Velocity Verlet: second order, and exact in free fall."},
     .order = 2,
-    .advance = plain_advance,
-    .complete = plain_complete,
     .step = take_step,
     .has_stages = true,
     .new_velocity_share = 0.5,

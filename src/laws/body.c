@@ -1,6 +1,7 @@
 #include "laws/body.h"
 
 #include "base/vec3.h"
+#include "formula/derivative.h"
 #include "formula/parser.h"
 
 NodeVector body_vector(Graph *graph, int first_input, Traits traits)
@@ -23,6 +24,8 @@ BodyNodes body_nodes(Graph *graph)
     body.position = body_vector(graph, FIELD_POSITION, TRAIT_POSITION);
     body.velocity = body_vector(graph, FIELD_VELOCITY, TRAIT_VELOCITY);
     body.speed = nodes_length(graph, body.velocity);
+    /* It changes between substeps, so to a program it is part of the motion. */
+    body.peak_speed = graph_input(graph, FIELD_PEAK_SPEED, TRAIT_VELOCITY);
     body.age = node_subtract(graph, body.t, graph_input(graph, FIELD_BIRTH, TRAIT_BODY));
     body.index = graph_input(graph, FIELD_INDEX, TRAIT_BODY);
     body.group = graph_input(graph, FIELD_GROUP, TRAIT_BODY);
@@ -33,4 +36,15 @@ BodyNodes body_nodes(Graph *graph)
     body.area = FORMULA(graph, "area < 0 ? pi * radius^2 : area", area, body.radius);
     body.volume = body_volume(graph, graph_input(graph, FIELD_VOLUME, TRAIT_BODY), body.radius);
     return body;
+}
+
+Node body_rate_of(Graph *graph, const BodyNodes *body, Node node, NodeVector acceleration)
+{
+    Node rates[FIELD_MASS] = {[FIELD_TIME] = NODE_ONE};
+    FOR_AXES (axis) {
+        rates[FIELD_POSITION + axis] = body->velocity.axes[axis];
+        rates[FIELD_VELOCITY + axis] = acceleration.axes[axis];
+    }
+    derivative_take(graph, &node, 1, rates, FIELD_MASS, &node);
+    return node;
 }

@@ -19,9 +19,16 @@ typedef enum {
     FIELD_RUN,   /* Which run it belongs to, when several share a simulation. */
     FIELD_DRAW,  /* That run's draw number. */
     FIELD_MODE,
-    FIELD_WALLS,   /* A Trio: the walls that it rests against. */
-    FIELD_PINS,    /* A Trio: the guards whose boundaries it is pinned to. */
-    FIELD_SUBSTEP, /* The substep that `accurate` will try next. */
+    FIELD_WALLS, /* A Trio: the walls that it rests against. */
+    FIELD_PINS,  /* A Trio: the guards whose boundaries it is pinned to. */
+    /* The rest are for `accurate`. */
+    FIELD_ISLAND,        /* Neighbouring lanes with one number here share a clock. */
+    FIELD_SUBSTEP,       /* The substep to try next. */
+    FIELD_METHOD,        /* A Method. */
+    FIELD_PEAK_SPEED,    /* The largest part that its velocity has had. */
+    FIELD_CHATTER_SPEED, /* The fastest that it has crossed a boundary which pushes it back. */
+    FIELD_CREEP,         /* See GuardOptions, for this and the next. */
+    FIELD_HELD_TIME,
     FIXED_FIELD_COUNT,
 } Field;
 
@@ -29,6 +36,9 @@ enum { FOLLOWS_RADIUS = -1 };
 
 /* How a body stands to the ground. */
 typedef enum { MODE_FREE, MODE_SLIDING, MODE_STUCK } Mode;
+
+/* How `accurate` steps a body. One that is asleep can never move again. */
+typedef enum { METHOD_EXPLICIT, METHOD_STIFF, METHOD_ASLEEP } Method;
 
 /* Inputs that are worked out on demand and never stored. They count down from -1. */
 enum {
@@ -58,7 +68,7 @@ enum {
 
 /* What formulas see of a body. */
 typedef struct {
-    Node t, age, index, group, mode, speed, mass, radius, area, volume;
+    Node t, age, index, group, mode, speed, peak_speed, mass, radius, area, volume;
     NodeVector position, velocity;
 } BodyNodes;
 
@@ -69,3 +79,6 @@ NodeVector body_vector(Graph *graph, int first_input, Traits traits);
 
 /* The volume that a field holds, or that of a sphere when it holds FOLLOWS_RADIUS. */
 Node body_volume(Graph *graph, Node volume, Node radius);
+
+/* The time derivative of a node, for a body that has this acceleration. */
+Node body_rate_of(Graph *graph, const BodyNodes *body, Node node, NodeVector acceleration);

@@ -32,7 +32,6 @@ const KeyTable *force_choice(int index)
 
 int force_slot(const ForceLaw *law, const char *name)
 {
-    assert(!law->prepare);
     const Key *key = law->about.keys;
     while (key->name && strcmp(key->name, name) != 0)
         key++;

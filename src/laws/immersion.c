@@ -98,7 +98,7 @@ static Region clip(Graph *graph, Region region, const Region *other)
 {
     if (region.face_count == 1) {
         NodeVector back = nodes_scale(graph, region.faces->plane.normal, graph_constant(graph, -1));
-        region.faces[region.face_count++] = (Face){{back, NODE_ZERO}, .is_open = NODE_ONE};
+        region.faces[region.face_count++] = (Face){{.normal = back}, .is_open = NODE_ONE};
     }
     for (Face *face = region.faces; face < region.faces + region.face_count; face++) {
         for (const Face *cut = other->faces; cut < other->faces + other->face_count; cut++) {

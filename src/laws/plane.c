@@ -3,7 +3,7 @@
 Plane plane_through(Graph *graph, NodeVector point, NodeVector direction)
 {
     NodeVector normal = nodes_unit(graph, direction);
-    return (Plane){normal, nodes_dot(graph, point, normal)};
+    return (Plane){normal, nodes_dot(graph, point, normal), nodes_length(graph, point)};
 }
 
 Node plane_gap(Graph *graph, Plane plane, NodeVector point)

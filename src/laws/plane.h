@@ -7,6 +7,7 @@
 typedef struct {
     NodeVector normal;
     Node offset;
+    Node size; /* How far from the origin it was given, which sets the offset's rounding. */
 } Plane;
 
 /* `direction` is the normal, at any length. */

@@ -20,9 +20,10 @@ void region_meet_surface(Graph *graph, Region *region, Plane surface)
     for (Face *face = region->faces; face < region->faces + region->face_count; face++) {
         NodeVector sum = nodes_add_scaled(graph, face->plane.normal, surface.normal, NODE_ONE);
         Node tilt = nodes_length(graph, sum), level = surface.offset;
-        face->is_open = FORMULA(
-            graph, "is_open || tilt < 1e-12 && abs(offset + level) <= 1e-12 * max(1, abs(level))",
-            face->is_open, tilt, face->plane.offset, level);
+        Node size = node_add(graph, surface.size, face->plane.size);
+        face->is_open =
+            FORMULA(graph, "is_open || tilt < 1e-12 && abs(offset + level) <= 1e-12 * size",
+                    face->is_open, tilt, face->plane.offset, level, size);
     }
 }
 

@@ -1,6 +1,8 @@
 #include "laws/scene.h"
 
 #include "base/number.h"
+#include "base/vec3.h"
+#include "formula/derivative.h"
 
 int scene_add_fields(Scene *scene, int count)
 {
@@ -10,7 +12,11 @@ int scene_add_fields(Scene *scene, int count)
 
 void scene_watch(Scene *scene, Watch watch)
 {
-    watch.field = scene_add_fields(scene, 1);
+    if (watch.fall == EVENT_BREACH && !scene->breach_field)
+        scene->breach_field = scene_add_fields(scene, 1);
+    watch.field = watch.fall == EVENT_BREACH ? scene->breach_field : scene_add_fields(scene, 1);
+    if (!watch.audience.groups)
+        watch.audience = AUDIENCE_OF_ALL;
     LIST_PUSH(scene->graph->arena, scene->watches, watch);
 }
 
@@ -52,4 +58,19 @@ double scene_evaluate(const Scene *scene, Node node, const double *record)
     program_evaluate(program_compile(&arena, scene->graph, &node, 1, 0), record, &value);
     arena_free(&arena);
     return value;
+}
+
+void scene_sum_sizes(const Scene *scene, NodeList nodes, Node span)
+{
+    Graph *graph = scene->graph;
+    const BodyNodes *body = &scene->body;
+    Node sizes[FIELD_MASS] = {node_add(graph, body->t, span)};
+    FOR_AXES (axis) {
+        Node size = graph_apply(graph, OP_MAGNITUDE, body->position.axes[axis], 0, 0);
+        sizes[FIELD_POSITION + axis] =
+            node_add(graph, size, node_multiply(graph, span, body->speed));
+        sizes[FIELD_VELOCITY + axis] =
+            span ? graph_apply(graph, OP_LARGER, body->speed, body->peak_speed, 0) : body->speed;
+    }
+    derivative_sum_sizes(graph, nodes.items, nodes.count, sizes, FIELD_MASS, nodes.items);
 }

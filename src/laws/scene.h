@@ -9,16 +9,29 @@
 /* For a value that was left out and has no default. */
 enum { NODE_ABSENT = -1 };
 
+/* The bodies that something is about. */
+typedef struct {
+    Node selects;      /* 1 for those bodies. */
+    const int *groups; /* The groups that have any of them; NULL for all. */
+    int group_count;
+    bool splits_groups; /* It may have only some of a group's bodies. */
+} Audience;
+
+#define AUDIENCE_OF_ALL ((Audience){.selects = NODE_ONE})
+
 typedef struct {
     const struct ForceLaw *law;
     const char *name;  /* NULL when it has none. */
     const char *place; /* For messages: forces[2] */
     NodeList values;   /* One for each scalar of the law's struct, three for each vector. */
     const Region *region;
-    Node selects;   /* 1 for its bodies. */
+    Audience audience;
+    Node selects;   /* 1 for those of them that follow no path. */
     Node applies;   /* The same, during its time window. */
     Node weight;    /* `applies`, times the weight of its region. */
     Node displaces; /* The share of the body from which it keeps other fluids. */
+    Node added_mass;
+    Node hazard; /* An acceleration that the kernel could hide between samples. See pacing.h. */
 } Force;
 
 typedef struct {
@@ -45,6 +58,24 @@ typedef enum {
     EVENT_BREACH, /* Its detail is a requirement. */
 } EventKind;
 
+/* An event's `a == b` under a plain integrator. */
+typedef struct {
+    NodeList roots; /* a - b, and then each switch that it reads. */
+    int sign_field; /* The sign of a - b, as last seen. */
+    int field;      /* 1 makes the equality true and -1 false. With 0 it is as it is. */
+} Equality;
+
+/* An edge of a repeating event's condition, at which its `set` might hold a body. See limit.h. */
+typedef struct {
+    Node edge;      /* The sign of a comparison. */
+    NodeVector set; /* The velocity after the event. */
+    int side_field; /* The sign that `edge` has where the condition is true. */
+    int state_field;
+} Limit;
+
+/* Under a plain integrator, a limit is armed while its event has not cleared the condition. */
+typedef enum { LIMIT_FREE, LIMIT_ARMED, LIMIT_HELD } LimitState;
+
 /* A value whose changes are events. A field remembers what it last was. */
 typedef struct {
     Node value;
@@ -52,53 +83,54 @@ typedef struct {
     EventKind rise, fall; /* As it turns true, and false. */
     int detail;
     bool is_passive;     /* Nothing that it raises can alter the motion. */
+    bool is_condition;   /* It is an event's `when`. */
     bool fires_at_start; /* It rises for a body that starts with it true. */
     const char *place;
-    Node excludes; /* 1 for the bodies that it is not about. */
+    Audience audience;
+    LIST(Equality) equalities;
+    LIST(Limit) limits;
 } Watch;
 
 /* What the apex's watch holds. A stalled body has stopped rising, but is not yet seen to fall. */
 enum { APEX_PASSED, APEX_RISING, APEX_STALLED };
-
-/* A rise or a fall slower than this (m/s) may be the integrator's error. */
-#define SLOWEST_CLIMB 1e-10
-
-/* An event's `a == b` under a plain integrator. */
-typedef struct {
-    const Program *program; /* a - b, and then each switch that it reads. */
-    int sign_field;         /* The sign of a - b, as last seen. */
-    int field;              /* 1 makes the equality true and -1 false. With 0 it is as it is. */
-    const char *place;
-} Equality;
-
-/* A formula that only touches zero, as a table does at a knot, can round to this far below it. */
-#define ROUNDING_BELOW_ZERO 1e-12
 
 /* A condition that must hold: at birth if it cannot change, and otherwise all the time. */
 typedef struct {
     Node holds;
     Node value;         /* What to quote when it does not; or NODE_ABSENT. */
     const char *demand; /* "bodies[0].mass: must be positive" */
-    Node excludes;      /* 1 for the bodies that it is not about. */
+    Audience audience;  /* Zeroed, it is everybody. */
 } Requirement;
+
+/* A kinematic body's motion, as formulas of time. */
+typedef struct {
+    NodeVector position, velocity, acceleration;
+    Node margin; /* Positive until it lands on the ground, or leaves it. */
+} Path;
 
 typedef struct {
     Graph *graph;
     int field_count;
     BodyNodes body;
+    Node dt, tolerance;
+    bool is_continuous; /* The integrator solves the continuous motion, and locates events. */
+    bool has_islands;   /* The listed bodies of a run share a clock. Otherwise each has its own. */
+    /* What the body's own mass formula gives, and the field behind it. Both are 0 if no mass
+     * varies. A world puts the formula in its place. */
+    Node varying_mass;
+    int varying_mass_field;
     NodeVector gravity;
     NodeVector up, east, north; /* East is +x, unless x is vertical: then it is +y. */
-    Node added_mass;
     LIST(Force) forces;
     LIST(Region) regions;
     LIST(Surface) surfaces;
     bool has_ground;
     Node friction, static_friction;
     LIST(Watch) watches;
-    LIST(Equality) equalities;
     LIST(Requirement) requirements;
-    LIST(const Program *) paths; /* See path.h. */
-    int path_field;
+    int breach_field; /* The watches of requirements share it, as all are true. */
+    Node is_scripted; /* 1 for a body with a path. */
+    int path_field;   /* See path.h. */
 } Scene;
 
 /* Returns the first of `count` new fields. */
@@ -119,3 +151,8 @@ bool scene_describe_breach(const Scene *scene, const Requirement *requirement, c
 
 /* One value, slowly: it is compiled on the spot. */
 double scene_evaluate(const Scene *scene, Node node, const double *record);
+
+/* Replaces each node by the size of all that goes into it, which sets its rounding. With
+ * a `span`, the state is one found within that much time: it is only as exact as a moment there can
+ * be named, and its velocity as the fastest that it came from. */
+void scene_sum_sizes(const Scene *scene, NodeList nodes, Node span);

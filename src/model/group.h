@@ -23,8 +23,10 @@ typedef struct {
     const char *name;
     bool is_numbered; /* Its bodies are NAME.0, NAME.1, ... */
     Node count;
-    int path;                /* 0 unless it is kinematic. */
-    int mass_law;            /* Numbers the mass formulas that vary, from 1; otherwise 0. */
+    int kind;
+    bool is_scripted;
+    const Path *path;        /* For one that is. */
+    Node mass_law;           /* Its mass formula, if that varies; otherwise 0. */
     double least_lifetime;   /* 0 when it is not a constant. */
     const Emitter *emitter;  /* NULL for listed bodies. */
     const double *constants; /* The starting values, or NULL when they need `program`. */

@@ -1,14 +1,14 @@
 #include "model/model.h"
 
 #include "base/memory.h"
-#include "dynamics/path.h"
+#include "laws/path.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 void model_bind(const Model *model, Run run, double *record)
 {
-    memset(record, 0, model->world.field_count * sizeof *record);
+    memset(record, 0, model->field_count * sizeof *record);
     record[FIELD_DRAW] = (double)run.draw;
     for (int index = 0; index < model->varied_count; index++)
         record[model->first_varied_field + index] = run.values[index];
@@ -16,7 +16,7 @@ void model_bind(const Model *model, Run run, double *record)
 
 void model_parameter_values(const Model *model, Run run, double *values)
 {
-    double *record = memory_allocate(model->world.field_count, sizeof *record);
+    double *record = memory_allocate(model->field_count, sizeof *record);
     model_bind(model, run, record);
     program_evaluate(model->parameter_values, record, values);
     free(record);
@@ -32,17 +32,17 @@ static bool take_starting_values(const Model *model, const Group *group, const d
         record[model->first_property_field + index] = NAN;
     FOR_EACH (field, group->property_fields)
         record[*field] = *values++;
-    if (group->mass_law)
-        record[model->mass_law_field] = group->mass_law;
     FOR_EACH (demand, group->demands) {
         if (values[0] != 1)
             return requirement_refuse(demand, values[1], error);
         values += 2;
     }
-    FOR_EACH (guard, model->world.guards.all)
+    FOR_EACH (guard, model->worlds.items[group->kind].guards)
         record[guard->input] = NAN;
+    record[FIELD_CREEP] = LEAST_SPEED;
+    record[FIELD_HELD_TIME] = record[FIELD_BIRTH];
     if (group->path)
-        path_start(&model->scene, record, group->path);
+        path_start(&model->scene, record);
     return true;
 }
 
@@ -63,13 +63,14 @@ bool model_start_body(const Model *model, double *record, Error *error)
 
 bool model_check_body(const Model *model, const double *record, Error *error)
 {
+    const World *world = &model->worlds.items[model->groups.items[(int)record[FIELD_GROUP]].kind];
     double all_hold;
-    program_evaluate(model->birth_check_values, record, &all_hold);
+    program_evaluate(world->birth_check, record, &all_hold);
     if (all_hold == 1)
         return true;
-    FOR_EACH (check, model->birth_checks)
-        if (scene_evaluate(&model->scene, check->holds, record) != 1)
-            return scene_describe_breach(&model->scene, check, record, error);
+    FOR_EACH (check, world->kind.birth_checks)
+        if (scene_evaluate(&model->scene, (*check)->holds, record) != 1)
+            return scene_describe_breach(&model->scene, *check, record, error);
     return true;
 }
 

@@ -60,7 +60,8 @@ typedef struct {
     const char *name;         /* Of its file, for messages. */
     LIST(const char *) files; /* All that it was read from. */
     Scene scene;
-    World world;
+    LIST(World) worlds; /* By kind. */
+    int field_count;    /* The most that a world has. */
     const Integrator *integrator;
 
     /* These read nothing but the run. One of `duration` and `steps` is NODE_ABSENT. */
@@ -73,13 +74,10 @@ typedef struct {
     int first_varied_field, varied_count;
     int first_property_field;
     LIST(const char *) properties;
-    int mass_law_field;          /* Holds Group.mass_law, unless it is 0: no mass varies. */
-    const Program *varying_mass; /* The part of a body's mass that its formula gives, or 0. */
 
     LIST(Group) groups; /* The listed bodies, then the emitters. */
     LIST(Trigger) triggers;
     LIST(Requirement) birth_checks; /* What must hold at birth, and after an event's `set`. */
-    const Program *birth_check_values;
 
     Columns columns;
     Columns known_columns; /* All that could be written. */
@@ -87,7 +85,10 @@ typedef struct {
     LIST(Expectation) expectations;
 } Model;
 
-/* A zeroed record with the run's own fields filled in. `record` has `world.field_count` fields. */
+/* Sorts the groups into kinds, and compiles the world of each. */
+void model_compile_worlds(Model *model);
+
+/* A zeroed record with the run's own fields filled in. `record` has `field_count` fields. */
 void model_bind(const Model *model, Run run, double *record);
 
 /* Writes each parameter's value in this run. */

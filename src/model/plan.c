@@ -110,7 +110,7 @@ static bool count_bodies(Arena *arena, const Model *model, const double *record,
 bool plan_make(Arena *arena, const Model *model, Run run, Plan *plan, Error *error)
 {
     const Scene *scene = &model->scene;
-    double *record = ARENA_NEW(arena, double, model->world.field_count);
+    double *record = ARENA_NEW(arena, double, model->field_count);
     model_bind(model, run, record);
     for (int index = 0; model->plan_varies && index < model->birth_checks.count; index++) {
         const Requirement *check = &model->birth_checks.items[index];

@@ -7,7 +7,7 @@ static bool require_plain_bodies(const Model *model, Error *error)
     FOR_EACH (group, model->groups) {
         if (group->emitter)
             return FAIL_INPUT(error, "the emitter \"%s\" has no closed form", group->name);
-        if (group->path)
+        if (group->is_scripted)
             return FAIL_INPUT(error, "the path of \"%s\" has no closed form", group->name);
     }
     FOR_EACH (trigger, model->triggers)
@@ -20,7 +20,7 @@ static bool require_plain_bodies(const Model *model, Error *error)
 static Terrain read_terrain(Arena *arena, const Model *model)
 {
     const Scene *scene = &model->scene;
-    double *record = ARENA_NEW(arena, double, model->world.field_count);
+    double *record = ARENA_NEW(arena, double, model->field_count);
     model_bind(model, (Run){0}, record);
     Terrain terrain = {0};
     for (int index = !scene->has_ground; index < scene->surfaces.count; index++) {
@@ -79,7 +79,7 @@ static bool start_body(const Prediction *prediction, LoadReader *reader, Predict
 static bool start_bodies(Arena *arena, Prediction *prediction, LoadReader *reader, Error *error)
 {
     const Model *model = prediction->model;
-    int record_size = model->world.field_count - OUTCOME_ACCELERATION;
+    int record_size = model->field_count - OUTCOME_ACCELERATION;
     PredictedBody *body = prediction->bodies =
         ARENA_NEW(arena, PredictedBody, prediction->plan.listed_count);
     prediction->first_bodies = ARENA_NEW(arena, int64_t, model->groups.count);

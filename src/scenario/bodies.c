@@ -1,5 +1,5 @@
 #include "base/random.h"
-#include "dynamics/path.h"
+#include "laws/path.h"
 #include "scenario/formulas.h"
 #include "scenario/sections.h"
 #include "scenario/selection.h"
@@ -73,40 +73,37 @@ static bool mass_varies(const Reader *reader, Node mass)
         return true;
     if (!graph_reads(graph, mass, TRAIT_PROPERTY))
         return false;
-    bool *needed = graph_needed(graph, &mass, 1), varies = false;
+    NodeList reach = graph_reach(graph, &mass, 1);
+    bool varies = false;
     FOR_EACH (property, reader->property_names.names)
-        varies |= needed[property->node] && is_set_by_an_event(reader, property->text);
-    free(needed);
+        varies |= graph_place_in(reach, property->node) >= 0 &&
+                  is_set_by_an_event(reader, property->text);
+    free(reach.items);
     return varies;
 }
 
-static int find_mass_law(const Reader *reader, Node law)
-{
-    for (int index = 0; index < reader->mass_laws.count; index++)
-        if (reader->mass_laws.items[index] == law)
-            return index + 1;
-    return 0;
-}
-
-/* Makes `law` part of every body's mass, for those whose group has its number. */
-static int add_mass_law(Reader *reader, const Value *place, Node law)
+/* Groups with one mass formula share its requirement, so that they can be of one kind. */
+static void add_mass_law(Reader *reader, const Value *place, int number, Node law)
 {
     Graph *graph = reader->graph;
-    Model *model = reader->model;
-    BodyNodes *body = &reader->scene->body;
-    if (!reader->mass_laws.count)
-        model->mass_law_field = scene_add_fields(reader->scene, 1);
-    LIST_PUSH(reader->arena, reader->mass_laws, law);
-    Node follows = node_equal(graph, graph_input(graph, model->mass_law_field, TRAIT_BODY),
-                              graph_constant(graph, reader->mass_laws.count));
-    /* For other bodies its time has no value, so that its guards never cut their steps. */
-    Node own_time = FORMULA(graph, "follows ? t : 0/0", follows, body->t);
-    graph_substitute(graph, (NodeList){&law, 1}, (NodeList){&body->t, 1}, &own_time);
-    reader->varying_mass = node_select(graph, follows, law, reader->varying_mass);
-    Node mass = node_add(graph, body->mass, law);
-    require(reader, place, FORMULA(graph, "!follows || mass > 0", follows, mass), mass,
-            "must stay positive");
-    return reader->mass_laws.count;
+    Scene *scene = reader->scene;
+    if (!scene->varying_mass_field) {
+        scene->varying_mass_field = scene_add_fields(scene, 1);
+        scene->varying_mass =
+            graph_input(graph, scene->varying_mass_field, TRAIT_BODY | TRAIT_TIME);
+        scene->body.mass = node_add(graph, scene->body.mass, scene->varying_mass);
+    }
+    int index = names_index(&reader->mass_laws, arena_format(&reader->scratch, "%d", law));
+    if (index == reader->mass_users.count) {
+        Node mass = scene->body.mass;
+        LIST_PUSH(reader->arena, reader->mass_users,
+                  (MassUsers){.requirement = scene->requirements.count});
+        require(reader, place, FORMULA(graph, "mass > 0", mass), mass, "must stay positive");
+    }
+    MassUsers *users = &reader->mass_users.items[index];
+    LIST_PUSH(reader->arena, users->groups, number);
+    scene->requirements.items[users->requirement].audience =
+        (Audience){NODE_ONE, users->groups.items, .group_count = users->groups.count};
 }
 
 static void outline_mass(Reader *reader, Value *entry, int number)
@@ -121,11 +118,11 @@ static void outline_mass(Reader *reader, Value *entry, int number)
     Start start;
     start_open(&start, reader, entry, group, true);
     Node law = read_formula(&start.setting, &mass, mass.json->valuestring);
-    selection_check_properties(reader, &mass, (Selection){.groups = &number, .group_count = 1},
+    selection_check_properties(reader, &mass,
+                               (Selection){.audience = {.groups = &number, .group_count = 1}},
                                (NodeList){&law, 1});
-    group->mass_law = find_mass_law(reader, law);
-    if (!group->mass_law && mass_varies(reader, law))
-        group->mass_law = add_mass_law(reader, &mass, law);
+    if (!reader->document.failed && mass_varies(reader, law))
+        add_mass_law(reader, &mass, number, group->mass_law = law);
     else
         graph_rewind(graph, mark);
 }
@@ -163,7 +160,7 @@ static void outline_group(Reader *reader, Value *entry, int number)
     Value properties = value_key(entry, "properties");
     FOR_ITEMS (property, &properties)
         LIST_PUSH(reader->arena, group.property_fields, property_field(reader, &property));
-    group.path = value_key(entry, "path").json != NULL;
+    group.is_scripted = value_key(entry, "path").json != NULL;
     reader->model->groups.items[number] = group;
     reader->model->groups.count = number + 1;
 }
@@ -180,15 +177,11 @@ void read_body_outlines(Reader *reader)
         value_fail(&reader->top,
                    "a scenario needs at least one body or emitter, such as \"bodies\": [{}]");
     FOR_EACH (group, reader->model->groups)
-        if (group->path && !reader->scene->path_field)
-            reader->scene->path_field = scene_add_fields(reader->scene, PATH_FIELD_COUNT);
+        if (group->is_scripted && !reader->scene->path_field)
+            path_add_fields(reader->scene);
     selection_index_names(reader);
     names_add_properties(reader);
     for_each_group(reader, outline_mass);
-    BodyNodes *body = &reader->scene->body;
-    body->mass = node_add(reader->graph, body->mass, reader->varying_mass);
-    reader->model->varying_mass =
-        program_compile(reader->arena, reader->graph, &reader->varying_mass, 1, 0);
     names_add_body(reader);
 }
 
@@ -260,8 +253,12 @@ static void compile_start(Reader *reader, Group *group, NodeList values)
     group->constants = constants;
 }
 
-static int read_path(Reader *reader, const Value *entry, int number)
+static void read_path(Reader *reader, Value *entry, int number)
 {
+    Group *group = &reader->model->groups.items[number];
+    if (!group->is_scripted)
+        return;
+    entry->table = entry->key->table;
     static const char reason[] = "is not available in a path, which decides the velocity";
     Name refused[] = {{"vx", .refusal = reason},
                       {"vy", .refusal = reason},
@@ -272,9 +269,12 @@ static int read_path(Reader *reader, const Value *entry, int number)
     setting.applies = NODE_ZERO; /* A value that is not finite shows up in the motion. */
     Value path = value_key(entry, "path");
     NodeVector offset = read_vector(&setting, &path);
-    selection_check_properties(reader, &path, (Selection){.groups = &number, .group_count = 1},
+    selection_check_properties(reader, &path,
+                               (Selection){.audience = {.groups = &number, .group_count = 1}},
                                (NodeList){offset.axes, 3});
-    return path_add(reader->scene, offset, reader->model->dt);
+    graph_substitute(reader->graph, (NodeList){offset.axes, 3},
+                     (NodeList){&reader->scene->varying_mass, 1}, &group->mass_law);
+    group->path = path_create(reader->scene, offset);
 }
 
 /* A group keeps what it needs of its formulas, so a million bodies leave the graph small. */
@@ -285,8 +285,6 @@ static void start_group(Reader *reader, Value *entry, int number)
     int mark = reader->graph->count, shared_count = scene->requirements.count;
     entry->table = entry->key->table;
     NodeList values = read_starting_values(reader, entry, group, &reader->scratch);
-    if (group->path)
-        group->path = read_path(reader, entry, number);
     for (int index = shared_count; index < scene->requirements.count; index++) {
         const Requirement *own = &scene->requirements.items[index];
         LIST_PUSH(reader->arena, group->demands, *own);
@@ -303,4 +301,5 @@ static void start_group(Reader *reader, Value *entry, int number)
 void read_body_starts(Reader *reader)
 {
     for_each_group(reader, start_group);
+    for_each_group(reader, read_path);
 }

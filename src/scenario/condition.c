@@ -3,10 +3,11 @@
 #include "scenario/formulas.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct {
     Reader *reader;
-    const char *place;
+    Watch watch;
 } Condition;
 
 /* The switches that `root` reads and that can flip during a run. The cut of an atan2() counts as
@@ -15,17 +16,18 @@ static NodeList find_switches(Reader *reader, Node root)
 {
     Graph *graph = reader->graph;
     NodeList switches = {0};
-    bool *needed = graph_needed(graph, &root, 1);
-    for (Node node = 0; node <= root; node++) {
+    NodeList reach = graph_reach(graph, &root, 1);
+    FOR_EACH (found, reach) {
+        Node node = *found;
         GraphNode source = graph->nodes[node];
-        if (!needed[node] || !graph_reads(graph, node, TRAITS_OF_MOTION))
+        if (!graph_reads(graph, node, TRAITS_OF_MOTION))
             continue;
         if (operation_is_switch(source.operation))
             LIST_PUSH(&reader->scratch, switches, node);
         else if (source.operation == OP_ATAN2)
             LIST_PUSH(&reader->scratch, switches, node_less(graph, source.operands[0], NODE_ZERO));
     }
-    free(needed);
+    free(reach.items);
     return switches;
 }
 
@@ -63,26 +65,22 @@ static Node wrap_on_rows(Reader *reader, Node node)
  * a - b say when to look for such instants, and a field then makes it true for each. */
 static Node add_equality(void *context, Node sign)
 {
-    const Condition *condition = context;
+    Condition *condition = context;
     Reader *reader = condition->reader;
     Graph *graph = reader->graph;
-    if (reader->model->integrator->is_continuous || !graph_reads(graph, sign, TRAITS_OF_MOTION))
+    if (reader->scene->is_continuous || !graph_reads(graph, sign, TRAITS_OF_MOTION))
         return node_not(graph, sign);
     Node watched = wrap_on_rows(reader, switch_under(graph, sign));
     GraphNode sides = graph->nodes[watched];
     NodeList roots = {0}, switches = find_switches(reader, watched);
-    LIST_PUSH(&reader->scratch, roots, node_subtract(graph, sides.operands[0], sides.operands[1]));
+    LIST_PUSH(reader->arena, roots, node_subtract(graph, sides.operands[0], sides.operands[1]));
     FOR_EACH (found, switches) {
-        LIST_PUSH(&reader->scratch, roots, *found);
+        LIST_PUSH(reader->arena, roots, *found);
         scene_watch(reader->scene, (Watch){.value = *found});
     }
-    Equality equality = {
-        .program = program_compile(reader->arena, graph, roots.items, roots.count, 0),
-        .sign_field = reader->scene->field_count - 1,
-        .place = condition->place,
-    };
+    Equality equality = {roots, .sign_field = reader->scene->field_count - 1};
     equality.field = scene_add_fields(reader->scene, 1);
-    LIST_PUSH(reader->arena, reader->scene->equalities, equality);
+    LIST_PUSH(reader->arena, condition->watch.equalities, equality);
     Node forced = graph_input(graph, equality.field, TRAIT_BODY);
     return FORMULA(graph, "forced ? forced > 0 : !watched", forced, watched);
 }
@@ -128,38 +126,66 @@ static int watch_history(Reader *reader, Node condition)
     Node history = graph_input(graph, field, TRAIT_BODY);
     Node above = tipped(reader, condition, 1), below = tipped(reader, condition, -1);
     Node was_false = graph_constant(graph, HISTORY_WAS_FALSE);
-    Node always_true = graph_constant(graph, HISTORY_ALWAYS_TRUE);
-    Node next = FORMULA(graph,
-                        "history == was_false || !condition ? was_false :"
-                        "above && below ? always_true : history",
-                        history, condition, above, below, was_false, always_true);
+    /* Each History is greater than those that it can follow. */
+    Node now = FORMULA(graph, "condition ? above && below : was_false", condition, above, below,
+                       was_false);
+    Node next = graph_apply(graph, OP_LARGER, history, now, 0);
     scene_watch(reader->scene, (Watch){.value = next});
     return field;
 }
 
-Node read_condition(Reader *reader, const Value *event, Trigger *trigger, Node selects,
-                    bool has_action)
+/* Any comparison of the body's state may be an edge at which a repeating `set` holds it. Those of
+ * the position come first, as `z < 0 && vz < 0` is meant as a floor. */
+static void add_limits(Reader *reader, Watch *watch, NodeVector set)
+{
+    Graph *graph = reader->graph;
+    NodeList switches = find_switches(reader, watch->value);
+    for (int is_in_velocity = false; is_in_velocity <= true; is_in_velocity++) {
+        FOR_EACH (edge, switches) {
+            if (graph->nodes[*edge].operation != OP_SIGN ||
+                !graph_reads(graph, *edge, TRAIT_POSITION | TRAIT_VELOCITY) ||
+                graph_reads(graph, *edge, TRAIT_VELOCITY) != is_in_velocity)
+                continue;
+            int fields = scene_add_fields(reader->scene, 2);
+            LIST_PUSH(reader->arena, watch->limits, (Limit){*edge, set, fields, fields + 1});
+        }
+    }
+}
+
+Node read_condition(Reader *reader, const Value *event, Trigger *trigger, Audience audience,
+                    NodeVector new_velocity)
 {
     Scene *scene = reader->scene;
     Value when = value_key(event, "when"), at_start = value_key(event, "at_start");
-    Condition context = {reader, value_place(&when)};
+    Value stop = value_key(event, "stop");
+    Condition context = {reader,
+                         {.rise = EVENT_OWN,
+                          .detail = trigger->detail,
+                          .is_condition = true,
+                          .place = value_place(&when)}};
+    Watch *watch = &context.watch;
     Setting setting = setting_of(reader, &reader->motion);
     setting.equality = add_equality;
     setting.equality_context = &context;
-    setting.applies = selects;
+    setting.applies = audience.selects;
     if (cJSON_IsString(when.json) && event_find(when.json->valuestring))
         setting.advice = "; a built-in event goes under \"on\", not \"when\"";
     int first = scene->watches.count;
     Node condition = read_scalar(&setting, &when);
-    Node value = FORMULA(reader->graph, "selects && condition", selects, condition);
-    bool fires_at_start = at_start.json ? value_flag(&at_start) : compares_the_clock(reader, &when);
-    if (has_action && !at_start.json && !fires_at_start)
-        trigger->history_field = watch_history(reader, value);
-    scene_watch(scene, (Watch){value, .rise = EVENT_OWN, .detail = trigger->detail,
-                               .fires_at_start = fires_at_start, .place = context.place});
+    if (reader->document.failed)
+        return NODE_ZERO;
+    watch->value = FORMULA(reader->graph, "selects && condition", audience.selects, condition);
+    watch->fires_at_start =
+        at_start.json ? value_flag(&at_start) : compares_the_clock(reader, &when);
+    if ((value_flag(&stop) || trigger->changes.count) && !at_start.json && !watch->fires_at_start)
+        trigger->history_field = watch_history(reader, watch->value);
+    if (trigger->fired_field < 0 &&
+        memcmp(&new_velocity, &scene->body.velocity, sizeof new_velocity) != 0)
+        add_limits(reader, watch, new_velocity);
+    scene_watch(scene, *watch);
     for (int index = first; index < scene->watches.count; index++) {
         scene->watches.items[index].is_passive = !trigger_alters_motion(trigger);
-        scene->watches.items[index].excludes = node_not(reader->graph, selects);
+        scene->watches.items[index].audience = audience;
     }
-    return value;
+    return watch->value;
 }

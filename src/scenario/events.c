@@ -98,14 +98,18 @@ static void read_event(Reader *reader, Value *entry)
 
     Selection selection = selection_read(reader, &bodies);
     NodeList nodes = {0};
-    LIST_PUSH(reader->arena, nodes, selection.selects);
+    LIST_PUSH(reader->arena, nodes, selection.audience.selects);
     read_changes(reader, entry, &trigger, &nodes);
     trigger.program = program_compile(reader->arena, reader->graph, nodes.items, nodes.count, 0);
     if (when.json) {
-        bool has_action = value_flag(&stop) || trigger.changes.count;
+        NodeVector velocity = reader->scene->body.velocity;
+        for (int index = 0; index < trigger.changes.count; index++)
+            if (trigger.changes.items[index].field < FIELD_MASS)
+                velocity.axes[trigger.changes.items[index].field - FIELD_VELOCITY] =
+                    nodes.items[1 + index];
         trigger.detail = reader->model->triggers.count;
         LIST_PUSH(reader->arena, nodes,
-                  read_condition(reader, entry, &trigger, selection.selects, has_action));
+                  read_condition(reader, entry, &trigger, selection.audience, velocity));
     }
     selection_check_properties(reader, entry, selection, nodes);
     LIST_PUSH(reader->arena, reader->model->triggers, trigger);

@@ -9,9 +9,9 @@
 /* The name that made the selection is a group's, or else that followed by .INDEX. */
 static BodyChoice choice_of(const Model *model, const Value *name, Selection selection)
 {
-    if (!selection.groups)
+    if (!selection.audience.groups)
         return (BodyChoice){ANY_BODY, ANY_BODY};
-    int group = selection.groups[0];
+    int group = selection.audience.groups[0];
     const char *rest = value_text(name, "") + strlen(model->groups.items[group].name);
     return (BodyChoice){group, *rest ? strtod(rest + 1, NULL) : ANY_BODY};
 }

@@ -1,4 +1,3 @@
-#include "dynamics/path.h"
 #include "laws/force.h"
 #include "scenario/formulas.h"
 #include "scenario/sections.h"
@@ -110,7 +109,8 @@ static void read_force(Reader *reader, Value *entry)
                                             force.law->about.name, force.name)
                              : arena_format(reader->arena, "%s (%s)", value_place(entry),
                                             force.law->about.name);
-    force.selects = node_select(graph, path_number(scene), NODE_ZERO, selection.selects);
+    force.audience = selection.audience;
+    force.selects = node_select(graph, scene->is_scripted, NODE_ZERO, selection.audience.selects);
     force.weight = force.applies = node_when(graph, force.selects, read_window(reader, entry));
     if (region_number >= 0) {
         force.region = &scene->regions.items[region_number];
@@ -120,7 +120,7 @@ static void read_force(Reader *reader, Value *entry)
     int first = scene->requirements.count;
     read_law_values(reader, entry, &force);
     for (int index = first; index < scene->requirements.count; index++)
-        scene->requirements.items[index].excludes = node_not(graph, force.selects);
+        scene->requirements.items[index].audience = force.audience;
     check_properties(reader, entry, &force, selection);
     LIST_PUSH(reader->arena, scene->forces, force);
 }

@@ -1,6 +1,7 @@
 #include "scenario/formulas.h"
 
 #include "base/random.h"
+#include "base/tolerances.h"
 #include "formula/token.h"
 
 #include <string.h>
@@ -51,8 +52,15 @@ static void require_range(const Setting *setting, const Value *value, Node v)
         (is_finite || graph_reads(graph, v, TRAITS_OF_MOTION)))
         return;
     Node quoted = v;
-    if (range == RANGE_NOT_NEGATIVE && graph_reads(graph, v, TRAITS_OF_MOTION))
-        v = node_add(graph, v, graph_constant(graph, ROUNDING_BELOW_ZERO));
+    /* A formula that only touches zero, as a table does at a knot, can round to just below it. */
+    if (range == RANGE_NOT_NEGATIVE && graph_reads(graph, v, TRAITS_OF_MOTION)) {
+        Node size = v, share = graph_constant(graph, NEAR_BANDS * BAND);
+        scene_sum_sizes(setting->reader->scene, (NodeList){&size, 1}, setting->reader->scene->dt);
+        size = graph_apply(graph, OP_HOLD,
+                           node_multiply(graph, size, FORMULA(graph, "size / size", size)),
+                           NODE_ZERO, 0);
+        v = FORMULA(graph, "v + share * size", v, share, size);
+    }
     require_where_it_applies(setting, value, FORMULA(graph, ranges[range].holds, v), quoted,
                              ranges[range].demand);
 }
@@ -76,6 +84,7 @@ Node read_formula(const Setting *setting, const Value *place, const char *text)
         .equality = setting->equality,
         .equality_context = setting->equality_context,
         .advice = setting->advice,
+        .is_wild = true,
     };
     if (setting->draws) {
         draws = *setting->draws;

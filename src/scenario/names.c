@@ -14,6 +14,7 @@ void names_start(Reader *reader)
 {
     reader->properties = reader->regions = reader->forces = (Names){.arena = reader->arena};
     reader->surfaces = reader->events = reader->labels = (Names){.arena = reader->arena};
+    reader->mass_laws = (Names){.arena = reader->arena};
     reader->constants.outer = &reader->refusals;
     reader->motion.outer = reader->property_names.outer = &reader->constants;
     reader->outcomes.outer = &reader->motion;

@@ -124,7 +124,7 @@ void read_output(Reader *reader)
 
     Selection selection =
         selection_of_texts(reader, &(Value){&reader->document, .name = "--body"}, options->bodies);
-    model->selects = selection.selects;
+    model->selects = selection.audience.selects;
     FOR_EACH (column, model->columns)
         selection_check_properties(reader, options->columns.count ? &option : &columns, selection,
                                    (NodeList){&column->node, 1});

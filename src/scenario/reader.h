@@ -11,6 +11,11 @@ typedef struct {
 } GroupName;
 
 typedef struct {
+    LIST(int) groups;
+    int requirement; /* That the mass stays positive. */
+} MassUsers;
+
+typedef struct {
     Document document;
     Value top;
     const Source *source;
@@ -29,14 +34,14 @@ typedef struct {
 
     uint64_t seed;
     Node draw;
-    Names properties, regions; /* Numbered as in the model. */
-    Names surfaces;            /* Likewise. */
-    Names events;              /* The scenario's own. */
-    Names labels;              /* Of the known columns. */
-    LIST(Column) labelled;     /* For each label, the latest column to take it. */
-    Names forces;              /* Those that have a name. */
-    GroupName *group_names;    /* Sorted. */
-    NodeList mass_laws;        /* The mass formulas that vary during a run. */
-    Node varying_mass;         /* Whichever of those is the body's own, or 0. */
-    Scope property_names;      /* The properties alone. */
+    Names properties, regions;  /* Numbered as in the model. */
+    Names surfaces;             /* Likewise. */
+    Names events;               /* The scenario's own. */
+    Names labels;               /* Of the known columns. */
+    LIST(Column) labelled;      /* For each label, the latest column to take it. */
+    Names forces;               /* Those that have a name. */
+    GroupName *group_names;     /* Sorted. */
+    Names mass_laws;            /* The nodes of the mass formulas that vary during a run. */
+    LIST(MassUsers) mass_users; /* Of each. */
+    Scope property_names;       /* The properties alone. */
 } Reader;

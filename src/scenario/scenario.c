@@ -1,7 +1,6 @@
 #include "scenario/scenario.h"
 
 #include "base/memory.h"
-#include "dynamics/path.h"
 #include "scenario/formulas.h"
 #include "scenario/sections.h"
 #include "scenario/value.h"
@@ -54,18 +53,27 @@ static void read_timing(Reader *reader)
     model->tolerance = read_plan_key(reader, &reader->top, "tolerance");
     value = key_or_option(reader, "integrator", options->integrator, &room);
     model->integrator = integrator_at(value_choice(&value));
+    reader->scene->dt = model->dt;
+    reader->scene->tolerance = model->tolerance;
+    reader->scene->is_continuous = model->integrator && model->integrator->is_continuous;
+    reader->scene->has_islands = options->shares_clock;
 }
 
 static void check_placement(Reader *reader)
 {
     Scene *scene = reader->scene;
-    Node size = nodes_length(reader->graph, scene->body.position), path = path_number(scene);
+    Node path = scene->is_scripted, dt = scene->dt, pull = NODE_ZERO;
+    if (!nodes_read(reader->graph, scene->gravity, ~(Traits)TRAIT_RUN))
+        pull = nodes_length(reader->graph, scene->gravity);
+    Node size = nodes_length(reader->graph, scene->body.position);
+    size = FORMULA(reader->graph, "size + dt * (speed + dt * pull)", size, dt, scene->body.speed,
+                   pull);
     for (int index = !scene->has_ground; index < scene->surfaces.count; index++) {
         const Surface *surface = &scene->surfaces.items[index];
         Node gap = plane_gap(reader->graph, surface->plane, scene->body.position);
         /* A position typed on a slope cannot be exactly on it. */
         Requirement check = {
-            FORMULA(reader->graph, "path || gap >= -1e-9 * max(1, size)", path, gap, size), gap,
+            FORMULA(reader->graph, "path || gap >= -1e-9 * size", path, gap, size), gap,
             .demand =
                 index == GROUND
                     ? "its position is behind the ground: its height above it must be 0 or more"
@@ -87,22 +95,17 @@ static void sort_requirements(Reader *reader)
         Requirement requirement = scene->requirements.items[index];
         if (graph_reads(reader->graph, requirement.holds, TRAITS_OF_MOTION | TRAIT_MODE))
             scene_watch(scene, (Watch){requirement.holds, .fall = EVENT_BREACH, .detail = index,
-                                       .excludes = requirement.excludes});
+                                       .audience = requirement.audience});
         else
             LIST_PUSH(reader->arena, model->birth_checks, requirement);
     }
     check_placement(reader);
-    Node all_hold = NODE_ONE;
-    FOR_EACH (check, model->birth_checks)
-        all_hold = node_when(reader->graph, all_hold, check->holds);
-    model->birth_check_values = program_compile(reader->arena, reader->graph, &all_hold, 1, 0);
 }
 
 static void compile_world(Reader *reader)
 {
     sort_requirements(reader);
-    reader->model->world =
-        world_compile(reader->scene, reader->model->dt, reader->model->integrator->is_continuous);
+    model_compile_worlds(reader->model);
 }
 
 static void read_document(Reader *reader, const cJSON *json)

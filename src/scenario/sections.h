@@ -64,10 +64,9 @@ int find_event_detail(Reader *reader, const Value *detail, EventKind kind);
 
 /* condition.c: an event's `when`. */
 
-/* Adds the watches that fire the trigger, and returns the condition. `has_action` says whether
- * the scenario gives the event a `set` or a `stop`. */
-Node read_condition(Reader *reader, const Value *event, Trigger *trigger, Node selects,
-                    bool has_action);
+/* Adds the watches that fire the trigger, and returns the condition. */
+Node read_condition(Reader *reader, const Value *event, Trigger *trigger, Audience audience,
+                    NodeVector new_velocity);
 
 /* watches.c: the watches that raise the built-in events, and those of LoadOptions.marks. */
 

@@ -156,8 +156,11 @@ Selection selection_of_texts(Reader *reader, const Value *place, Texts names)
     }
     if (!names.count || reader->document.failed)
         return SELECTION_OF_ALL;
-    return (Selection){selects_members(reader, members, names.count), groups,
-                       .group_count = names.count};
+    Audience audience = {.groups = groups, .group_count = names.count};
+    for (int item = 0; item < names.count; item++)
+        audience.splits_groups |= members[item].index != WHOLE_GROUP;
+    audience.selects = selects_members(reader, members, names.count);
+    return (Selection){.audience = audience};
 }
 
 Selection selection_read(Reader *reader, const Value *names)
@@ -186,13 +189,14 @@ static void check_property(Reader *reader, const Value *place, Selection selecti
 {
     const Model *model = reader->model;
     const char *name = model->properties.items[field - model->first_property_field];
-    int count = selection.groups ? selection.group_count : model->groups.count;
+    int count = selection.audience.groups ? selection.audience.group_count : model->groups.count;
     if (scope_find(&reader->constants, name))
         return;
     for (int index = 0; index < count && !reader->document.failed; index++) {
         const Group *group =
-            &model->groups.items[selection.groups ? selection.groups[index] : index];
-        if (!has_property(group, field) && !(group->path && selection.skips_paths))
+            &model->groups
+                 .items[selection.audience.groups ? selection.audience.groups[index] : index];
+        if (!has_property(group, field) && !(group->is_scripted && selection.skips_paths))
             value_fail(place,
                        "it uses the property \"%s\", which the body \"%s\" does not have; "
                        "give it one, or add a parameter of that name as the default",
@@ -206,10 +210,9 @@ void selection_check_properties(Reader *reader, const Value *place, Selection se
     const Graph *graph = reader->graph;
     if (!reader->model->properties.count || reader->document.failed)
         return;
-    bool *needed = graph_needed(graph, nodes.items, nodes.count);
-    for (Node node = 0; node < graph->count; node++)
-        if (needed[node] && graph->nodes[node].operation == OP_INPUT &&
-            graph_reads(graph, node, TRAIT_PROPERTY))
-            check_property(reader, place, selection, graph->nodes[node].input);
-    free(needed);
+    NodeList reach = graph_reach(graph, nodes.items, nodes.count);
+    FOR_EACH (node, reach)
+        if (graph->nodes[*node].operation == OP_INPUT && graph_reads(graph, *node, TRAIT_PROPERTY))
+            check_property(reader, place, selection, graph->nodes[*node].input);
+    free(reach.items);
 }

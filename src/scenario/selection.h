@@ -4,13 +4,11 @@
 #include "scenario/reader.h"
 
 typedef struct {
-    Node selects;      /* 1 for the bodies in it. */
-    const int *groups; /* Those with a body in it; NULL for all. */
-    int group_count;
+    Audience audience;
     bool skips_paths; /* Kinematic bodies need no properties. */
 } Selection;
 
-#define SELECTION_OF_ALL ((Selection){.selects = NODE_ONE})
+#define SELECTION_OF_ALL ((Selection){.audience = AUDIENCE_OF_ALL})
 
 /* Call it once the groups are known. Fails if two bodies would have one name. */
 void selection_index_names(Reader *reader);

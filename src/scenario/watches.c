@@ -1,3 +1,4 @@
+#include "base/tolerances.h"
 #include "scenario/sections.h"
 
 static void watch_marks(Reader *reader, Marks marks)
@@ -42,6 +43,19 @@ static bool is_wanted(const Reader *reader, Watch *watch)
     return is_heard;
 }
 
+/* A rise or a fall that is slower than this may be the integrator's error, or too slow to show in
+ * the height within a step. */
+static Node slowest_climb(const Scene *scene, Node pull)
+{
+    Graph *graph = scene->graph;
+    Node share = graph_constant(graph, SUBSTEP_SHARE), rounding = graph_constant(graph, ROUNDING);
+    Node height = nodes_dot(graph, scene->body.position, scene->up);
+    height = graph_apply(graph, OP_MAGNITUDE, height, 0, 0);
+    return FORMULA(graph, "share * tolerance * (peak_speed + pull * dt) + rounding * height / dt",
+                   share, scene->tolerance, scene->body.peak_speed, pull, scene->dt, rounding,
+                   height);
+}
+
 static void watch_built_in_events(Reader *reader)
 {
     Scene *scene = reader->scene;
@@ -63,7 +77,7 @@ static void watch_built_in_events(Reader *reader)
      * stall ends only below both. */
     Node phase = graph_input(graph, scene->field_count, TRAIT_BODY);
     Node stalled = graph_constant(graph, APEX_STALLED);
-    Node noise = graph_constant(graph, SLOWEST_CLIMB);
+    Node noise = slowest_climb(scene, pull);
     apex.value =
         FORMULA(graph,
                 "(fall < pull * (phase == stalled ? 2e-15 * speed + noise"

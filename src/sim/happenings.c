@@ -1,52 +1,53 @@
-#include "sim/happenings.h"
-
+/* An event is logged, and sets off the scenario's own events. */
 #include "base/number.h"
+#include "dynamics/dynamics.h"
 #include "sim/worker.h"
 
 #include <string.h>
 
-static void log_event(Worker *worker, const char *name, const char *detail, const double *before)
+static void log_event(Worker *worker, const Instant *instant, const char *name, const char *detail,
+                      const double *before)
 {
-    const Member *member = &worker->members[worker->in_hand];
-    Observer *observer = worker->event_observer;
+    const Member *member = &worker->members[instant->member];
+    Observer *observer = member->crew->event_observer;
     if (!observer || !member->is_written)
         return;
     Event event = {
-        .row = {.step = worker->step, .time = before[FIELD_TIME], .body = member->id},
+        .row = {.step = instant->step, .time = before[FIELD_TIME], .body = member->id},
         .name = name,
         .detail = detail,
         .position = vec3_read(before + FIELD_POSITION),
         .velocity = vec3_read(before + FIELD_VELOCITY),
     };
-    EventRecord record = {event, .order = worker->batch->first + worker->in_hand};
+    EventRecord record = {event, .order = worker->batch->first + instant->member};
     buffer_append(&worker->batch->events, &record, sizeof record);
     observer_take_record(observer, before);
-    observer_measure(observer, worker->step);
+    observer_measure(observer, instant->step);
     for (int column = 0; column < worker->course->options->columns.count; column++)
         buffer_append(&worker->batch->events, observer->values[column], sizeof(double));
 }
 
 static bool apply_changes(const Model *model, const Trigger *trigger, const double *values,
-                          double *record, Error *error)
+                          Instant *instant)
 {
+    double *record = instant->probe->record;
     bool sets_mass = false;
     FOR_EACH (change, trigger->changes) {
         double value = *values++;
         bool is_size = change->field >= FIELD_MASS && change->field <= FIELD_VOLUME;
         if (!isfinite(value) || (is_size && value < 0) ||
             (change->field == FIELD_MASS && value == 0))
-            return FAIL_SIMULATION(error, "%s: it cannot be %s", change->place,
+            return FAIL_SIMULATION(&instant->error, "%s: it cannot be %s", change->place,
                                    number_text(value).text);
         record[change->field] = value;
         sets_mass |= change->field == FIELD_MASS;
     }
     /* A mass that varies goes on varying, shifted by the jump. */
-    double varying = 0;
-    if (sets_mass)
-        program_evaluate(model->varying_mass, record, &varying);
-    record[FIELD_MASS] -= varying;
-    return model_check_body(model, record, error) ||
-           FAIL_AT(error, "after the event \"%s\"", trigger->name);
+    world_weigh(instant->world, record);
+    if (sets_mass && instant->world->mass_law)
+        record[FIELD_MASS] -= record[model->scene.varying_mass_field];
+    return model_check_body(model, record, &instant->error) ||
+           FAIL_AT(&instant->error, "after the event \"%s\"", trigger->name);
 }
 
 static bool is_set_off(Worker *worker, const Trigger *trigger, EventKind kind, int detail,
@@ -59,33 +60,138 @@ static bool is_set_off(Worker *worker, const Trigger *trigger, EventKind kind, i
     return worker->new_values[0] != 0;
 }
 
-Reply happenings_hear(void *context, EventKind kind, int detail, const double *before,
-                      double *record, Error *error)
+static Reply hear(void *context, Instant *instant, EventKind kind, int detail, const double *before)
 {
     Worker *worker = context;
     const Model *model = worker->course->model;
-    Member *member = &worker->members[worker->in_hand];
+    Member *member = &worker->members[instant->member];
     const char *detail_name = event_detail(&model->scene, kind, detail);
     if (kind != EVENT_OWN)
-        log_event(worker, event_name(kind), detail_name, before);
+        log_event(worker, instant, event_name(kind), detail_name, before);
     Reply reply = REPLY_NONE;
-    FOR_EACH (trigger, model->triggers) {
+    int end = kind == EVENT_OWN ? detail + 1 : model->triggers.count;
+    for (int index = kind == EVENT_OWN ? detail : 0; index < end; index++) {
+        const Trigger *trigger = &model->triggers.items[index];
         if (!is_set_off(worker, trigger, kind, detail, before))
             continue;
         if (!trigger->is_silent)
-            log_event(worker, trigger->name, detail_name, before);
+            log_event(worker, instant, trigger->name, detail_name, before);
         if (trigger->fired_field >= 0)
-            record[trigger->fired_field] = 1;
+            instant->probe->record[trigger->fired_field] = 1;
         if (trigger->stops && (!member->ended_by || trigger->is_sought))
             member->ended_by = trigger->name;
         if (trigger->changes.count) {
-            if (!apply_changes(model, trigger, worker->new_values + 1, record, error))
+            if (!apply_changes(model, trigger, worker->new_values + 1, instant))
                 return REPLY_ENDED;
             reply = REPLY_CHANGED;
         }
     }
     if (!member->ended_by)
         return reply;
-    memcpy(record, before, model->world.field_count * sizeof *record);
+    memcpy(instant->probe->record, before, instant->world->field_count * sizeof *before);
     return REPLY_ENDED;
+}
+
+static void note_ending(Worker *worker, int member, int64_t step, double time)
+{
+    Member *own = &worker->members[member];
+    if (!own->has_ended)
+        worker->ended[worker->ended_count++] = member;
+    own->has_ended = true;
+    own->end_step = step;
+    own->end_time = time;
+}
+
+void happenings_fail(Worker *worker, int member, int64_t step, double time, Error error)
+{
+    Course *course = worker->course;
+    BodyId id = worker->members[member].id;
+    Buffer name = {0};
+    error_prefix(&error, "body \"%.200s\" at t=%s",
+                 group_body_name(&course->model->groups.items[id.group], id.index, &name),
+                 number_text(time).text);
+    buffer_free(&name);
+    buffer_append(&worker->batch->failures, &(Notice){step, member, id, error}, sizeof(Notice));
+    worker->members[member].has_failed = true;
+    note_ending(worker, member, step, time);
+    int64_t earliest = course->earliest_failure;
+    while (!course->sink->failure && step < earliest &&
+           !atomic_compare_exchange_weak(&course->earliest_failure, &earliest, step))
+        ;
+}
+
+/* An event that never fired because its condition was never false has two readings. */
+static void check_histories(Instant *instant, const Model *model)
+{
+    const double *record = instant->probe->record;
+    FOR_EACH (own, instant->world->watches) {
+        const Trigger *trigger =
+            own->watch->is_condition ? &model->triggers.items[own->watch->detail] : NULL;
+        if (trigger && trigger->history_field &&
+            record[trigger->history_field] == HISTORY_ALWAYS_TRUE &&
+            record[FIELD_TIME] > record[FIELD_BIRTH] && instant->error.kind == ERROR_NONE)
+            INSTANT_FAIL(
+                instant,
+                "the event \"%s\" never fired, as its condition was true from the start; add "
+                "\"at_start\": true to fire it there, or \"at_start\": false if it should not",
+                trigger->name);
+    }
+}
+
+static bool conclude(void *context, Instant *instant, bool has_expired)
+{
+    Worker *worker = context;
+    Member *member = &worker->members[instant->member];
+    double time = instant->probe->record[FIELD_TIME];
+    if (has_expired && !instant->has_ended)
+        member->ended_by = "lifetime";
+    check_histories(instant, worker->course->model);
+    if (instant->error.kind != ERROR_NONE)
+        happenings_fail(worker, instant->member, instant->step, time, instant->error);
+    else if (member->ended_by)
+        note_ending(worker, instant->member, instant->step, time);
+    return member->has_ended;
+}
+
+/* Warns of the first body whose plain step is too long for a drag, unless added mass saves them
+ * all. */
+static bool warn(void *context, Stepper *stepper, const double *members, int64_t step, double time)
+{
+    Worker *worker = context;
+    Tile *tile = stepper->tile;
+    Notice notice = {step, .member = TILE_LANES};
+    const Force *force = NULL;
+    double worst = 0;
+    FOR_EACH (own, tile->world->forces) {
+        dynamics_isolate_force(tile, own, stepper->stages[0]);
+        for (int lane = 0; lane < tile->count; lane++) {
+            double damping = tile->damping[lane] * tile_root(tile, ROOT_MASS_SHARE)[lane];
+            if (damping >= tile->damping_limit && members[lane] < notice.member &&
+                tile->columns[FIELD_MODE][lane] != MODE_STUCK) {
+                notice.member = (int)members[lane];
+                force = own->force;
+                worst = damping;
+            }
+        }
+    }
+    if (!force)
+        return false;
+    notice.body = worker->members[notice.member].id;
+    const Group *group = &worker->course->model->groups.items[notice.body.group];
+    Buffer name = {0};
+    error_set(
+        &notice.error, ERROR_NONE,
+        "%s overshoots for body \"%.200s\" at t=%s: one step takes away all its speed or more; "
+        "use a dt of %.2g or less, or the integrator \"accurate\"",
+        force->place, group_body_name(group, notice.body.index, &name), number_text(time).text,
+        0.5 / worst);
+    buffer_free(&name);
+    buffer_append(&worker->batch->warning, &notice, sizeof notice);
+    return true;
+}
+
+Witness happenings_witness(Worker *worker)
+{
+    const Sink *sink = worker->course->sink;
+    return (Witness){{hear, worker}, conclude, sink->warning || sink->kept_warning ? warn : NULL};
 }

@@ -2,18 +2,28 @@
 
 #include "dynamics/dynamics.h"
 
-Observer *observer_create(Arena *arena, const World *world, const Program *columns, int capacity)
+Observer *observer_create(Arena *arena, const Course *course, const World *world, int capacity)
 {
+    const Program *columns = course->columns;
     Observer *observer = ARENA_NEW(arena, Observer, 1);
-    Tile *tile = observer->tile = tile_create(arena, world, capacity);
+    Tile *tile = observer->tile = tile_create(
+        arena, world, world->live, (Resolution){course->plan.dt, course->plan.tolerance}, capacity);
     observer->machine = machine_create(arena, columns, capacity);
     observer->values = (const double *const *)observer->machine.outputs;
-    for (int index = 0; index < columns->input_count; index++)
+    int lowest = OUTCOME_ACCELERATION;
+    for (int index = 0; index < columns->input_count; index++) {
         observer->needs_dynamics |= columns->inputs[index] < OUTCOME_STEP;
-    int lowest =
-        observer->needs_dynamics ? outcome_of_force(world->scene->forces.count - 1) : OUTCOME_STEP;
-    for (int outcome = lowest; outcome < 0; outcome++)
-        tile->columns[outcome] = tile_new_column(tile);
+        lowest = (int)lesser_whole(lowest, columns->inputs[index] - 2);
+    }
+    observer->inputs = ARENA_NEW(arena, double *, world->field_count - lowest) - lowest;
+    for (int input = lowest; input < world->field_count; input++)
+        observer->inputs[input] = input < 0 ? tile_new_column(tile) : tile->columns[input];
+    observer->lowest_input = lowest;
+    observer->needs_record = observer->needs_dynamics;
+    if (world->mass_law && program_reads(columns, world->scene->varying_mass_field)) {
+        observer->mass_law = machine_create(arena, world->mass_law, capacity);
+        observer->needs_record = true;
+    }
     return observer;
 }
 
@@ -24,9 +34,9 @@ void observer_take_lanes(Observer *observer, const Tile *source, const int *lane
     Tile *tile = observer->tile;
     tile->count = count;
     tile_copy(tile, tile->columns[FIELD_TIME], times);
-    int field_count = observer->needs_dynamics ? tile->world->field_count : program->input_count;
+    int field_count = observer->needs_record ? tile->world->field_count : program->input_count;
     for (int index = 0; index < field_count; index++) {
-        int field = observer->needs_dynamics ? index : program->inputs[index];
+        int field = observer->needs_record ? index : program->inputs[index];
         for (int lane = 0; field > FIELD_TIME && lane < count; lane++)
             tile->columns[field][lane] = source->columns[field][lanes[lane]];
     }
@@ -38,39 +48,47 @@ void observer_take_record(Observer *observer, const double *record)
     tile_write(observer->tile, 0, record);
 }
 
-static void measure_contact(Tile *tile)
+static void measure_contact(const Tile *tile, double *const *inputs)
 {
     const double *inertias = tile_root(tile, ROOT_INERTIA);
     for (int lane = 0; lane < tile->count; lane++) {
         double mode = tile->columns[FIELD_MODE][lane];
-        double friction =
-            mode == MODE_STUCK ? vec3_length(vec3_load(tile->load, lane)) : tile->grip[lane];
-        double push = mode == MODE_FREE ? 0 : tile->normal_force[lane];
+        double friction = mode == MODE_STUCK ? vec3_length(vec3_load(tile->load, lane))
+                                             : greater(0, tile->grip[lane]);
+        double push = mode == MODE_FREE ? 0 : greater(0, tile->normal_force[lane]);
         if (tile->columns[FIELD_WALLS][lane] != 0)
             push = tile->support[lane];
-        tile->columns[OUTCOME_NORMAL_FORCE][lane] = push * inertias[lane];
-        tile->columns[OUTCOME_FRICTION_FORCE][lane] =
-            mode == MODE_FREE ? 0 : friction * inertias[lane];
+        inputs[OUTCOME_NORMAL_FORCE][lane] = push * inertias[lane];
+        inputs[OUTCOME_FRICTION_FORCE][lane] = mode == MODE_FREE ? 0 : friction * inertias[lane];
     }
 }
 
-static void measure_dynamics(Tile *tile)
+static Vec3s outcome_vectors(const Observer *observer, int first)
 {
+    return (Vec3s){observer->inputs[first], observer->inputs[first + 1],
+                   observer->inputs[first + 2]};
+}
+
+static void measure_dynamics(Observer *observer)
+{
+    Tile *tile = observer->tile;
     const World *world = tile->world;
     /* A row shows what the formulas give at its own instant, not just before or after it. */
+    tile_copy(tile, tile->columns[FIELD_HELD_TIME], tile->columns[FIELD_TIME]);
     for (int lane = 0; lane < tile->count; lane++)
-        FOR_EACH (guard, world->guards.all)
+        FOR_EACH (guard, world->guards)
             if (tile->columns[FIELD_PINS][lane] == 0)
                 tile->columns[guard->input][lane] = NAN;
-    tile->acceleration = tile_vectors(tile, OUTCOME_ACCELERATION);
+    tile->acceleration = outcome_vectors(observer, OUTCOME_ACCELERATION);
     dynamics_prepare(tile);
     dynamics_evaluate(tile);
-    measure_contact(tile);
-    for (int index = 0; index < world->scene->forces.count; index++) {
-        Vec3s force = tile_vectors(tile, outcome_of_force(index));
-        if (!world->scene->forces.items[index].name)
+    measure_contact(tile, observer->inputs);
+    FOR_EACH (own, world->forces) {
+        int first = outcome_of_force((int)(own->force - world->scene->forces.items));
+        if (!own->force->name || first < observer->lowest_input)
             continue;
-        dynamics_isolate_force(tile, index, force);
+        Vec3s force = outcome_vectors(observer, first);
+        dynamics_isolate_force(tile, own, force);
         for (int lane = 0; lane < tile->count; lane++)
             vec3_store(force, lane,
                        vec3_scale(vec3_load(force, lane), tile_root(tile, ROOT_MASS)[lane]));
@@ -91,10 +109,15 @@ VECTORISED static bool observer_is_finite(const Observer *observer)
 bool observer_measure(Observer *observer, int64_t step)
 {
     Tile *tile = observer->tile;
-    tile_fill(tile, tile->columns[OUTCOME_STEP], (double)step);
+    tile_fill(tile, observer->inputs[OUTCOME_STEP], (double)step);
     if (observer->needs_dynamics)
-        measure_dynamics(tile);
-    /* The program was compiled with nothing marked as varying, so this runs all of it. */
-    machine_prepare(&observer->machine, tile->columns, tile->count);
+        measure_dynamics(observer);
+    /* These programs were compiled with nothing marked as varying, so this runs all of each. */
+    if (observer->mass_law.program) {
+        machine_prepare(&observer->mass_law, tile->columns, tile->count);
+        tile_copy(tile, tile->columns[tile->world->scene->varying_mass_field],
+                  observer->mass_law.outputs[0]);
+    }
+    machine_prepare(&observer->machine, observer->inputs, tile->count);
     return observer_is_finite(observer);
 }

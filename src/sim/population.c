@@ -10,7 +10,7 @@
 static void add_record(Population *population, BodyId body, double birth)
 {
     const Course *course = population->course;
-    int field_count = course->model->world.field_count;
+    int field_count = course->model->field_count;
     if (population->count == population->capacity) {
         population->capacity += population->capacity / 2 + 16;
         population->records =
@@ -20,6 +20,7 @@ static void add_record(Population *population, BodyId body, double birth)
     model_bind(course->model, course->options->runs[body.run], record);
     record[FIELD_RUN] = body.run;
     record[FIELD_GROUP] = body.group;
+    record[FIELD_ISLAND] = body.run;
     record[FIELD_INDEX] = (double)body.index;
     record[FIELD_BIRTH] = birth;
     record[FIELD_MODE] = RECORD_UNBORN;
@@ -74,7 +75,7 @@ void population_start(Population *population, Arena *arena, const Course *course
     const Plan *plan = &course->plan;
     *population = (Population){course, .capacity = plan->listed_count * course->options->run_count};
     population->records =
-        memory_allocate(population->capacity, course->model->world.field_count * sizeof(double));
+        memory_allocate(population->capacity, course->model->field_count * sizeof(double));
     for (int run = 0; run < course->options->run_count; run++)
         for (int group = 0; group < course->model->groups.count; group++)
             for (int64_t index = 0; index < plan->counts[group]; index++)
@@ -99,7 +100,7 @@ bool population_add_birth(Population *population, Error *error)
     EmitterState *state = population->bracket[1];
     int number = (int)(state - population->emitters);
     const PlannedEmitter *emitter = &course->plan.emitters.items[number];
-    double time = course->model->integrator->is_continuous
+    double time = course->model->scene.is_continuous
                       ? next_time(population)
                       : plan_time(&course->plan, population_next_birth(population));
     if (population->count >= MOST_BODIES_ALIVE)
@@ -124,7 +125,7 @@ bool population_add_birth(Population *population, Error *error)
 
 void population_compact(Population *population)
 {
-    int field_count = population->course->model->world.field_count;
+    int field_count = population->course->model->field_count;
     int64_t kept = 0;
     for (int64_t index = 0; index < population->count; index++) {
         const double *record = population->records + index * field_count;

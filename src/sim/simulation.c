@@ -24,7 +24,6 @@ typedef struct {
     Population population;
     Pool *pool;
     Worker **workers;
-    int lanes;
     Window windows[2], *computing, *finished;
     Delivery delivery;
     bool is_delivered;
@@ -70,8 +69,7 @@ static void share_out(Simulation *simulation, Window *window, int64_t first, int
 {
     /* A few bodies are still shared between the threads, in whole vectors. */
     int thread_count = simulation->course.options->thread_count;
-    int64_t size =
-        lesser_whole(simulation->lanes, greater_whole(32, (count / thread_count + 8) / 8 * 8));
+    int64_t size = lesser_whole(TILE_LANES, greater_whole(32, (count / thread_count + 8) / 8 * 8));
     window->batch_count = (int)((count + size - 1) / size);
     if (window->batch_count > window->batch_capacity) {
         window->batches = memory_resize(window->batches, window->batch_count, sizeof(Batch));
@@ -83,8 +81,8 @@ static void share_out(Simulation *simulation, Window *window, int64_t first, int
         Batch *batch = &window->batches[index];
         batch->first = first + index * size;
         batch->count = (int)lesser_whole(size, count - index * size);
-        batch->records = simulation->population.records +
-                         batch->first * simulation->course.model->world.field_count;
+        batch->records =
+            simulation->population.records + batch->first * simulation->course.model->field_count;
         batch->has_gaps = false;
         batch->rows.size = batch->segments.size = batch->events.size = 0;
         batch->failures.size = batch->warning.size = 0;
@@ -112,7 +110,7 @@ static void do_job(void *context, int job, int thread)
         return;
     }
     if (!simulation->workers[thread])
-        simulation->workers[thread] = worker_create(&simulation->course, simulation->lanes);
+        simulation->workers[thread] = worker_create(&simulation->course);
     /* Neighbouring batches share cache lines, and a batch's buffers change with every row. */
     Batch batch = simulation->computing->batches[job];
     worker_run(simulation->workers[thread], &batch, simulation->computing);
@@ -163,6 +161,21 @@ static bool run_windows(Simulation *simulation)
     return simulation->is_delivered;
 }
 
+static void count_lanes(Course *course, Arena *arena)
+{
+    const Model *model = course->model;
+    course->lanes_of_kind = ARENA_NEW(arena, int, model->worlds.count);
+    for (int index = 0; index < model->groups.count; index++) {
+        const Group *group = &model->groups.items[index];
+        int64_t count =
+            group->emitter ? TILE_LANES : course->plan.counts[index] * course->options->run_count;
+        course->lanes_of_kind[group->kind] =
+            (int)lesser_whole(TILE_LANES, course->lanes_of_kind[group->kind] + count);
+    }
+    for (int kind = 0; kind < model->worlds.count; kind++) /* In whole vectors. */
+        course->lanes_of_kind[kind] = (course->lanes_of_kind[kind] + 7) / 8 * 8;
+}
+
 static void start(Simulation *simulation, Arena *arena)
 {
     Course *course = &simulation->course;
@@ -177,8 +190,7 @@ static void start(Simulation *simulation, Arena *arena)
         course->every = options->every ? options->every : course->plan.every;
     course->earliest_failure = INT64_MAX;
     population_start(&simulation->population, arena, course);
-    int64_t count = course->plan.emitters.count ? TILE_LANES : simulation->population.count;
-    simulation->lanes = (int)lesser_whole(TILE_LANES, (count + 7) / 8 * 8);
+    count_lanes(course, arena);
     simulation->workers = ARENA_NEW(arena, Worker *, options->thread_count);
     simulation->pool = pool_create(options->thread_count);
 }
@@ -188,11 +200,9 @@ static void finish(Simulation *simulation)
     const SimulationOptions *options = simulation->course.options;
     pool_free(simulation->pool);
     for (int thread = 0; thread < options->thread_count; thread++) {
-        Worker *worker = simulation->workers[thread];
-        if (worker && options->evaluations)
-            *options->evaluations +=
-                worker->stepper->tile->evaluations + worker->solo->tile->evaluations;
-        worker_free(worker);
+        int64_t evaluations = worker_free(simulation->workers[thread]);
+        if (options->evaluations)
+            *options->evaluations += evaluations;
     }
     for (Window *window = simulation->windows; window < simulation->windows + 2; window++) {
         for (Batch *batch = window->batches;

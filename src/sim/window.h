@@ -14,6 +14,7 @@ typedef struct {
     Plan plan;
     int64_t every; /* Rows are written at multiples of this; 0 for none. */
     const Program *columns, *selects;
+    int *lanes_of_kind;               /* The most that a batch can have. */
     _Atomic int64_t earliest_failure; /* The step. No batch need go past it. */
 } Course;
 

@@ -49,7 +49,7 @@ static bool add_reference(Series *series, const Convergence *convergence, Error 
 {
     const Recording *first = series->runs;
     LoadOptions options = series->options;
-    options.integrator = integrator_accurate.about.name;
+    options.integrator = integrator_at(0)->about.name;
     Model *model = scenario_load(series->source, &options, error);
     if (!model)
         return false;

@@ -87,7 +87,7 @@ static void add_input_columns(Judge *judge)
 {
     const Model *model = judge->model;
     int outcome_count = -outcome_of_force(model->scene.forces.count - 1);
-    int input_count = outcome_count + model->world.field_count;
+    int input_count = outcome_count + model->field_count;
     judge->column_of = ARENA_NEW(&judge->arena, int, input_count) + outcome_count;
     judge->inputs = ARENA_NEW(&judge->arena, double, input_count) + outcome_count;
     bool *is_read = ARENA_NEW(&judge->arena, bool, input_count) + outcome_count;
@@ -98,7 +98,7 @@ static void add_input_columns(Judge *judge)
     for (Node node = 0; node < graph->count; node++) {
         int input = graph->nodes[node].input;
         if (graph->nodes[node].operation == OP_INPUT && input >= -outcome_count &&
-            input < model->world.field_count && is_read[input])
+            input < model->field_count && is_read[input])
             judge->column_of[input] = add_column(judge, node);
     }
 }
@@ -244,7 +244,7 @@ static bool judge_run(Judge *judge, double dt, int thread_count, Error *error)
     int count = model->expectations.count;
     judge->tests = ARENA_NEW(&judge->arena, Test, count);
     judge->moments = ARENA_NEW(&judge->arena, double, count);
-    double *record = ARENA_NEW(&judge->arena, double, model->world.field_count);
+    double *record = ARENA_NEW(&judge->arena, double, model->field_count);
     model_bind(model, (Run){0}, record);
     for (int number = 0; number < count; number++)
         add_test(judge, number, record);

@@ -1,23 +1,24 @@
-"""What must hold for any scenario. TRAJSIM_SEEDS=FIRST:END tries other seeds, or more."""
+"""What must hold for any scenario."""
 
 import math
 import os
 
 import pytest
 
-from program import events, read_rows, run, trajsim
+from program import SEEDS, events, read_rows, run, trajsim
 from random_scenarios import Builder
+from units import in_units
 
-SEEDS = range(*map(int, os.environ.get("TRAJSIM_SEEDS", "0:80").split(":")))
 STATE = ["x", "y", "z", "vx", "vy", "vz"]
 PLAIN = ["semi_implicit_euler", "euler", "verlet", "rk4"]
 
 
-def whole_seconds(scenario, rows_a_second, *options):
-    """Each body's state at every whole second, and at its end."""
-    rows = run(scenario, "--dt", f"1/{rows_a_second}", "--every", rows_a_second, *options)
+def whole_seconds(scenario, rows_a_second, *options, metre=1, second=1):
+    """Each body's state at every whole second, and at its end, in SI units."""
+    rows = run(scenario, "--dt", f"{second}/{rows_a_second}", "--every", rows_a_second, *options)
     rows.sort(key=lambda row: (row["body"], row["t"]))
-    return [[row[name] for name in ["t", *STATE]] for row in rows]
+    sizes = [second] + [metre] * 3 + [metre / second] * 3
+    return [[row[name] / size for name, size in zip(["t", *STATE], sizes)] for row in rows]
 
 
 def distance(first, second):
@@ -26,17 +27,35 @@ def distance(first, second):
     return max(abs(a - b) / max(1, abs(a)) for rows in zip(first, second) for a, b in zip(*rows))
 
 
-@pytest.mark.parametrize("seed", SEEDS)
-def test_the_result_does_not_depend_on_dt(seed):
-    scenario = Builder(seed).scenario
-    fine = whole_seconds(scenario, 60)
-    apart = max(distance(fine, whole_seconds(scenario, rate)) for rate in (10, 1))
-    if apart > 1e-6:
-        # A motion that magnifies a nudge a hundredfold does the same to each substep's error.
-        nudged = [whole_seconds(scenario, 60, "--set", f"nudge={size}") for size in (1e-8, -1e-8)]
-        if max(distance(fine, other) for other in nudged) > 1e-6:
-            pytest.skip(f"seed {seed} is sensitive to a nudge, and differs by {apart:.1g}")
-    assert apart <= 1e-6
+def require_agreement(scenario_of, variants):
+    """Each seed's variants agree with its run at dt 1/60, unless a nudge changes that as much: a
+    motion that magnifies a nudge a hundredfold does the same to each substep's error."""
+    excused = []
+    for seed in SEEDS:
+        scenario = scenario_of(seed)
+        fine = whole_seconds(scenario, 60)
+        apart = max(distance(fine, other) for other in variants(scenario, seed))
+        if apart > 1e-6:
+            nudged = [whole_seconds(scenario, 60, "--set", f"nudge={size}") for size in (1e-8, -1e-8)]
+            assert max(distance(fine, other) for other in nudged) > 1e-6, f"seed {seed}: {apart:.1g}"
+            excused.append(seed)
+    print("sensitive to a nudge:", excused)
+    assert len(excused) <= 1 + len(SEEDS) // 200, excused
+
+
+def test_the_result_does_not_depend_on_dt():
+    require_agreement(lambda seed: Builder(seed).scenario,
+                      lambda scenario, seed: [whole_seconds(scenario, rate) for rate in (10, 1)])
+
+
+def test_the_result_does_not_depend_on_the_units():
+    units = [(1e-9, 1), (1e9, 1), (1, 1e-9), (1, 1e9), (1e-9, 1e9), (1e9, 1e-9)]
+
+    def variants(scenario, seed):
+        metre, second = units[seed % len(units)]
+        return [whole_seconds(in_units(scenario, metre, second), 60, metre=metre, second=second)]
+
+    require_agreement(lambda seed: in_units(Builder(seed).scenario, 1, 1), variants)
 
 
 @pytest.mark.parametrize("seed", SEEDS)

@@ -18,6 +18,18 @@ static const Key keys[] = {
     {0},
 };
 
+/* Within its core, of radius c, the pull is a spring of frequency w. A body there that is too slow
+ * ever to leave, v^2 + w^2 d^2 < w^2 c^2, is damped critically, and so comes to rest. */
+static Node capture_rate(Scene *scene, const Attractor *given, Node d)
+{
+    Graph *graph = scene->graph;
+    Node c = FORMULA(graph, "1e-6 * min_distance", given->min_distance);
+    Node w2 =
+        FORMULA(graph, "strength / (min_distance^2 * c)", given->strength, given->min_distance, c);
+    return FORMULA(graph, "c && w2 > 0 && speed^2 < w2 * (c^2 - d^2) ? -2 * sqrt(w2) : 0", c, w2,
+                   scene->body.speed, d);
+}
+
 /* The pull is a formula, so that the kinks at the two distances are located like any others. */
 static bool prepare(Scene *scene, Force *force, Error *error)
 {
@@ -34,9 +46,13 @@ static bool prepare(Scene *scene, Force *force, Error *error)
      * settled there. It fades over the last millionth of min_distance instead. */
     Node reach =
         FORMULA(graph, "min_distance ? max(d, 1e-6 * min_distance) : d", d, given.min_distance);
-    Node pull =
-        FORMULA(graph, "d ? strength / (clamped^2 * reach) : 0", d, given.strength, clamped, reach);
-    force_set_vector(graph, force, nodes_scale(graph, inward, pull));
+    Node pull = graph_mark_wild(
+        graph, FORMULA(graph, "strength / (clamped^2 * reach)", given.strength, clamped, reach));
+    NodeVector acceleration = nodes_scale(graph, inward, node_select(graph, d, pull, NODE_ZERO));
+    if (scene->is_continuous)
+        acceleration = nodes_add_scaled(graph, acceleration, scene->body.velocity,
+                                        capture_rate(scene, &given, d));
+    force_set_vector(graph, force, acceleration);
     return true;
 }
 

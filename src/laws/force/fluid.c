@@ -59,7 +59,8 @@ static bool demand(Scene *scene, const Force *force, Node holds, const char *tex
 {
     Graph *graph = scene->graph;
     Requirement requirement = {holds, NODE_ABSENT,
-                               .demand = arena_format(graph->arena, "%s: %s", force->place, text)};
+                               .demand = arena_format(graph->arena, "%s: %s", force->place, text),
+                               .audience = force->audience};
     return scene_require(scene, requirement, error);
 }
 
@@ -177,9 +178,8 @@ static bool prepare(Scene *scene, Force *force, Error *error)
 
     Node displaced = node_multiply(graph, fluid->density, scene->body.volume);
     Node added = node_multiply(graph, fluid->added_mass, displaced);
-    added =
+    force->added_mass =
         node_select(graph, force->weight, node_multiply(graph, force->weight, added), NODE_ZERO);
-    scene->added_mass = node_add(graph, scene->added_mass, added);
 
     force->values = force_blank_values(graph, sizeof(Fluid) / sizeof(double));
     FORCE_VALUE(force, Fluid, wind) = fluid->wind;

@@ -30,8 +30,24 @@ LANE_INLINE Effect effect(Spring spring, Body body)
 
 FORCE_KERNEL(spring_kernel, Spring, effect)
 
+/* In a close pass the spring swings round, and its damping drops out for a moment: by about
+ * c |r x v| / |r|, where r is the offset from the anchor. */
+static bool prepare(Scene *scene, Force *force, Error *error)
+{
+    (void)error;
+    Graph *graph = scene->graph;
+    NodeVector offset =
+        nodes_subtract(graph, scene->body.position, FORCE_VALUE(force, Spring, anchor));
+    Node moment = nodes_length(graph, nodes_cross(graph, offset, scene->body.velocity));
+    Node swing = graph_mark_wild(graph, node_divide(graph, moment, nodes_length(graph, offset)));
+    Node rate = node_divide(graph, FORCE_VALUE(force, Spring, damping), scene->body.mass);
+    force->hazard = node_when(graph, force->weight, node_multiply(graph, rate, swing));
+    return true;
+}
+
 const ForceLaw law_of_spring = {
     {"spring", "A damped spring between the body and an anchor.", .keys = keys},
     .kernel = spring_kernel,
     .reads_position = true,
+    .prepare = prepare,
 };

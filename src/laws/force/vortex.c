@@ -27,9 +27,10 @@ static bool prepare(Scene *scene, Force *force, Error *error)
     NodeVector offset = nodes_subtract(graph, scene->body.position, given.center);
     NodeVector around = nodes_cross(graph, nodes_unit(graph, given.axis), offset);
     Node d = nodes_length(graph, around);
-    Node swirl = FORMULA(graph, "d ? strength / (max(d, min_distance) * d) : 0", d, given.strength,
-                         given.min_distance);
-    force_set_vector(graph, force, nodes_scale(graph, around, swirl));
+    Node swirl = graph_mark_wild(graph, FORMULA(graph, "strength / (max(d, min_distance) * d)", d,
+                                                given.strength, given.min_distance));
+    force_set_vector(graph, force,
+                     nodes_scale(graph, around, node_select(graph, d, swirl, NODE_ZERO)));
     return true;
 }
 

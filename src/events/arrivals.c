@@ -1,9 +1,8 @@
 /* The ends of a step cannot tell a crossing from a jump over zero, such as the wrap of % or a
  * pole. So bisection finds each place where a switch of the difference d = a - b flips, its sign
  * among them, and looks at d on both sides. */
-#include "integrate/arrivals.h"
-
 #include "base/memory.h"
+#include "events/rules.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -14,7 +13,7 @@ static const double NARROWEST = 0x1p-50;
 enum { MOST_FLIPS = 400000 };
 
 typedef struct {
-    const Equality *equality;
+    const WorldEquality *equality;
     const double *start, *end;
     double *record, *outputs, *other_outputs;
     int flips;
@@ -62,7 +61,7 @@ static void search(Chord *chord, double low, double high)
     if (high - low <= NARROWEST) {
         chord->flips++;
         if (arrives(chord, low, high))
-            buffer_append(chord->arrivals, &(Arrival){high, chord->equality->field},
+            buffer_append(chord->arrivals, &(Arrival){high, chord->equality->equality->field},
                           sizeof(Arrival));
         return;
     }
@@ -70,19 +69,31 @@ static void search(Chord *chord, double low, double high)
     search(chord, (low + high) / 2, high);
 }
 
-bool arrivals_find(const Equality *equality, const double *start, const double *end,
-                   int field_count, Buffer *arrivals)
+Buffer arrivals_find(Instant *instant)
 {
-    int output_count = equality->program->output_count;
-    double *room = memory_allocate(field_count + 2 * output_count, sizeof *room);
-    Chord chord = {equality,
-                   start,
-                   end,
-                   .record = memcpy(room, end, field_count * sizeof *room),
-                   .outputs = room + field_count,
-                   .other_outputs = room + field_count + output_count,
-                   .arrivals = arrivals};
-    search(&chord, 0, 1);
-    free(room);
-    return chord.flips <= MOST_FLIPS;
+    const World *world = instant->world;
+    Buffer found = {0};
+    double start[FIELD_MASS] = {[FIELD_TIME] = instant->step_start.time};
+    vec3_write(start + FIELD_POSITION, instant->step_start.position);
+    vec3_write(start + FIELD_VELOCITY, instant->step_start.velocity);
+    FOR_EACH (equality, world->equalities) {
+        int output_count = equality->program->output_count;
+        double *room = memory_allocate(world->field_count + 2 * output_count, sizeof *room);
+        Chord chord = {equality,
+                       start,
+                       instant->probe->record,
+                       .record =
+                           memcpy(room, instant->probe->record, world->field_count * sizeof *room),
+                       .outputs = room + world->field_count,
+                       .other_outputs = room + world->field_count + output_count,
+                       .arrivals = &found};
+        search(&chord, 0, 1);
+        free(room);
+        if (chord.flips > MOST_FLIPS)
+            INSTANT_FAIL(instant, "%s changes too often in one step; try a smaller dt",
+                         equality->watch->place);
+    }
+    if (found.size)
+        qsort(found.bytes, found.size / sizeof(Arrival), sizeof(Arrival), order_of_doubles);
+    return found;
 }

@@ -1,0 +1,81 @@
+/* Every threshold of the stepping and event code. Each is a pure number, to be multiplied by one
+ * of the body's own scales, so a scenario in other units gives the same answer in those units.
+ * docs/theory.md gives the longer reasons. */
+#pragma once
+
+#include "base/order.h"
+
+#include <float.h>
+#include <math.h>
+
+/* What rounding can do to a short sum, as a share of the sizes of its terms. */
+#define ROUNDING (16 * DBL_EPSILON)
+
+/* A margin's band is this share of the sizes that went into it. Within it, the sign means nothing.
+ * A crossing is located to one rounding, which is a band over BAND_ROUNDINGS. */
+enum { BAND_ROUNDINGS = 64 };
+#define BAND (BAND_ROUNDINGS * DBL_EPSILON)
+
+/* A body this many bands from a boundary may still be pinned to it, and a hop that is no higher
+ * is lost in rounding. */
+#define NEAR_BANDS 64
+
+/* A coefficient that only touches zero, as a table does at a knot, can round to this far below. */
+#define COEFFICIENT_ROUNDING 1e-12
+
+/* Planes whose normals differ by less than this angle restrain nothing more than one of them. */
+#define PARALLEL_ANGLE 1e-6
+
+/* The errors of many substeps add up, so each gets this share of `tolerance`. */
+#define SUBSTEP_SHARE 0.1
+
+/* An error is always allowed if it is below this share of the body's peak speed. Otherwise a decay
+ * to rest would be followed for ever. */
+static inline double tolerance_floor(double tolerance)
+{
+    return greater(1e-4 * tolerance, ROUNDING);
+}
+
+/* Arithmetic on subnormal numbers can be a hundred times slower, and drag leads straight to them.
+ * A smaller speed becomes 0, which keeps squares and products normal too. */
+#define LEAST_SPEED 1e-100
+
+/* Bouncing ends when the rebound is slower than this share of the peak speed. The hop is then
+ * tolerance / 1000 of the highest that such a speed could make. */
+static inline double tolerance_last_bounce(double tolerance)
+{
+    return sqrt(1e-3 * tolerance);
+}
+
+/* Chatter that drag wears down takes 1 / share crossings to slow to a share of its first speed,
+ * not log(1 / share). So it ends sooner: when it strays 1000 * tolerance as far as it first did. */
+static inline double tolerance_chatter(double tolerance)
+{
+    return lesser(sqrt(1e3 * tolerance), 1e-2);
+}
+
+/* An impact slower than this share of the peak speed is a body easing onto a surface that it
+ * already lay against, and is not logged. */
+#define GENTLEST_IMPACT 1e-7
+
+/* A body that stops rising starts a real fall if it accelerates at this share of gravity. */
+#define GENTLEST_FALL 1e-7
+
+/* A limit's `set` undoes the motion across its edge if it leaves less than this share of it. */
+#define LIMIT_LEAK 1e-6
+
+/* A limit's `set` is differentiated this share of the speed beyond its edge, so that a min() or a
+ * clamp() in it takes the branch that acts. */
+#define LIMIT_OVERSHOOT 1e-12
+
+/* Friction written as -v / speed holds a body to this share of its peak speed. */
+#define CREEP_SHARE 1e-10
+
+/* To see where a body is heading, it is looked at this share of dt ahead. */
+#define GLANCE 1e-6
+
+/* The shortest span of time that the clock can tell from none, at the time t. */
+static inline double tolerance_instant(double t, double dt)
+{
+    return ROUNDING * greater(t, dt);
+}

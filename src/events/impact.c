@@ -1,0 +1,340 @@
+#include "base/number.h"
+#include "dynamics/contact.h"
+#include "dynamics/reaction.h"
+#include "events/rules.h"
+
+#include <string.h>
+
+/* In a narrow wedge, impacts that lose energy can follow one another without end. */
+enum { MOST_IMPACTS_AT_ONCE = 1000 };
+
+static int surface_count(const Instant *instant)
+{
+    return instant->world->scene->surfaces.count;
+}
+
+static Trio supports_of(const Instant *instant)
+{
+    return contact_supports(instant->probe->record[FIELD_MODE],
+                            instant->probe->record[FIELD_WALLS]);
+}
+
+/* How far the body can have come, in a step, to where it is. Rounding may be left of that. */
+static double reach_of(const Instant *instant)
+{
+    double dt = instant->resolution.dt;
+    return lesser(dt * instant->speed_scale,
+                  vec3_largest(probe_position(instant->probe)) + dt * dt * instant->gravity);
+}
+
+/* A gap along this normal of no more than this is rounding. */
+static double rounding_in_gap(const Instant *instant, Vec3 normal)
+{
+    return ROUNDING * (vec3_dot_sizes(probe_position(instant->probe), normal) + reach_of(instant));
+}
+
+static double rounding_in_speed(const Instant *instant)
+{
+    return ROUNDING * greater(instant->speed_scale, vec3_largest(probe_velocity(instant->probe)));
+}
+
+static Vec3 place_in(Instant *instant, const Corner *corner, Vec3 position)
+{
+    View view = probe_surfaces(instant->probe);
+    return contact_place(view.tile, view.lane, corner, position);
+}
+
+/* Fills the surface normals, and the surface values with the gaps. */
+static void measure_surfaces(Instant *instant)
+{
+    View view = probe_surfaces(instant->probe);
+    Vec3 position = probe_position(instant->probe);
+    Trio supports = supports_of(instant);
+    for (int surface = 0; surface < surface_count(instant); surface++) {
+        Vec3 normal = instant->surface_normals[surface] =
+            vec3_load(tile_normals(view.tile, surface), view.lane);
+        double gap = tile_gap(view.tile, view.lane, surface, position);
+        bool rests = trio_has(supports, surface) &&
+                     fabs(gap) <= 16 * NEAR_BANDS * rounding_in_gap(instant, normal);
+        instant->surface_values[surface] = rests ? 0 : gap;
+    }
+    if (!instant->world->scene->has_ground)
+        instant->surface_values[GROUND] = INFINITY;
+}
+
+static Reaction find_reaction(const Instant *instant, double slack)
+{
+    return reaction_find(instant->surface_normals, instant->surface_values, surface_count(instant),
+                         slack);
+}
+
+/* Replaces each gap by the velocity's part along the normal, or by infinity if there is a gap.
+ * Returns whether the body touches any surface. */
+static bool measure_approaches(Instant *instant)
+{
+    measure_surfaces(instant);
+    bool touches_any = false;
+    for (int surface = 0; surface < surface_count(instant); surface++) {
+        double *value = &instant->surface_values[surface];
+        bool touches = *value <= rounding_in_gap(instant, instant->surface_normals[surface]);
+        *value = touches
+                     ? vec3_dot(probe_velocity(instant->probe), instant->surface_normals[surface])
+                     : INFINITY;
+        touches_any |= touches;
+    }
+    return touches_any;
+}
+
+bool impact_place(Instant *instant)
+{
+    for (int round = 0; round < 30; round++) {
+        measure_surfaces(instant);
+        Reaction reaction = find_reaction(instant, 0);
+        Vec3 placed = vec3_add(probe_position(instant->probe), reaction.push);
+        if (!reaction.corner.surfaces.count)
+            return round > 0;
+        /* A push from far behind leaves rounding errors of its own size. */
+        placed = place_in(instant, &reaction.corner, placed);
+        probe_set_vector(instant->probe, FIELD_POSITION, placed);
+        if (vec3_largest(reaction.push) <= greater(reach_of(instant), vec3_largest(placed)))
+            break;
+    }
+    return true;
+}
+
+bool impact_is_last_bounce(const Instant *instant, Vec3 normal, double speed, double pressing,
+                           bool is_hop)
+{
+    double peak = greater(instant->probe->record[FIELD_PEAK_SPEED], instant->arrival_speed);
+    /* A hop rises to speed^2 / (2 pressing). */
+    double lowest = is_hop ? 4 * NEAR_BANDS * rounding_in_gap(instant, normal) : 0;
+    return pressing > 0 && (speed <= tolerance_last_bounce(instant->resolution.tolerance) * peak ||
+                            speed * speed < 2 * pressing * lowest);
+}
+
+static bool ends_bouncing(Instant *instant, Vec3 normal, double approach, double restitution)
+{
+    Probe *probe = instant->probe;
+    double rebound = restitution * approach;
+    /* An elastic bounce that only drag wears down would take millions of impacts to get so low.
+     * It is chatter, and ends as chatter does. */
+    bool is_chatter = false;
+    if (restitution == 1) {
+        probe_hold(probe, FIELD_CHATTER_SPEED,
+                   greater(approach, probe->record[FIELD_CHATTER_SPEED]));
+        is_chatter = rebound <= tolerance_chatter(instant->resolution.tolerance) *
+                                    probe->record[FIELD_CHATTER_SPEED];
+    }
+    /* Most bounces are far from the last, whatever the forces are after them. */
+    if (!is_chatter &&
+        !impact_is_last_bounce(instant, normal, rebound,
+                               4 * vec3_largest(instant->acceleration) + DBL_MIN, true))
+        return false;
+    Point points[2] = {{.time = probe->record[FIELD_TIME],
+                        .position = probe_position(probe),
+                        .velocity = probe_velocity(probe)}};
+    points[1] = points[0];
+    points[1].velocity = vec3_add_scaled(points[0].velocity, normal, approach + rebound);
+    probe_evaluate(probe, points, 2);
+    double pressing = -vec3_dot(points[1].acceleration, normal);
+    return (is_chatter && pressing > greater(0, -vec3_dot(points[0].acceleration, normal))) ||
+           impact_is_last_bounce(instant, normal, rebound, pressing, true);
+}
+
+static double plain_restitution(Instant *instant, int surface, double approach, double restitution)
+{
+    int field = instant->world->first_rebound_field + surface;
+    double gain =
+        fabs(vec3_dot(instant->step_start.acceleration, instant->surface_normals[surface])) *
+        instant->resolution.dt;
+    double previous = instant->probe->record[field];
+    if (approach <= gain * (1 + 1e-9))
+        restitution = 0;
+    /* The speed gained while overshooting the surface can make up for all that an impact takes,
+     * and so keep a small bounce going for ever. Such a bounce does not get that gain. */
+    if (instant->step_lags && restitution < 1 && restitution * approach >= previous &&
+        approach <= previous + 2 * gain && previous > 0)
+        restitution *= previous / approach;
+    probe_hold(instant->probe, field, restitution * approach);
+    return restitution;
+}
+
+static bool read_coefficient(Instant *instant, int surface, int root, const char *name,
+                             double *value)
+{
+    *value = probe_root(instant->probe, root);
+    if (!(*value >= -COEFFICIENT_ROUNDING && isfinite(*value)))
+        INSTANT_FAIL(instant, "the %s of \"%s\" must be a finite number, 0 or more, but it is %s",
+                     name, instant->world->scene->surfaces.items[surface].name,
+                     number_text(*value).text);
+    return !instant->has_ended;
+}
+
+static void strike(Instant *instant, int surface, bool is_news)
+{
+    Vec3 velocity = probe_velocity(instant->probe), normal = instant->surface_normals[surface];
+    double approach = -vec3_dot(velocity, normal), restitution, friction = 0;
+    if (!read_coefficient(instant, surface, world_surface_root(surface, SURFACE_RESTITUTION),
+                          "restitution", &restitution) ||
+        (surface == GROUND &&
+         !read_coefficient(instant, surface, ROOT_FRICTION, "friction", &friction)))
+        return;
+    if (!instant->world->scene->is_continuous) {
+        restitution = plain_restitution(instant, surface, approach, restitution);
+    } else if (ends_bouncing(instant, normal, approach, restitution)) {
+        restitution = 0;
+        is_news &= approach >= GENTLEST_IMPACT * instant->probe->record[FIELD_PEAK_SPEED] +
+                                   NEAR_BANDS * rounding_in_speed(instant);
+    }
+    Vec3 along =
+        contact_shorten(vec3_reject(velocity, normal), friction * (1 + restitution) * approach);
+    const double *before = instant_keep_before(instant);
+    probe_set_vector(instant->probe, FIELD_VELOCITY,
+                     vec3_add_scaled(along, normal, restitution * approach));
+    if (is_news)
+        instant_raise(instant, EVENT_IMPACT, surface, before);
+}
+
+/* The surface that the body is moving into fastest, or -1. */
+static int next_struck(Instant *instant, double slack)
+{
+    int found = -1;
+    measure_approaches(instant);
+    for (int surface = 0; surface < surface_count(instant); surface++)
+        if (instant->surface_values[surface] <
+            (found < 0 ? -slack : instant->surface_values[found]))
+            found = surface;
+    return found;
+}
+
+/* In a groove, each side lifts the body off the other, ever more slightly. Below this speed of
+ * leaving, it has settled into the groove. */
+static double settling_speed(const Instant *instant)
+{
+    int touched = 0;
+    for (int surface = 0; surface < surface_count(instant); surface++)
+        touched += isfinite(instant->surface_values[surface]);
+    if (touched < 2 || !instant->world->scene->is_continuous ||
+        vec3_largest(instant->acceleration) == 0)
+        return 0;
+    double lowest = 4 * NEAR_BANDS * rounding_in_gap(instant, vec3_unit(instant->acceleration));
+    return greater(tolerance_last_bounce(instant->resolution.tolerance) *
+                       instant->probe->record[FIELD_PEAK_SPEED],
+                   sqrt(2 * vec3_length(instant->acceleration) * lowest));
+}
+
+/* Ends what impacts are left as if they had no rebound, and clears the rounding that they made. */
+static void finish_impacts(Instant *instant, double slack)
+{
+    double slowest = greater(slack, settling_speed(instant));
+    bool leaves_all = true;
+    for (int surface = 0; surface < surface_count(instant); surface++)
+        leaves_all &= instant->surface_values[surface] > slowest;
+    if (leaves_all)
+        return;
+    Vec3 velocity = vec3_add(probe_velocity(instant->probe), find_reaction(instant, slack).push);
+    Corner corner = {0};
+    for (int surface = 0; surface < surface_count(instant); surface++)
+        if (isfinite(instant->surface_values[surface]) &&
+            vec3_dot(velocity, instant->surface_normals[surface]) <= slowest)
+            corner_add(&corner, surface, instant->surface_normals[surface]);
+    velocity = corner_free_part(&corner, velocity);
+    probe_set_vector(instant->probe, FIELD_POSITION,
+                     place_in(instant, &corner, probe_position(instant->probe)));
+    probe_set_vector(instant->probe, FIELD_VELOCITY,
+                     vec3_largest(velocity) <= slack ? (Vec3){0} : velocity);
+}
+
+bool impact_rebound(Instant *instant)
+{
+    double slack = rounding_in_speed(instant);
+    bool *was_struck = instant->was_struck;
+    memset(was_struck, 0, surface_count(instant) * sizeof *was_struck);
+    int count = 0;
+    for (int surface; (surface = next_struck(instant, slack)) >= 0 && count < MOST_IMPACTS_AT_ONCE;
+         count++) {
+        strike(instant, surface, !was_struck[surface]);
+        was_struck[surface] = true;
+        if (instant->has_ended)
+            return true;
+        /* The next impact's coefficients may depend on the new velocity. */
+        while (switches_follow(instant))
+            ;
+    }
+    if (count)
+        finish_impacts(instant, slack);
+    return count > 0;
+}
+
+/* The acceleration before any surface reacts. It may leave the body free of them. */
+static Vec3 applied_acceleration(Instant *instant)
+{
+    if (instant->probe->record[FIELD_PINS] == 0) {
+        probe_set(instant->probe, FIELD_MODE, MODE_FREE);
+        probe_set(instant->probe, FIELD_WALLS, 0);
+        return probe_point(instant->probe).acceleration;
+    }
+    /* What a pin supplies depends on the supports, so it is found with the present ones. */
+    Trio supports = supports_of(instant);
+    View view = probe_look(instant->probe);
+    Vec3 applied = vec3_load(view.tile->load, view.lane);
+    for (int index = 0; index < supports.count; index++) {
+        int surface = supports.items[index];
+        double push = view.tile->margins[MARGIN_SURFACES + surface][view.lane];
+        applied = vec3_add_scaled(applied, instant->surface_normals[surface], -push);
+    }
+    return applied;
+}
+
+/* The surfaces that push, among those that the body touches and is not leaving or striking. */
+static Corner find_supports(Instant *instant)
+{
+    double speed_slack = rounding_in_speed(instant), *values = instant->surface_values;
+    bool any = false;
+    for (int surface = 0; surface < surface_count(instant); surface++)
+        any |= fabs(values[surface]) <= speed_slack;
+    if (!any)
+        return (Corner){0};
+    Vec3 applied = applied_acceleration(instant);
+    for (int surface = 0; surface < surface_count(instant); surface++)
+        values[surface] = fabs(values[surface]) <= speed_slack
+                              ? vec3_dot(applied, instant->surface_normals[surface])
+                              : INFINITY;
+    double slack = tile_slack(applied);
+    Reaction reaction = find_reaction(instant, slack);
+    /* A body that nothing lifts is on the ground, even if nothing presses it there. */
+    Corner corner = reaction.corner;
+    Vec3 up = instant->surface_normals[GROUND];
+    if (values[GROUND] + vec3_dot(reaction.push, up) <= slack)
+        corner_add(&corner, GROUND, up);
+    return corner;
+}
+
+static bool are_same(Trio a, Trio b)
+{
+    for (int index = 0; index < a.count; index++)
+        if (!trio_has(b, a.items[index]))
+            return false;
+    return a.count == b.count;
+}
+
+bool impact_choose_supports(Instant *instant)
+{
+    double mode = instant->probe->record[FIELD_MODE], walls = instant->probe->record[FIELD_WALLS];
+    Trio old = supports_of(instant);
+    if (!measure_approaches(instant) && !old.count)
+        return false;
+    Corner corner = find_supports(instant);
+    bool is_same = are_same(old, corner.surfaces);
+    probe_set(instant->probe, FIELD_WALLS,
+              is_same ? walls : trio_pack(trio_without(corner.surfaces, GROUND)));
+    if (trio_has(corner.surfaces, GROUND)) {
+        bool is_still = vec3_largest(probe_velocity(instant->probe)) == 0;
+        probe_set(instant->probe, FIELD_MODE, is_still ? MODE_STUCK : MODE_SLIDING);
+        if (is_still && !(probe_margin(instant->probe, MARGIN_FRICTION) >= 0))
+            probe_set(instant->probe, FIELD_MODE, MODE_SLIDING);
+    } else {
+        probe_set(instant->probe, FIELD_MODE, MODE_FREE);
+    }
+    return !is_same || mode != instant->probe->record[FIELD_MODE];
+}

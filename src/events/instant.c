@@ -1,0 +1,308 @@
+/* An instant is resolved by making one change at a time, until none is due. Each can call for any
+ * of the others: an impact sets off an event, whose `set` lifts the body off the ground. */
+#include "dynamics/contact.h"
+#include "dynamics/pin.h"
+#include "events/rules.h"
+#include "laws/path.h"
+
+enum { MOST_ROUNDS = 1000 };
+
+Instant *instant_create(Arena *arena, const World *world, Resolution resolution, Listener listener)
+{
+    Instant *instant = ARENA_NEW(arena, Instant, 1);
+    int surface_count = world->scene->surfaces.count;
+    *instant = (Instant){
+        .world = world,
+        .resolution = resolution,
+        .probe = probe_create(arena, world, resolution),
+        .listener = listener,
+        .levels = ARENA_NEW(arena, double, world->passive.end),
+        .bands = ARENA_NEW(arena, double, world->passive.end),
+        .notes = ARENA_NEW(arena, GuardNotes, world->guards.count),
+        .before = ARENA_NEW(arena, double, world->field_count),
+        .watch_values = ARENA_NEW(arena, double, world->watches.count),
+        .surface_values = ARENA_NEW(arena, double, surface_count),
+        .surface_normals = ARENA_NEW(arena, Vec3, surface_count),
+        .was_struck = ARENA_NEW(arena, bool, surface_count),
+    };
+    return instant;
+}
+
+void instant_begin(Instant *instant, int member, int64_t step)
+{
+    instant->member = member;
+    instant->step = step;
+    instant->is_surveyed = instant->has_ended = false;
+    instant->error.kind = ERROR_NONE;
+}
+
+/* Always true. */
+static bool note_jump(Instant *instant)
+{
+    sliding_release_all(instant);
+    return instant->has_jumped = true;
+}
+
+static bool is_news(const Instant *instant, const Watch *watch, EventKind kind)
+{
+    if (kind == EVENT_NONE || instant->is_silent)
+        return watch->fires_at_start && kind == EVENT_OWN;
+    /* A condition that turns true straight after birth still fires, and a body that starts on a
+     * region's face enters it. */
+    if (instant->occasion == OCCASION_BIRTH)
+        return kind == EVENT_OWN || kind == EVENT_ENTER;
+    return kind != EVENT_APEX || !instant->has_jumped;
+}
+
+/* Whether a body that has stopped rising starts to fall. One that creeps up to a balance has a
+ * speed and an acceleration that are both no more than error. */
+static bool starts_to_fall(Instant *instant)
+{
+    Point here = probe_point(instant->probe);
+    View view = probe_look(instant->probe);
+    Vec3 gravity = vec3_load(tile_root_vectors(view.tile, ROOT_GRAVITY), view.lane);
+    if (instant->probe->record[FIELD_MODE] != MODE_FREE && vec3_largest(here.velocity) == 0 &&
+        vec3_length(vec3_load(view.tile->load, view.lane)) <= view.tile->hold[view.lane])
+        return false;
+    return vec3_dot(here.acceleration, gravity) > GENTLEST_FALL * vec3_dot(gravity, gravity);
+}
+
+static bool report_breach(Instant *instant, const Watch *watch)
+{
+    const Scene *scene = instant->world->scene;
+    scene_describe_breach(scene, &scene->requirements.items[watch->detail],
+                          instant_keep_before(instant), &instant->error);
+    instant->error.kind = instant->occasion == OCCASION_BIRTH ? ERROR_INPUT : ERROR_SIMULATION;
+    return instant->has_ended = true;
+}
+
+static bool update_watch(Instant *instant, const Watch *watch, double value)
+{
+    double remembered = instant->probe->record[watch->field];
+    if (watch->fall == EVENT_BREACH && value != 1)
+        return report_breach(instant, watch);
+    if (isnan(value) && watch->rise == EVENT_OWN) {
+        INSTANT_FAIL(instant, "%s has no value", watch->place);
+        return true;
+    }
+    if (value == remembered || isnan(value) || sliding_replaces(instant, watch))
+        return false;
+    EventKind kind = value != 0 ? watch->rise : watch->fall;
+    bool is_told = is_news(instant, watch, kind);
+    if (is_told && kind == EVENT_APEX && remembered == APEX_RISING && !starts_to_fall(instant)) {
+        probe_set(instant->probe, watch->field, APEX_STALLED);
+        return true;
+    }
+    probe_set(instant->probe, watch->field, value);
+    if (is_told && instant_raise(instant, kind, watch->detail, NULL) && !instant->has_ended) {
+        instant->may_turn = note_jump(instant);
+        sliding_try_limits(instant, watch);
+    }
+    return true;
+}
+
+/* All are judged on one evaluation, so that one event's effect hides no other at this instant,
+ * not even by stopping the body. */
+static bool update_watches(Instant *instant)
+{
+    const World *world = instant->world;
+    bool changed = false, has_stopped = false;
+    for (int index = 0; index < world->watches.count; index++)
+        instant->watch_values[index] = probe_root(instant->probe, world->watches.items[index].root);
+    for (int index = 0; index < world->watches.count && instant->error.kind == ERROR_NONE;
+         index++) {
+        const Watch *watch = world->watches.items[index].watch;
+        double value = instant->watch_values[index];
+        has_stopped |= instant->has_ended;
+        instant->has_ended = false;
+        if (!has_stopped || (watch->fall != EVENT_BREACH && !isnan(value)))
+            changed |= update_watch(instant, watch, value);
+    }
+    instant->has_ended |= has_stopped;
+    instant->is_silent = false;
+    return changed;
+}
+
+static void force_equalities(Instant *instant, double value)
+{
+    FOR_EACH (own, instant->world->equalities)
+        probe_set(instant->probe, own->equality->field, value);
+}
+
+/* After a plain step, the equalities turn true in the order in which they held on the way. The
+ * first `next` arrivals have had their turn. */
+static void replay_arrivals(Instant *instant, size_t next)
+{
+    Buffer found = arrivals_find(instant);
+    const Arrival *arrivals = (const Arrival *)found.bytes;
+    size_t count = found.size / sizeof(Arrival);
+    bool is_true = false;
+    FOR_EACH (own, instant->world->equalities)
+        is_true |= instant->probe->record[own->equality->sign_field] == 0;
+    for (; next < count && !instant->has_ended; is_true = true) {
+        force_equalities(instant, -1);
+        if (is_true)
+            update_watches(instant);
+        double moment = arrivals[next].share;
+        while (next < count && arrivals[next].share <= moment + ARRIVAL_PROBE)
+            probe_set(instant->probe, arrivals[next++].field, 1);
+        if (!instant->has_ended)
+            update_watches(instant);
+    }
+    force_equalities(instant, 0);
+    buffer_free(&found);
+}
+
+/* A plain body's state is as it is. Only its age, t - birth, has rounding to allow for. */
+static void reach_last_age(Instant *instant)
+{
+    double birth = instant->probe->record[FIELD_BIRTH], time = instant->probe->record[FIELD_TIME];
+    if (birth == 0 || birth == time)
+        return;
+    Buffer done = arrivals_find(instant);
+    probe_set(instant->probe, FIELD_BIRTH, birth - ROUNDING / 4 * time);
+    replay_arrivals(instant, done.size / sizeof(Arrival));
+    buffer_free(&done);
+    update_watches(instant);
+    probe_set(instant->probe, FIELD_BIRTH, birth);
+}
+
+static bool announce_mode(Instant *instant)
+{
+    Mode old = instant->announced, now = (Mode)instant->probe->record[FIELD_MODE];
+    instant->announced = now;
+    if (now == old || instant->occasion == OCCASION_BIRTH ||
+        (now == MODE_SLIDING && old == MODE_FREE))
+        return false;
+    static const EventKind on_entering[] = {
+        [MODE_FREE] = EVENT_LIFT_OFF, [MODE_SLIDING] = EVENT_SLIP, [MODE_STUCK] = EVENT_STICK};
+    return instant_raise(instant, on_entering[now], GROUND, NULL) && note_jump(instant);
+}
+
+/* A path is moved onto the ground while it is behind it. */
+static bool clamp_path(Instant *instant)
+{
+    Probe *probe = instant->probe;
+    int field = instant->world->scene->path_field + PATH_CLAMPED;
+    Point points[2] = {probe_point(probe)};
+    points[1] = point_ahead(points, GLANCE * instant->resolution.dt);
+    const double *margins = probe_evaluate(probe, points, 2)->margins[MARGIN_SURFACES + GROUND];
+    if (!(margins[0] < 0 || (margins[0] == 0 && margins[1] < 0)))
+        return false;
+    bool lands = probe->record[field] == 0;
+    const double *before = instant_keep_before(instant);
+    probe_set(probe, field, lands);
+    probe_look(probe);
+    if (instant->occasion != OCCASION_BIRTH)
+        instant_raise(instant, lands ? EVENT_IMPACT : EVENT_LIFT_OFF, GROUND, before);
+    return note_jump(instant);
+}
+
+static bool meet_surfaces(Instant *instant, bool may_strike)
+{
+    if (!world_has_surfaces(instant->world))
+        return false;
+    if (instant->world->kind.path)
+        return clamp_path(instant);
+    if (may_strike && impact_rebound(instant))
+        return note_jump(instant);
+    return impact_choose_supports(instant);
+}
+
+/* Makes the first change that is due. */
+static bool change_something(Instant *instant, bool may_strike)
+{
+    bool is_active = instant->occasion == OCCASION_BIRTH || instant->occasion == OCCASION_ACTIVE;
+    if (switches_follow(instant) || switches_land(instant) || switches_restore_values(instant) ||
+        (is_active && sliding_update(instant)))
+        return true;
+    bool may_turn = instant->may_turn;
+    instant->may_turn = false;
+    return (may_turn && switches_turn_back(instant)) || update_watches(instant) ||
+           switches_depart(instant) || (is_active && meet_surfaces(instant, may_strike)) ||
+           switches_anticipate(instant) || announce_mode(instant);
+}
+
+static void stop_spent_slide(Instant *instant)
+{
+    Probe *probe = instant->probe;
+    if (!instant->is_surveyed || probe->record[FIELD_MODE] != MODE_SLIDING)
+        return;
+    View view = probe_look(probe);
+    double stop_speed = contact_stop_speed(instant->resolution, probe->record[FIELD_PEAK_SPEED],
+                                           view.tile->grip[view.lane]);
+    if (margin_has_crossed(probe_margin(probe, MARGIN_FRICTION),
+                           instant->levels[MARGIN_FRICTION]) &&
+        vec3_length(probe_velocity(probe)) <= 4 * stop_speed)
+        probe_set_vector(probe, FIELD_VELOCITY, (Vec3){0});
+}
+
+/* Takes out what the search, or a plain step, has overshot. Returns whether an impact may follow:
+ * a plain step that ends exactly on a surface has not struck it yet. */
+static bool prepare_to_act(Instant *instant)
+{
+    Probe *probe = instant->probe;
+    const World *world = instant->world;
+    stop_spent_slide(instant);
+    probe_aim(probe, (Vec3){0});
+    if (world->has_knots) {
+        double time = probe->record[FIELD_TIME];
+        probe_set(probe, FIELD_HELD_TIME, time + tolerance_instant(time, instant->resolution.dt));
+    }
+    bool was_behind = !world->kind.path && world_has_surfaces(world) && impact_place(instant);
+    return instant->occasion != OCCASION_BIRTH && (was_behind || world->scene->is_continuous);
+}
+
+static void start(Instant *instant, Occasion occasion)
+{
+    Probe *probe = instant->probe;
+    const World *world = instant->world;
+    View view = probe_look(probe);
+    Vec3 gravity = vec3_load(tile_root_vectors(view.tile, ROOT_GRAVITY), view.lane);
+    instant->occasion = occasion;
+    instant->guards = world->passive;
+    if (occasion != OCCASION_PASSIVE)
+        instant->guards.first = world->first_guard_margin;
+    instant->acceleration = pin_acceleration(view.tile, view.lane);
+    instant->gravity = vec3_largest(gravity);
+    instant->arrival_speed = vec3_largest(probe_velocity(probe));
+    instant->speed_scale =
+        greater(instant->resolution.dt * instant->gravity,
+                greater(instant->arrival_speed, probe->record[FIELD_PEAK_SPEED]));
+    instant->announced = (Mode)probe->record[FIELD_MODE];
+    instant->is_silent = occasion == OCCASION_BIRTH;
+    instant->has_jumped = instant->may_turn = instant->follows_state = false;
+    for (int guard = 0; guard < world->guards.count; guard++)
+        instant->notes[guard] =
+            (GuardNotes){.earlier_piece = probe->record[world->guards.items[guard].input]};
+}
+
+static void note_peak_speed(Instant *instant)
+{
+    double *record = instant->probe->record;
+    if (instant->world->scene->is_continuous)
+        probe_set(instant->probe, FIELD_PEAK_SPEED,
+                  greater(vec3_largest(probe_velocity(instant->probe)), record[FIELD_PEAK_SPEED]));
+}
+
+void instant_resolve(Instant *instant, Occasion occasion)
+{
+    bool is_continuous = instant->world->scene->is_continuous;
+    bool is_active = occasion == OCCASION_BIRTH || occasion == OCCASION_ACTIVE;
+    start(instant, occasion);
+    bool may_strike = is_active && prepare_to_act(instant);
+    if (!instant->is_surveyed)
+        switches_survey(instant);
+    if (!is_continuous && occasion == OCCASION_LAST)
+        reach_last_age(instant);
+    else if (!is_continuous && occasion == OCCASION_ACTIVE)
+        replay_arrivals(instant, 0);
+    if (!switches_arrive(instant) && occasion == OCCASION_LAST)
+        return;
+    for (int round = 0; !instant->has_ended && change_something(instant, may_strike); round++)
+        if (round == MOST_ROUNDS)
+            instant_explain_failure(instant, 0,
+                                    "it chatters: its events set one another off without end");
+    if (is_active)
+        note_peak_speed(instant);
+}

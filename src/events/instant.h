@@ -1,0 +1,102 @@
+/* Everything that happens to one body in an instant: switches flip, events fire, it strikes a
+ * surface, comes to rest or breaks away. */
+#pragma once
+
+#include "dynamics/probe.h"
+
+typedef enum {
+    OCCASION_BIRTH,   /* The starting state is no event, and meets with no impact. */
+    OCCASION_ACTIVE,  /* A crossing, or the end of a plain step. */
+    OCCASION_PASSIVE, /* A crossing that cannot alter the motion. */
+    OCCASION_LAST,    /* A body's last instant: what falls on it but for rounding still happens. */
+} Occasion;
+
+typedef struct Instant Instant;
+
+typedef enum { REPLY_NONE, REPLY_CHANGED, REPLY_ENDED } Reply;
+
+/* Hears of each event. `before` is the body just before it. The listener may change the probe's
+ * record, which is the body after it. To fail, it sets the instant's error and ends the body. */
+typedef struct {
+    Reply (*hear)(void *context, Instant *instant, EventKind kind, int detail,
+                  const double *before);
+    void *context;
+} Listener;
+
+/* What the rules of an instant keep for each guard. */
+typedef struct {
+    double earlier_piece; /* As last considered for a pin. */
+    double distance;      /* From its boundary, as last seen. */
+    int due;              /* Scratch: nonzero for those that are about to change. */
+    bool is_arriving;     /* It is held on its boundary until the watches have seen it there. */
+} GuardNotes;
+
+struct Instant {
+    const World *world;
+    Resolution resolution;
+    Probe *probe;
+    Listener listener;
+
+    /* Given by the caller, after instant_begin(). */
+    int member; /* Whose instant it is, and in which step. Only the listener reads these. */
+    int64_t step;
+    /* For each margin: the value below which it has crossed, and how far rounding can move it.
+     * Without `is_surveyed` they are worked out when they are needed. */
+    double *levels, *bands;
+    bool is_surveyed;
+    Point step_start; /* Of a plain step. */
+    bool step_lags;   /* That step moves the position by less than the new velocity. */
+
+    bool has_ended;
+    Error error; /* Why it ended, unless its kind is ERROR_NONE. The caller adds who and when. */
+
+    /* The rest belongs to the rules. */
+    Occasion occasion;
+    Margins guards;    /* Those that may change on this occasion. */
+    Vec3 acceleration; /* On arrival. */
+    double arrival_speed, gravity;
+    double speed_scale; /* What rounding in the velocity is relative to. */
+    Mode announced;     /* The mode that the listener knows of. */
+    bool is_silent;     /* The watches are taking their first values. */
+    bool has_jumped;    /* An impact or an event has set the velocity. */
+    bool may_turn;      /* An event has just changed the body. */
+    bool follows_state; /* The guards take the pieces of the state, not of where it is heading. */
+    GuardNotes *notes;
+    double *before, *watch_values, *surface_values;
+    Vec3 *surface_normals;
+    bool *was_struck;
+};
+
+Instant *instant_create(Arena *arena, const World *world, Resolution resolution, Listener listener);
+
+/* Call this once the probe has taken a body. */
+void instant_begin(Instant *instant, int member, int64_t step);
+
+/* Brings the pieces, supports and watches in the record into line with its state, applying
+ * impacts and raising events on the way. */
+void instant_resolve(Instant *instant, Occasion occasion);
+
+/* Tells the listener. `before` is NULL when the event itself changes nothing. Returns whether the
+ * body changed or ended. */
+bool instant_raise(Instant *instant, EventKind kind, int detail, const double *before);
+
+#define INSTANT_FAIL(instant, ...)                                                                 \
+    (error_set(&(instant)->error, ERROR_SIMULATION, __VA_ARGS__),                                  \
+     (void)((instant)->has_ended = true))
+
+/* Ends the body with an error. If a force is not finite at the record's state, or up to `reach`
+ * ahead of it, the error names that force; otherwise it gives `cause` and the largest force. */
+void instant_explain_failure(Instant *instant, double reach, const char *cause);
+
+/* A margin that is clear of zero crosses as it gets there. One that starts on its boundary has to
+ * move by more than rounding could. */
+LANE_INLINE double margin_level(double value, double band)
+{
+    return value > band ? DBL_MIN : lesser(0, value) - band;
+}
+
+/* A margin that has lost its value has crossed. One that never had a value cannot. */
+LANE_INLINE bool margin_has_crossed(double value, double level)
+{
+    return !(value >= level) & !isnan(level);
+}

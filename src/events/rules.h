@@ -1,0 +1,88 @@
+/* The rules of an instant, file by file. Only this folder includes it. Unless it says otherwise,
+ * a function returns whether it changed anything. */
+#pragma once
+
+#include "base/buffer.h"
+#include "events/instant.h"
+
+/* listener.c */
+
+/* Copies the record ahead of an event that changes it. Returns the copy. */
+const double *instant_keep_before(Instant *instant);
+
+/* switches.c: keeping the guards on the right pieces. */
+
+/* Measures the bands at the record's state, and sets the levels from them. */
+void switches_survey(Instant *instant);
+
+/* At the start of an instant: puts each comparison of a condition that has come to its boundary on
+ * the piece 0, and flips the switches that only rounding keeps from it. */
+bool switches_arrive(Instant *instant);
+
+/* Gives each guard that has crossed its level, or has no piece yet, the piece that is true now. */
+bool switches_follow(Instant *instant);
+
+/* As switches_arrive(), for comparisons that a jump has put on their boundary. */
+bool switches_land(Instant *instant);
+
+/* Lets those that have arrived go on, once the watches have seen them. */
+bool switches_depart(Instant *instant);
+
+/* Gives each guard that is on its boundary the side that the body is heading for. */
+bool switches_anticipate(Instant *instant);
+
+/* After a jump in velocity: a guard that has crossed by no more than rounding, and now heads back,
+ * is put on its boundary. Leaving that is no second crossing. */
+bool switches_turn_back(Instant *instant);
+
+/* Gives every guard the piece of the state itself, if a formula has no value on the pieces held. */
+bool switches_restore_values(Instant *instant);
+
+bool switches_is_pinned(const Instant *instant, int guard);
+
+/* Sets a guard's level from its margin as it is now. */
+void switches_level(Instant *instant, int guard);
+
+/* sliding.c: sliding modes, in which a body stays on a boundary that it would chatter across. */
+
+/* Lets go of pins and limits that no longer hold, and pins a guard that would only chatter. */
+bool sliding_update(Instant *instant);
+
+/* After a jump in velocity: lets go of everything. What still holds is taken up again. */
+void sliding_release_all(Instant *instant);
+
+/* After a repeating event has set the velocity: holds the body if that has reached a limit. */
+void sliding_try_limits(Instant *instant, const Watch *watch);
+
+/* Whether a limit has taken over from the watch's event. */
+bool sliding_replaces(const Instant *instant, const Watch *watch);
+
+/* impact.c: a body meeting the ground and the walls. */
+
+/* Puts a body that is behind any surface back on it. */
+bool impact_place(Instant *instant);
+
+/* Applies the impact rule for each surface that the body touches and is moving into. */
+bool impact_rebound(Instant *instant);
+
+/* Decides which surfaces the body rests on, and whether the ground holds it still. */
+bool impact_choose_supports(Instant *instant);
+
+/* Whether a rebound at `speed`, against the acceleration `pressing`, is too small to follow.
+ * Without `is_hop` it only leaves an edge in velocity. */
+bool impact_is_last_bounce(const Instant *instant, Vec3 normal, double speed, double pressing,
+                           bool is_hop);
+
+/* arrivals.c: where a - b arrives at zero during one plain step, for an event's `a == b`. */
+
+typedef struct {
+    double share; /* Of the step. */
+    int field;    /* That of the Equality. */
+} Arrival;
+
+/* Arrivals that are no further apart than this share of a step are at the same moment. */
+#define ARRIVAL_PROBE 0x1p-20
+
+/* The arrivals on the straight line from the step's start to the record's state, in order. Release
+ * them with buffer_free(). */
+Buffer arrivals_find(Instant *instant);

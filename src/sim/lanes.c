@@ -1,0 +1,214 @@
+#include "base/memory.h"
+#include "sim/loop.h"
+
+#include <assert.h>
+#include <string.h>
+
+/* Compacting the lanes costs about as much as a substep, so it waits for this share to be idle. */
+enum { IDLE_SHARE = 8 };
+
+Loop *loop_create(Arena *arena, const Course *course, const World *world, int capacity,
+                  Witness witness)
+{
+    Resolution resolution = {course->plan.dt, course->plan.tolerance};
+    Loop *loop = ARENA_NEW(arena, Loop, 1);
+    *loop = (Loop){world,
+                   course,
+                   witness,
+                   stepper_create(arena, world, resolution, capacity),
+                   instant_create(arena, world, resolution, witness.listener),
+                   .flags = ARENA_NEW(arena, LaneFlag, capacity)};
+    Clock *clock = &loop->clock;
+    double **columns[] = {&clock->member, &clock->step,    &clock->start,    &clock->finish,
+                          &clock->length, &clock->elapsed, &loop->remaining, &loop->wanted,
+                          &loop->ends,    &loop->spare};
+    for (int index = 0; index < COUNT_OF(columns); index++)
+        *columns[index] = tile_new_column(loop->stepper->tile);
+    if (world->scene->is_continuous)
+        loop->trial = trial_create(loop->stepper, loop->instant->probe);
+    else if (witness.warn)
+        loop->stepper->tile->damping_limit = (1 - 1e-15) / resolution.dt;
+    return loop;
+}
+
+/* A step at or before the one in which a body whose life ends at `end` lives its last. */
+static double last_step_at_least(const Plan *plan, double end)
+{
+    return floor(lesser(end, plan->end) / plan->dt * (1 - ROUNDING));
+}
+
+int64_t loop_first_last_step(const Loop *loop)
+{
+    const Tile *tile = loop->stepper->tile;
+    double earliest = INFINITY;
+    for (int lane = 0; lane < tile->count; lane++)
+        earliest = lesser(earliest, tile->columns[FIELD_END][lane]);
+    return (int64_t)last_step_at_least(&loop->course->plan, earliest);
+}
+
+void loop_start_step(Loop *loop, int lane, int64_t number)
+{
+    const Plan *plan = &loop->course->plan;
+    double step = loop->clock.step[lane] = (double)number;
+    if (!loop->trial)
+        return;
+    StepStart columns = loop_step_start(loop);
+    if (loop_is_asleep(&columns, lane))
+        step = greater(step, last_step_at_least(plan, columns.ends[lane]));
+    loop_enter_step(&columns, lane, true, step, plan_time(plan, (int64_t)step - 1));
+}
+
+void loop_add(Loop *loop, const double *record, int member, int64_t step)
+{
+    Tile *tile = loop->stepper->tile;
+    int lane = loop->lane_count++;
+    assert(lane < tile->capacity);
+    tile_write(tile, lane, record);
+    loop->clock.member[lane] = member;
+    loop_start_step(loop, lane, step);
+    loop->stepper->is_stale = true;
+}
+
+Instant *loop_begin_instant(Loop *loop, int lane)
+{
+    instant_begin(loop->instant, (int)loop->clock.member[lane], (int64_t)loop->clock.step[lane]);
+    return loop->instant;
+}
+
+void loop_end_instant(Loop *loop, int lane, bool is_over)
+{
+    Instant *instant = loop->instant;
+    const double *record = instant->probe->record;
+    bool has_expired =
+        is_over && record[FIELD_END] <= plan_time(&loop->course->plan, instant->step);
+    if (is_over && !instant->has_ended && loop->world->watches.count) {
+        instant->is_surveyed = false;
+        instant_resolve(instant, OCCASION_LAST);
+    }
+    if (has_expired)
+        instant_raise(instant, EVENT_EXPIRE, 0, NULL);
+    if ((is_over || instant->has_ended) &&
+        loop->witness.conclude(loop->witness.listener.context, instant, has_expired))
+        loop->clock.step[lane] = INFINITY;
+    tile_write(loop->stepper->tile, lane, record);
+    loop->stepper->is_stale |= loop->clock.step[lane] < INFINITY;
+}
+
+void loop_give_birth(Loop *loop, const double *record, int member)
+{
+    const Model *model = loop->course->model;
+    const Plan *plan = &loop->course->plan;
+    Instant *instant = loop->instant;
+    double *own = instant->probe->record, birth = record[FIELD_BIRTH];
+    int64_t step = plan_step_holding(plan, birth);
+    int lane = loop->lane_count++;
+    loop->clock.member[lane] = member;
+    loop->clock.step[lane] = (double)step;
+    loop_begin_instant(loop, lane);
+    probe_take_record(instant->probe, record);
+    own[FIELD_MODE] = MODE_FREE;
+    own[FIELD_SUBSTEP] = plan->dt;
+    instant->has_ended = !model_start_body(model, own, &instant->error);
+    own[FIELD_END] = plan_snap(plan, own[FIELD_END]);
+    if (model->groups.items[(int)own[FIELD_GROUP]].emitter)
+        instant_raise(instant, EVENT_BIRTH, 0, NULL);
+    if (!instant->has_ended)
+        instant_resolve(instant, OCCASION_BIRTH);
+    loop_end_instant(loop, lane, birth >= lesser(own[FIELD_END], plan->end));
+    if (loop->clock.step[lane] == INFINITY)
+        return;
+    bool is_on_row = birth == plan_time(plan, step);
+    loop_start_step(loop, lane, step + is_on_row);
+    if (!is_on_row && loop->clock.step[lane] == (double)step) {
+        loop->trial->start_time[lane] = loop->clock.start[lane] = birth;
+        loop->clock.length[lane] = loop->clock.finish[lane] - birth;
+    }
+}
+
+static void permute(double *column, const int *order, int first, int end, double *spare)
+{
+    for (int lane = first; lane < end; lane++)
+        spare[lane] = column[order[lane]];
+    memcpy(column + first, spare + first, (end - first) * sizeof *column);
+}
+
+/* Of the first `count` lanes, moves those whose step is at most `last` to the front, and returns
+ * their number. The order is kept, so that islands stay together. */
+static int partition(Loop *loop, int count, double last)
+{
+    Clock *clock = &loop->clock;
+    int order[TILE_LANES], others[TILE_LANES], kept = 0, other_count = 0;
+    for (int lane = 0; lane < count; lane++) {
+        order[kept] = others[other_count] = lane;
+        kept += clock->step[lane] <= last;
+        other_count += !(clock->step[lane] <= last);
+    }
+    int first = other_count ? others[0] : count;
+    if (first >= kept)
+        return kept;
+    memcpy(order + kept, others, other_count * sizeof *others);
+    for (int field = 0; field < loop->world->field_count; field++)
+        permute(loop->stepper->tile->columns[field], order, first, count, loop->spare);
+    permute(clock->member, order, first, count, loop->spare);
+    permute(clock->step, order, first, count, loop->spare);
+    if (loop->trial) {
+        const Trial *trial = loop->trial;
+        double *const columns[] = {clock->start,   clock->finish,     clock->length,
+                                   clock->elapsed, trial->start_time, trial->tries,
+                                   trial->noise,   trial->most_growth};
+        for (int index = 0; index < COUNT_OF(columns); index++)
+            permute(columns[index], order, first, count, loop->spare);
+    }
+    loop->stepper->is_stale = true;
+    return kept;
+}
+
+void loop_drop_gone(Loop *loop)
+{
+    Tile *tile = loop->stepper->tile;
+    loop->lane_count = partition(loop, loop->lane_count, DBL_MAX);
+    tile->count = (int)lesser_whole(tile->count, loop->lane_count);
+}
+
+VECTORISED static int loop_count_moving(const double *steps, int count, double horizon)
+{
+    int64_t moving = 0;
+    FOR_LANES (lane, count)
+        moving += steps[lane] <= horizon;
+    return (int)moving;
+}
+
+/* A step swaps the state's columns with spare ones, so a lane that waits must be in both. */
+static void keep_waiting_lanes(const Loop *loop)
+{
+    const Stepper *stepper = loop->stepper;
+    double *const *columns = stepper->tile->columns;
+    double *const spares[] = {stepper->position.x, stepper->position.y, stepper->position.z,
+                              stepper->velocity.x, stepper->velocity.y, stepper->velocity.z};
+    int first = stepper->tile->count;
+    size_t size = (loop->lane_count - first) * sizeof(double);
+    for (int index = 0; index < COUNT_OF(spares); index++)
+        memcpy(spares[index] + first, columns[FIELD_POSITION + index] + first, size);
+    if (loop->trial)
+        memcpy(loop->trial->peak_speed + first, columns[FIELD_PEAK_SPEED] + first, size);
+}
+
+bool loop_gather(Loop *loop, bool may_idle)
+{
+    Tile *tile = loop->stepper->tile;
+    /* After a failure, only the steps up to it still matter. */
+    loop->horizon = lesser_whole(loop->horizon, loop->course->earliest_failure);
+    double horizon = (double)loop->horizon;
+    int count = loop->lane_count, moving = loop_count_moving(loop->clock.step, count, horizon);
+    if (!moving)
+        return false;
+    while (loop->clock.step[count - 1] > horizon)
+        count--;
+    if (moving < count && (!may_idle || (count - moving) * IDLE_SHARE >= count))
+        count = partition(loop, count, horizon);
+    loop->stepper->is_stale |= count > tile->count;
+    tile->count = count;
+    if (count < loop->lane_count)
+        keep_waiting_lanes(loop);
+    return true;
+}

@@ -1,0 +1,380 @@
+/* The loop of `accurate`. Each lane has its own time and its own substep, and goes on at its own
+ * pace until it reaches the horizon. No substep crosses a row, so every row is the end of one. */
+#include "sim/loop.h"
+
+#include "dynamics/dynamics.h"
+
+/* Dense output is an order less exact than a substep's ends. So unless the error is negligible, or
+ * the crossing is within this share of an end, the substep is taken again to end just past it. */
+static const double DENSE_REACH = 0.02, NEGLIGIBLE_ERROR = 1e-3;
+
+/* An instant costs about as much as this many tries. */
+enum { TRIES_AN_INSTANT = 20 };
+
+/* Gives each lane its h: what its error allows, up to the end of its step or its next known knot.
+ * What is left of a step is halved sooner than leave a sliver. */
+VECTORISED static void loop_choose_substeps(const Loop *loop)
+{
+    const Clock clock = loop->clock;
+    const Trial trial = *loop->trial;
+    const Tile *tile = loop->stepper->tile;
+    const double *next = tile->columns[FIELD_SUBSTEP],
+                 *knots = tile_root(tile, loop->world->knot_root);
+    const double horizon = (double)loop->horizon, dt = tile->resolution.dt;
+    double *remaining = loop->remaining;
+    FOR_LANES (lane, tile->count) {
+        double time = trial.start_time[lane], finish = clock.finish[lane], knot = knots[lane];
+        bool meets_knot = knot < finish - tolerance_instant(finish, dt);
+        double room = meets_knot ? knot - time : clock.length[lane] - clock.elapsed[lane];
+        double h = next[lane] >= room                          ? room
+                   : next[lane] > (1 - DENSE_REACH / 2) * room ? room / 2
+                                                               : next[lane];
+        double end = greater(time, lesser(clock.start[lane] + (clock.elapsed[lane] + h), finish));
+        bool moves = clock.step[lane] <= horizon;
+        remaining[lane] = room;
+        trial.h[lane] = moves ? h : 0;
+        trial.end_time[lane] = !moves ? time : h < room ? end : meets_knot ? knot : finish;
+    }
+}
+
+static void fail_lane(Loop *loop, int lane, const char *cause)
+{
+    const Stepper *stepper = loop->stepper;
+    Instant *instant = loop_begin_instant(loop, lane);
+    probe_take(instant->probe, stepper->tile, lane, false);
+    probe_place(instant->probe, &(Point){.time = loop->trial->start_time[lane],
+                                         .position = vec3_load(stepper->position, lane),
+                                         .velocity = vec3_load(stepper->velocity, lane)});
+    probe_aim(instant->probe, (Vec3){0});
+    instant_explain_failure(instant, loop->trial->h[lane], cause);
+    loop_end_instant(loop, lane, false);
+    loop->trial->error[lane] = INFINITY;
+}
+
+static void try_substeps(Loop *loop)
+{
+    static const char *const causes[] = {
+        [TROUBLE_SINGULAR] = "the step size underflowed: a force is singular here",
+        [TROUBLE_OVER_BUDGET] = "the work budget for one step is spent: its motion changes far "
+                                "faster than dt; try a smaller dt or a larger tolerance",
+    };
+    Trial *trial = loop->trial;
+    Tile *tile = loop->stepper->tile;
+    if (loop->stepper->is_stale)
+        tile_copy(tile, tile->columns[FIELD_TIME], trial->start_time);
+    stepper_refresh(loop->stepper);
+    loop_choose_substeps(loop);
+    tile_share_least(tile, trial->h);
+    tile_share_least(tile, trial->end_time);
+    trial_take(trial);
+    bool any = trial_control(trial, loop->remaining, loop->flags);
+    for (int lane = 0; any && lane < tile->count; lane++) {
+        Trouble trouble =
+            loop->flags[lane] ? trial_review(trial, lane, loop->clock.elapsed[lane]) : TROUBLE_NONE;
+        if (trouble != TROUBLE_NONE)
+            fail_lane(loop, lane, causes[trouble]);
+    }
+    tile_share_greatest(tile, trial->error);
+}
+
+VECTORISED static bool loop_find_near(const Loop *loop)
+{
+    const Trial trial = *loop->trial;
+    double *wanted = loop->wanted;
+    LaneFlag any = 0;
+    FOR_LANES (lane, loop->stepper->tile->count) {
+        LaneFlag is_near = (trial.near_active[lane] | trial.near_passive[lane]) &
+                           (trial.error[lane] <= 1) & (trial.h[lane] > 0);
+        wanted[lane] = is_near ? 1 : 0;
+        any |= is_near;
+    }
+    return any;
+}
+
+static void search_margins(Loop *loop, Margins margins)
+{
+    Search *search = loop->search;
+    search_run(search, margins);
+    for (int lane = 0; lane < search->tile->count; lane++) {
+        if (!isnan(search->found[lane]))
+            continue;
+        fail_lane(loop, search->sources[lane],
+                  "the work budget for one step is spent: a condition changes far faster than dt");
+        loop->ends[lane] = search->found[lane] = INFINITY;
+    }
+}
+
+/* Resolves the instant at which the search has left a lane. Returns the instant. */
+static Instant *resolve(Loop *loop, int lane, Occasion occasion)
+{
+    int source = loop->search->sources[lane];
+    Instant *instant = loop_begin_instant(loop, source);
+    search_hand_over(loop->search, lane, instant);
+    instant_resolve(instant, occasion);
+    /* A lane's tries have a say in how it is stepped, so what only watches is counted apart. */
+    double *work =
+        occasion == OCCASION_ACTIVE ? &loop->trial->tries[source] : &loop->search->work[lane];
+    *work += TRIES_AN_INSTANT;
+    if (*work > ACCURATE_WORK_BUDGET && !instant->has_ended)
+        instant_explain_failure(instant, 0,
+                                "the work budget for one step is spent: it chatters on a boundary, "
+                                "switching back and forth without end");
+    return instant;
+}
+
+/* Raises the events that only watch, up to each lane's crossing. They change no bit of its motion.
+ * One that coincides with that crossing is left to it, and so is told with the body on a surface.
+ */
+static void watch_substeps(Loop *loop)
+{
+    Search *search = loop->search;
+    Trial *trial = loop->trial;
+    bool any = false;
+    for (int lane = 0; lane < search->tile->count; lane++) {
+        int source = search->sources[lane];
+        double together = NEAR_BANDS * tolerance_instant(trial->end_time[source], trial->h[source]);
+        search->from[lane] = 0;
+        search->until[lane] = lesser(loop->ends[lane] - together / trial->h[source], 1);
+        if (!trial->near_passive[source] || !(trial->error[source] <= 1))
+            search->until[lane] = 0;
+        any |= search->until[lane] > 0;
+    }
+    while (any) {
+        search_margins(loop, loop->world->passive);
+        any = false;
+        for (int lane = 0; lane < search->tile->count; lane++) {
+            any |= search->found[lane] <= 1;
+            search->from[lane] = lesser(search->found[lane], 1);
+        }
+        if (any)
+            search_visit(search, search->from);
+        for (int lane = 0; lane < search->tile->count; lane++) {
+            if (search->found[lane] > 1)
+                continue;
+            Instant *instant = resolve(loop, lane, OCCASION_PASSIVE);
+            search_take_back(search, lane, instant);
+            if (instant->has_ended) {
+                loop_end_instant(loop, search->sources[lane], false);
+                trial->error[search->sources[lane]] = loop->ends[lane] = INFINITY;
+                search->until[lane] = 0;
+            }
+        }
+        if (any)
+            search_resume(search);
+    }
+}
+
+/* Ends the substeps that have a crossing there. Returns whether there are any. */
+static bool cut_substeps(Loop *loop)
+{
+    Search *search = loop->search;
+    Trial *trial = loop->trial;
+    bool any = false;
+    for (int lane = 0; lane < search->tile->count; lane++) {
+        any |= loop->ends[lane] <= 1;
+        search->from[lane] = lesser(loop->ends[lane], 1);
+    }
+    if (any)
+        search_visit(search, search->from);
+    for (int lane = 0; lane < search->tile->count; lane++) {
+        if (loop->ends[lane] >= 1)
+            continue;
+        trial->h[search->sources[lane]] *= loop->ends[lane];
+        trial->end_time[search->sources[lane]] = search->tile->columns[FIELD_TIME][lane];
+    }
+    return any;
+}
+
+/* Sets `ends` for each lane of the search: the first crossing in its island that can alter the
+ * motion, or INFINITY. Returns whether there is one. */
+static bool find_crossings(Loop *loop)
+{
+    Trial *trial = loop->trial;
+    Tile *tile = loop->stepper->tile;
+    if (!loop_find_near(loop))
+        return false;
+    tile_share_greatest(tile, loop->wanted);
+    Search *search = loop->search = loop->search ? loop->search : search_create(trial);
+    search_gather(search, loop->wanted);
+    for (int lane = 0; lane < search->tile->count; lane++) {
+        search->from[lane] = 0;
+        search->until[lane] = trial->near_active[search->sources[lane]] != 0;
+    }
+    search_margins(loop, tile_active_margins(search->tile));
+    tile_copy(search->tile, loop->ends, search->found);
+    tile_share_least(search->tile, loop->ends);
+    for (int lane = 0; lane < search->tile->count; lane++) {
+        int source = search->sources[lane];
+        if ((trial->kind[source] == TRIAL_STIFF || trial->error[source] > NEGLIGIBLE_ERROR) &&
+            fabs(loop->ends[lane] - 0.5) < 0.5 - DENSE_REACH) {
+            tile->columns[FIELD_SUBSTEP][source] =
+                trial->h[source] * loop->ends[lane] * (1 + DENSE_REACH / 16);
+            trial->error[source] = loop->ends[lane] = INFINITY;
+        }
+    }
+    watch_substeps(loop);
+    return cut_substeps(loop);
+}
+
+/* Moves the lanes that have passed to the end of their substeps, and takes the others back. */
+VECTORISED static void loop_commit(Loop *loop)
+{
+    const Clock clock = loop->clock;
+    const Trial trial = *loop->trial;
+    const StepColumns columns = stepper_columns(loop->stepper);
+    double *peaks = loop->stepper->tile->columns[FIELD_PEAK_SPEED];
+    LaneFlag any_fails = 0, any_idles = 0;
+    FOR_LANES (lane, columns.count) {
+        bool passes = (trial.error[lane] <= 1) & (trial.h[lane] > 0);
+        double end = trial.end_time[lane];
+        double elapsed =
+            end >= clock.finish[lane] ? clock.length[lane] : clock.elapsed[lane] + trial.h[lane];
+        clock.elapsed[lane] = passes ? elapsed : clock.elapsed[lane];
+        trial.start_time[lane] = passes ? end : trial.start_time[lane];
+        peaks[lane] = passes ? trial.peak_speed[lane] : peaks[lane];
+        any_fails |= (!passes) & (trial.h[lane] > 0);
+        any_idles |= trial.h[lane] == 0;
+    }
+    loop->stepper->is_stale |= any_fails != 0;
+    loop->has_idled |= any_idles != 0;
+    if (!any_fails && !any_idles)
+        return;
+    FOR_LANES (lane, columns.count) {
+        bool passes = (trial.error[lane] <= 1) & (trial.h[lane] > 0);
+        vec3_store(columns.new_position, lane,
+                   vec3_select(passes, vec3_load(columns.new_position, lane),
+                               vec3_load(columns.position, lane)));
+        vec3_store(columns.new_velocity, lane,
+                   vec3_select(passes, vec3_load(columns.new_velocity, lane),
+                               vec3_load(columns.velocity, lane)));
+    }
+}
+
+static void resolve_crossings(Loop *loop)
+{
+    for (int lane = 0; lane < loop->search->tile->count; lane++) {
+        if (loop->ends[lane] <= 1) {
+            resolve(loop, lane, OCCASION_ACTIVE);
+            loop_end_instant(loop, loop->search->sources[lane], false);
+        }
+    }
+}
+
+/* A knot needs no instant: the table just goes on with its next segment. */
+VECTORISED static void loop_pass_knots(const Loop *loop)
+{
+    const Tile *tile = loop->stepper->tile;
+    const double *times = loop->trial->start_time, *knots = tile_root(tile, loop->world->knot_root);
+    double *held = tile->columns[FIELD_HELD_TIME], dt = tile->resolution.dt;
+    LaneFlag any = 0;
+    FOR_LANES (lane, tile->count) {
+        double soon = times[lane] + tolerance_instant(times[lane], dt);
+        held[lane] = knots[lane] <= soon ? soon : held[lane];
+        any |= knots[lane] <= soon;
+    }
+    loop->stepper->is_stale |= any != 0;
+}
+
+/* Starts the next step of each lane that has completed one. Those for which it may be the last are
+ * flagged instead. Returns whether there are any. */
+VECTORISED static bool loop_turn_clocks(const Loop *loop)
+{
+    const StepStart columns = loop_step_start(loop);
+    const Clock clock = loop->clock;
+    const double horizon = (double)loop->horizon;
+    LaneFlag *flags = loop->flags, any = 0;
+    FOR_LANES (lane, loop->stepper->tile->count) {
+        double finish = clock.finish[lane], step = clock.step[lane];
+        bool completes = (clock.elapsed[lane] >= clock.length[lane]) & (step <= horizon);
+        bool is_flagged = (finish >= lesser(columns.ends[lane], columns.plan.end)) |
+                          loop_is_asleep(&columns, lane);
+        any |= flags[lane] = completes & is_flagged;
+        loop_enter_step(&columns, lane, completes & (!is_flagged), step + 1, finish);
+    }
+    return any;
+}
+
+static void turn_clocks(Loop *loop)
+{
+    Tile *tile = loop->stepper->tile;
+    if (loop->world->has_knots)
+        loop_pass_knots(loop);
+    for (int lane = loop_turn_clocks(loop) ? 0 : tile->count; lane < tile->count; lane++) {
+        if (!loop->flags[lane])
+            continue;
+        double finish = tile->columns[FIELD_TIME][lane] = loop->clock.finish[lane];
+        if (finish >= tile->columns[FIELD_END][lane] ||
+            (finish >= loop->course->plan.end && loop->world->watches.count)) {
+            Probe *probe = loop_begin_instant(loop, lane)->probe;
+            probe_take(probe, tile, lane, false);
+            probe_aim(probe, (Vec3){0});
+            probe_forget(probe);
+            loop_end_instant(loop, lane, true);
+        }
+        if (loop->clock.step[lane] < INFINITY)
+            loop_start_step(loop, lane, (int64_t)loop->clock.step[lane] + 1);
+    }
+}
+
+/* Whether every lane is about to try all of the same step. */
+static bool is_in_step(const Loop *loop)
+{
+    const Tile *tile = loop->stepper->tile;
+    const Clock *clock = &loop->clock;
+    double dt = tile->resolution.dt;
+    for (int lane = 0; lane < tile->count; lane++)
+        if (clock->step[lane] != clock->step[0] || clock->length[lane] != dt ||
+            tile->columns[FIELD_SUBSTEP][lane] != dt ||
+            tile->columns[FIELD_METHOD][lane] != METHOD_EXPLICIT)
+            return false;
+    return !loop->world->has_knots;
+}
+
+/* While all lanes take whole steps and nothing happens, they need no clocks of their own. This
+ * gives the same bits as the loop below, and takes back the first step that is not so simple. */
+static void take_whole_steps(Loop *loop)
+{
+    const Plan *plan = &loop->course->plan;
+    Trial *trial = loop->trial;
+    Stepper *stepper = loop->stepper;
+    Tile *tile = stepper->tile;
+    int64_t step = (int64_t)loop->clock.step[0];
+    if (loop->horizon < step + 2 || !is_in_step(loop))
+        return;
+    tile_fill(tile, trial->h, plan->dt);
+    for (int64_t last = lesser_whole(loop->horizon, loop_first_last_step(loop) - 1); step <= last;
+         step++) {
+        if (loop->world->reads_time || trial->pacer) {
+            tile_fill(tile, trial->start_time, plan_time(plan, step - 1));
+            tile_fill(tile, trial->end_time, plan_time(plan, step));
+            tile_copy(tile, tile->columns[FIELD_TIME], trial->start_time);
+        }
+        stepper_refresh(stepper);
+        if (!trial_take(trial)) {
+            stepper_swap(stepper);
+            stepper->is_stale = true;
+            break;
+        }
+        double *peaks = tile->columns[FIELD_PEAK_SPEED];
+        tile->columns[FIELD_PEAK_SPEED] = trial->peak_speed;
+        trial->peak_speed = peaks;
+    }
+    for (int lane = 0; lane < tile->count; lane++)
+        loop_start_step(loop, lane, step);
+}
+
+void loop_advance_continuously(Loop *loop)
+{
+    loop->stepper->is_stale |= loop->has_idled;
+    loop->has_idled = false;
+    if (loop_gather(loop, false))
+        take_whole_steps(loop);
+    while (loop_gather(loop, true)) {
+        try_substeps(loop);
+        bool has_crossings = find_crossings(loop);
+        loop_commit(loop);
+        if (has_crossings)
+            resolve_crossings(loop);
+        turn_clocks(loop);
+    }
+}

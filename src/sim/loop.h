@@ -1,0 +1,129 @@
+/* Bodies of one kind, side by side in a tile, on their way to the next row that is written.
+ *
+ * Lanes are bodies. An island is a run of lanes that share a clock, and a lone body is an island of
+ * one. A lane's bits depend on nothing but its island. */
+#pragma once
+
+#include "events/crossing.h"
+#include "sim/window.h"
+
+/* Those who hear what becomes of a loop's bodies. */
+typedef struct {
+    Listener listener;
+    /* The instant's body has ended, or has come to the end of its lifetime or of the run. Returns
+     * whether it is gone. */
+    bool (*conclude)(void *context, Instant *instant, bool has_expired);
+    /* One plain step of drag takes all the speed of some lane. Returns whether that was reported.
+     */
+    bool (*warn)(void *context, Stepper *stepper, const double *members, int64_t step, double time);
+} Witness;
+
+/* A column for each lane, beside the fields of its record. */
+typedef struct {
+    double *member;
+    double *step;           /* The one that it is in. INFINITY once it is gone. */
+    double *start, *finish; /* Of the part of that step which it lives through. */
+    double *length;         /* Exact, where finish - start would carry the rounding of both. */
+    double *elapsed;        /* Since `start`. It is finer than the time. */
+} Clock;
+
+typedef struct {
+    const World *world;
+    const Course *course;
+    Witness witness;
+    Stepper *stepper;
+    Instant *instant;
+    Trial *trial;   /* NULL under a plain integrator. */
+    Search *search; /* Made when it is first needed. */
+
+    /* The tile's count covers the lanes that are moving. The others wait behind them. */
+    int lane_count;
+    int64_t horizon; /* The step to go through. */
+    Clock clock;
+    bool has_warned;
+    bool has_idled; /* A lane has waited within the tile, so its evaluation is not to be trusted. */
+
+    /* Scratch. */
+    double *remaining, *wanted, *ends, *spare;
+    LaneFlag *flags;
+} Loop;
+
+/* lanes.c: bodies coming and going, and their clocks. */
+
+Loop *loop_create(Arena *arena, const Course *course, const World *world, int capacity,
+                  Witness witness);
+
+/* Adds a body that has come through the step before `step`. */
+void loop_add(Loop *loop, const double *record, int member, int64_t step);
+
+/* Adds the body that is unborn in `record`, at its time of birth. */
+void loop_give_birth(Loop *loop, const double *record, int member);
+
+/* Closes the gaps that bodies which are gone have left. */
+void loop_drop_gone(Loop *loop);
+
+/* Moves the lanes that have yet to reach the horizon to the front, and returns whether there are
+ * any. With `may_idle`, a few others may stay among them. */
+bool loop_gather(Loop *loop, bool may_idle);
+
+/* Puts a lane's clock at the start of a step. A body that can never move again skips on to where
+ * its life is about to end. */
+void loop_start_step(Loop *loop, int lane, int64_t number);
+
+/* Begins an instant for a lane that the probe is about to take. */
+Instant *loop_begin_instant(Loop *loop, int lane);
+
+/* Writes the instant's body back. `is_over` says that it has lived its last step. */
+void loop_end_instant(Loop *loop, int lane, bool is_over);
+
+/* The first step that may be a lane's last, which needs an instant. */
+int64_t loop_first_last_step(const Loop *loop);
+
+/* What starting a step reads and writes, copied so that the compiler knows that no store changes
+ * it. */
+typedef struct {
+    Clock clock;
+    Trial trial;
+    Plan plan;
+    const double *ends, *modes, *methods, *substeps;
+    double resting_mode; /* NAN where a body at rest may yet be moved. */
+} StepStart;
+
+LANE_INLINE StepStart loop_step_start(const Loop *loop)
+{
+    double *const *fields = loop->stepper->tile->columns;
+    bool can_wake = loop->world->reads_time || loop->world->scene->has_islands;
+    return (StepStart){loop->clock,           *loop->trial,
+                       loop->course->plan,    fields[FIELD_END],
+                       fields[FIELD_MODE],    fields[FIELD_METHOD],
+                       fields[FIELD_SUBSTEP], can_wake ? NAN : MODE_STUCK};
+}
+
+LANE_INLINE bool loop_is_asleep(const StepStart *columns, int64_t lane)
+{
+    return (columns->modes[lane] == columns->resting_mode) |
+           (columns->methods[lane] == METHOD_ASLEEP);
+}
+
+/* Starts `step` at the time `start`, if the lane `enters` it. */
+LANE_INLINE void loop_enter_step(const StepStart *columns, int64_t lane, bool enters, double step,
+                                 double start)
+{
+    const Clock *clock = &columns->clock;
+    const Trial *trial = &columns->trial;
+    const Plan *plan = &columns->plan;
+    double row = step * plan->numerator / plan->denominator;
+    double finish = lesser(lesser(row, plan->end), columns->ends[lane]);
+    clock->step[lane] = enters ? step : clock->step[lane];
+    clock->start[lane] = enters ? start : clock->start[lane];
+    clock->finish[lane] = enters ? finish : clock->finish[lane];
+    clock->length[lane] = !enters ? clock->length[lane] : finish == row ? plan->dt : finish - start;
+    clock->elapsed[lane] = enters ? 0 : clock->elapsed[lane];
+    trial->start_time[lane] = enters ? start : trial->start_time[lane];
+    trial_start_step(trial, lane, enters, step, 2 * columns->substeps[lane] < plan->dt);
+}
+
+/* loop.c and plain_loop.c: each takes every lane through the horizon. */
+
+void loop_advance_continuously(Loop *loop);
+void loop_advance_plainly(Loop *loop);

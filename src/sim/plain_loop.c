@@ -1,0 +1,99 @@
+/* The loop of the plain integrators: all lanes take one step of dt together, with no search. Those
+ * whose contact or watches have changed then resolve an instant at its end. */
+#include "sim/loop.h"
+
+static bool is_finite(const Tile *tile, int lane)
+{
+    return vec3_is_finite(vec3_add(vec3_load(tile_vectors(tile, FIELD_POSITION), lane),
+                                   vec3_load(tile_vectors(tile, FIELD_VELOCITY), lane)));
+}
+
+/* Flags the lanes that need an instant. Returns whether there are any. */
+VECTORISED static bool plain_review(const Tile *tile, LaneFlag *flags)
+{
+    const World *world = tile->world;
+    LaneFlag any = 0;
+    FOR_LANES (lane, tile->count)
+        flags[lane] = 0;
+    for (int margin = world->active.first; margin < world->active.end; margin++) {
+        const double *values = tile->margins[margin];
+        FOR_LANES (lane, tile->count)
+            any |= flags[lane] |= values[lane] <= 0;
+    }
+    FOR_EACH (own, world->watches) {
+        const double *values = tile_root(tile, own->root),
+                     *remembered = tile->columns[own->watch->field];
+        FOR_LANES (lane, tile->count)
+            any |= flags[lane] |= values[lane] != remembered[lane];
+    }
+    return any;
+}
+
+static void resolve(Loop *loop, int lane, Interval step, bool is_over)
+{
+    const Stepper *stepper = loop->stepper;
+    Instant *instant = loop_begin_instant(loop, lane);
+    stepper->tile->columns[FIELD_TIME][lane] = step.end;
+    probe_take(instant->probe, stepper->tile, lane, true);
+    instant->step_start =
+        (Point){step.start, vec3_load(stepper->position, lane), vec3_load(stepper->velocity, lane),
+                .acceleration = vec3_load(stepper->acceleration, lane)};
+    instant->step_lags = loop->course->model->integrator->new_velocity_share < 1;
+    if (is_finite(stepper->tile, lane)) {
+        instant_resolve(instant, OCCASION_ACTIVE);
+    } else {
+        probe_place(instant->probe, &instant->step_start);
+        instant_explain_failure(instant, step.length,
+                                "its position or velocity is no longer finite");
+    }
+    loop_end_instant(loop, lane, is_over);
+}
+
+/* Returns whether a body is gone. */
+static bool take_step(Loop *loop, int64_t number, Interval step, bool may_end)
+{
+    Stepper *stepper = loop->stepper;
+    Tile *tile = stepper->tile;
+    const World *world = loop->world;
+    if (!stepper->is_stale && tile->is_at_rest && !may_end)
+        return false;
+    if (stepper->is_stale)
+        tile_set_time(tile, step.start);
+    stepper_refresh(stepper);
+    if (tile->overshoots && !loop->has_warned && loop->witness.warn)
+        loop->has_warned = loop->witness.warn(loop->witness.listener.context, stepper,
+                                              loop->clock.member, number, step.start);
+    bool has_failure = plain_step(loop->course->model->integrator, stepper, step), is_gone = false;
+    if (!has_failure && !may_end && world->active.first == world->active.end &&
+        !world->watches.count)
+        return false;
+    if (!plain_review(tile, loop->flags) && !has_failure && !may_end)
+        return false;
+    bool all_end = number == loop->course->plan.steps && world->watches.count;
+    for (int lane = 0; lane < tile->count; lane++) {
+        bool is_over = all_end || tile->columns[FIELD_END][lane] <= step.end;
+        if (!is_over && !loop->flags[lane] && !(has_failure && !is_finite(tile, lane)))
+            continue;
+        loop->clock.step[lane] = (double)number;
+        resolve(loop, lane, step, is_over);
+        is_gone |= loop->clock.step[lane] == INFINITY;
+    }
+    return is_gone;
+}
+
+void loop_advance_plainly(Loop *loop)
+{
+    const Plan *plan = &loop->course->plan;
+    Tile *tile = loop->stepper->tile;
+    while (loop_gather(loop, false)) {
+        int64_t number = (int64_t)loop->clock.step[0], first_last = loop_first_last_step(loop);
+        Interval step = {.end = plan_time(plan, number - 1), .length = plan->dt};
+        for (bool is_gone = false; !is_gone && number <= loop->horizon; number++) {
+            step.start = step.end;
+            step.end = plan_time(plan, number);
+            is_gone = take_step(loop, number, step, number >= first_last);
+        }
+        for (int lane = 0; lane < tile->count; lane++)
+            loop->clock.step[lane] = greater(loop->clock.step[lane], (double)number);
+    }
+}
