@@ -22,9 +22,7 @@ OWNERS = {
 }
 # The calls that may close a circle of files.
 CALLS_BACK = {
-    ("dynamics/pin.c", "dynamics_apply_loads"),
     ("formula/functions.c", "formula_build"),
-    ("sim/rows.c", "worker_fail"),
 }
 
 

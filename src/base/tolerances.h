@@ -20,6 +20,9 @@ enum { BAND_ROUNDINGS = 64 };
  * is lost in rounding. */
 #define NEAR_BANDS 64
 
+/* A margin that ends a substep below this share of its start may be touching zero there. */
+#define NEARLY_TOUCHING 1e-6
+
 /* A coefficient that only touches zero, as a table does at a knot, can round to this far below. */
 #define COEFFICIENT_ROUNDING 1e-12
 

@@ -54,7 +54,8 @@ const Command converge_command = {
     .details =
         "Each level halves dt, or under `accurate` quarters it. The runs are measured against "
         "each other, and against `accurate` at the finest dt with a tighter tolerance; that "
-        "reveals a pulse or a region which dt steps over. An error is the largest distance, "
+        "reveals a pulse or a region which a plain integrator steps over. An error is the largest "
+        "distance, "
         "over every body and every row of the scenario's own time grid.",
     .example = "trajsim converge ball.json --integrator verlet --tolerance 0.001",
     .options = {options, scenario_options},

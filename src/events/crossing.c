@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "dynamics/dynamics.h"
+#include "events/bracket.h"
 
 enum { PARTS = SCAN_SAMPLES - 1 };
 
@@ -14,19 +15,6 @@ static const double SAMPLES[SCAN_SAMPLES] = {0, 0.1273, 0.2781, 0.4142, 0.5772, 
 /* Why a scan stops in a part. A stop is numbered STOP_COUNT * part + reason, so the least is the
  * first. */
 enum { STOP_TO_DIVIDE, STOP_AT_CROSSING, STOP_AT_TOUCH, STOP_COUNT, NO_STOP = STOP_COUNT * PARTS };
-
-typedef struct {
-    double share, value;
-} Sample;
-
-struct Bracket {
-    enum { DONE, SCANNING, CLOSING } state;
-    bool is_in_doubt; /* The bounds have refused the part that is being scanned. */
-    int leader;       /* The margin that seems to cross first. */
-    int rounds;
-    Sample latest[3];   /* Of the leader, the newest last. */
-    double *low_values; /* By margin. */
-};
 
 Search *search_create(Trial *trial)
 {
@@ -149,12 +137,11 @@ VECTORISED static void search_find_stops(const Search *shared, int margin, bool 
         for (int part = PARTS - 1; part >= 0; part--) {
             double level = values[part] > band ? DBL_MIN : first_level, next = values[part + 1];
             double own = STOP_COUNT * part;
-            stop = (touches != 0) & (values[part] > band) & (next <= band) ? own + STOP_AT_TOUCH
-                                                                           : stop;
+            bool is_touch = (touches != 0) & (values[part] > band) & (next <= band);
+            bool hides_dip = can_dip & may_dip(values, part, level + touches * band, band);
+            stop = is_touch ? own + STOP_AT_TOUCH : stop;
             stop = margin_has_crossed(next, level) ? own + STOP_AT_CROSSING : stop;
-            stop = can_dip & may_dip(values, part, level + touches * band, band)
-                       ? own + STOP_TO_DIVIDE
-                       : stop;
+            stop = hides_dip ? own + STOP_TO_DIVIDE : stop;
         }
         search.stops[lane] = lesser(stop, search.stops[lane]);
     }
@@ -226,79 +213,6 @@ static void find_stops(Search *search, Margins margins)
     }
 }
 
-/* Moves the lane's low end up to a point at which nothing has crossed. A margin that is clear of
- * zero by then crosses as it comes back to zero. */
-static void raise_low_end(Search *search, int lane, Margins margins, double *const *values,
-                          double share)
-{
-    search->low[lane] = share;
-    for (int margin = margins.first; margin < margins.end; margin++) {
-        double value = search->brackets[lane].low_values[margin] = values[margin][lane];
-        if (value > search->bands[margin][lane])
-            search->levels[margin][lane] = DBL_MIN;
-    }
-}
-
-/* How far a margin is above the value that is aimed at: half a rounding past its level. A guard
- * first tries for the level itself, so that `t >= 1.5` fires at 1.5 exactly. */
-static double height(const Search *search, int lane, int margin, double value)
-{
-    bool is_exact =
-        margin >= search->tile->world->first_guard_margin && search->brackets[lane].rounds < 2;
-    return value - search->levels[margin][lane] +
-           (is_exact ? 0 : search->bands[margin][lane] / (2 * BAND_ROUNDINGS));
-}
-
-/* Moves the high end down to a point at which something has crossed, and picks the leader: of the
- * margins that have crossed by more than rounding, the one whose chord does so first. With none,
- * the crossing is found. */
-static void lower_high_end(Search *search, int lane, Margins margins, double *const *values,
-                           double share)
-{
-    Bracket *bracket = &search->brackets[lane];
-    int leader = -1;
-    double earliest = INFINITY;
-    search->high[lane] = share;
-    for (int margin = margins.first; margin < margins.end; margin++) {
-        double value = values[margin][lane], level = search->levels[margin][lane];
-        double low = height(search, lane, margin, bracket->low_values[margin]);
-        double chord = lesser(low / (low - height(search, lane, margin, value)), 1);
-        if (margin_has_crossed(value + search->bands[margin][lane] / BAND_ROUNDINGS + DBL_MIN,
-                               level) &&
-            chord < earliest) {
-            earliest = chord;
-            leader = margin;
-        }
-    }
-    if (leader >= 0 && leader != bracket->leader) {
-        bracket->latest[1].value = NAN;
-        bracket->latest[2] = (Sample){search->low[lane], bracket->low_values[leader]};
-    }
-    bracket->leader = leader;
-}
-
-static void note_sample(Bracket *bracket, double share, double value)
-{
-    bracket->latest[0] = bracket->latest[1];
-    bracket->latest[1] = bracket->latest[2];
-    bracket->latest[2] = (Sample){share, value};
-}
-
-static void open_bracket(Search *search, int lane, Margins margins, int part, const double *shares)
-{
-    Bracket *bracket = &search->brackets[lane];
-    bracket->state = CLOSING;
-    bracket->leader = -1;
-    bracket->rounds = 0;
-    lower_high_end(search, lane, margins, search->samples[part + 1], shares[part + 1]);
-    if (bracket->leader < 0)
-        return;
-    int third = part + 1 < PARTS ? part + 2 : part - 1;
-    bracket->latest[0] = (Sample){shares[third], search->samples[third][bracket->leader][lane]};
-    bracket->latest[1] =
-        (Sample){shares[part + 1], search->samples[part + 1][bracket->leader][lane]};
-}
-
 /* Acts on a lane's stop. Returns whether it has more to scan. */
 static bool move_scan(Search *search, int lane, Margins margins)
 {
@@ -312,7 +226,7 @@ static bool move_scan(Search *search, int lane, Margins margins)
         shares[sample] = share_of_sample(search->low[lane], search->high[lane], SAMPLES[sample]);
     int part = (int)search->stops[lane] / STOP_COUNT,
         reason = (int)search->stops[lane] % STOP_COUNT;
-    raise_low_end(search, lane, margins, search->samples[part], shares[part]);
+    bracket_raise(search, lane, margins, search->samples[part], shares[part]);
     if (part == PARTS) {
         search->high[lane] = lesser(shares[PARTS] + 2 * width, search->until[lane]);
         bracket->state = search->high[lane] > shares[PARTS] ? SCANNING : DONE;
@@ -322,44 +236,9 @@ static bool move_scan(Search *search, int lane, Margins margins)
         search->found[lane] = shares[part + 1];
         bracket->state = DONE;
     } else {
-        open_bracket(search, lane, margins, part, shares);
+        bracket_open(search, lane, margins, part, shares);
     }
     return bracket->state == SCANNING;
-}
-
-/* Muller's method: the parabola through the three latest samples is f + b d + c d^2, at a distance
- * d from the newest. Its falling root is (-b - r) / (2 c), with r^2 = b^2 - 4 c f. Unlike a secant,
- * that finds the landing of a hop which starts at the low end. */
-static double falling_root(const Search *search, int lane)
-{
-    const Bracket *bracket = &search->brackets[lane];
-    Sample oldest = bracket->latest[0], older = bracket->latest[1], newest = bracket->latest[2];
-    double slope = (newest.value - older.value) / (newest.share - older.share);
-    double c = (slope - (older.value - oldest.value) / (older.share - oldest.share)) /
-               (newest.share - oldest.share);
-    c = isfinite(c) ? c : 0;
-    double f = height(search, lane, bracket->leader, newest.value);
-    double b = slope + c * (newest.share - older.share), r = sqrt(greater(b * b - 4 * c * f, 0));
-    return newest.share + (b < 0 ? 2 * f / (r - b) : -(b + r) / (2 * c));
-}
-
-/* Sets the lane's next share to try. Returns false when its bracket is closed. */
-static bool choose_guess(Search *search, int lane)
-{
-    Bracket *bracket = &search->brackets[lane];
-    double low = search->low[lane], high = search->high[lane], least = DBL_EPSILON * high;
-    if (bracket->leader < 0 || high - low <= 2 * least || high < DBL_EPSILON * DBL_EPSILON) {
-        search->found[lane] = high;
-        bracket->state = DONE;
-        return false;
-    }
-    /* Bisection is for jumps and poles, which no parabola fits. */
-    double guess = falling_root(search, lane);
-    if (!(guess >= low - least && guess <= high + least) ||
-        (++bracket->rounds > 6 && bracket->rounds % 2))
-        guess = low + (high - low) / 2;
-    search->shares[lane] = greater(low + least, lesser(high - least, guess));
-    return true;
 }
 
 static void close_brackets(Search *search, Margins margins)
@@ -368,23 +247,13 @@ static void close_brackets(Search *search, Margins margins)
     for (;;) {
         bool any = false;
         for (int lane = 0; lane < tile->count; lane++)
-            any |= search->brackets[lane].state == CLOSING && choose_guess(search, lane);
+            any |= search->brackets[lane].state == CLOSING && bracket_guess(search, lane);
         if (!any)
             return;
         evaluate(search, search->shares);
-        for (int lane = 0; lane < tile->count; lane++) {
-            Bracket *bracket = &search->brackets[lane];
-            if (bracket->state != CLOSING)
-                continue;
-            bool has_crossed = false;
-            for (int margin = margins.first; margin < margins.end; margin++)
-                has_crossed |=
-                    margin_has_crossed(tile->margins[margin][lane], search->levels[margin][lane]);
-            (has_crossed ? lower_high_end : raise_low_end)(search, lane, margins, tile->margins,
-                                                           search->shares[lane]);
-            if (bracket->leader >= 0)
-                note_sample(bracket, search->shares[lane], tile->margins[bracket->leader][lane]);
-        }
+        for (int lane = 0; lane < tile->count; lane++)
+            if (search->brackets[lane].state == CLOSING)
+                bracket_narrow(search, lane, margins);
     }
 }
 

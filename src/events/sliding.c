@@ -258,9 +258,8 @@ static bool update_armed(Instant *instant, const WorldLimit *limit)
 {
     Approach approach = measure_approach(instant, limit);
     double rounding = BAND * instant->speed_scale;
-    if (limit->is_in_position ? approach.depth < 0 : fabs(approach.depth) > rounding)
-        set_limit(instant, limit, LIMIT_FREE, 0);
-    else if (!approach.applies)
+    bool has_left = limit->is_in_position ? approach.depth < 0 : fabs(approach.depth) > rounding;
+    if (has_left || !approach.applies)
         set_limit(instant, limit, LIMIT_FREE, 0);
     else if (limit->is_in_position && approach.speed > rounding)
         hold(instant, limit);

@@ -5,9 +5,9 @@
 #include "events/rules.h"
 
 /* Declares `guard`, the number of each that may change on this occasion. */
-#define FOR_GUARDS(guard, instant)                                                                 \
+#define FOR_GUARDS(instant)                                                                        \
     for (int guard = (instant)->guards.first - (instant)->world->first_guard_margin;               \
-         (guard) < (instant)->world->guards.count; (guard)++)
+         guard < (instant)->world->guards.count; guard++)
 
 static int margin_of(const Instant *instant, int guard)
 {
@@ -56,14 +56,13 @@ void switches_survey(Instant *instant)
     if (!instant->world->guards.count)
         return;
     /* The bands are those of the pieces held, and a new body holds none yet. */
-    FOR_GUARDS(guard, instant)
-    instant->levels[margin_of(instant, guard)] = NAN;
+    FOR_GUARDS (instant)
+        instant->levels[margin_of(instant, guard)] = NAN;
     switches_follow(instant);
     probe_forget(instant->probe);
     View view = probe_look(instant->probe);
     dynamics_measure_bands(view.tile);
-    FOR_GUARDS(guard, instant)
-    {
+    FOR_GUARDS (instant) {
         instant->bands[margin_of(instant, guard)] = view.tile->bands[margin_of(instant, guard)][0];
         switches_level(instant, guard);
     }
@@ -73,8 +72,7 @@ void switches_survey(Instant *instant)
 static bool thaw_due(Instant *instant)
 {
     bool any = false;
-    FOR_GUARDS(guard, instant)
-    {
+    FOR_GUARDS (instant) {
         if (instant->notes[guard].due)
             set_piece(instant, guard, NAN);
         any |= instant->notes[guard].due != 0;
@@ -84,27 +82,26 @@ static bool thaw_due(Instant *instant)
 
 static void level_due(Instant *instant)
 {
-    FOR_GUARDS(guard, instant)
-    if (instant->notes[guard].due)
-        switches_level(instant, guard);
+    FOR_GUARDS (instant)
+        if (instant->notes[guard].due)
+            switches_level(instant, guard);
 }
 
 static bool refresh_due(Instant *instant)
 {
     if (!thaw_due(instant))
         return false;
-    FOR_GUARDS(guard, instant)
-    if (instant->notes[guard].due)
-        probe_hold(instant->probe, guard_of(instant, guard)->input,
-                   probe_root(instant->probe, piece_root(instant, guard)));
+    FOR_GUARDS (instant)
+        if (instant->notes[guard].due)
+            probe_hold(instant->probe, guard_of(instant, guard)->input,
+                       probe_root(instant->probe, piece_root(instant, guard)));
     level_due(instant);
     return true;
 }
 
 bool switches_follow(Instant *instant)
 {
-    FOR_GUARDS(guard, instant)
-    {
+    FOR_GUARDS (instant) {
         int margin = margin_of(instant, guard);
         double value = probe_margin(instant->probe, margin);
         instant->notes[guard].due =
@@ -155,8 +152,7 @@ static void hold_at_zero(Instant *instant, int guard)
 static bool find_those_on_boundaries(Instant *instant)
 {
     bool any = false;
-    FOR_GUARDS(guard, instant)
-    {
+    FOR_GUARDS (instant) {
         GuardNotes *notes = &instant->notes[guard];
         notes->due = false;
         if (!guard_of(instant, guard)->is_watched && instant->occasion != OCCASION_LAST)
@@ -180,8 +176,7 @@ bool switches_arrive(Instant *instant)
     Point here = probe_point(instant->probe);
     const Tile *ahead = look_ahead(instant, &here);
     bool changed = false;
-    FOR_GUARDS(guard, instant)
-    {
+    FOR_GUARDS (instant) {
         GuardNotes *notes = &instant->notes[guard];
         if (!notes->due)
             continue;
@@ -196,10 +191,10 @@ bool switches_arrive(Instant *instant)
     if (!thaw_due(instant))
         return changed;
     ahead = look_ahead(instant, &here);
-    FOR_GUARDS(guard, instant)
-    if (instant->notes[guard].due)
-        set_piece(instant, guard,
-                  tile_root(ahead, piece_root(instant, guard))[instant->notes[guard].due - 1]);
+    FOR_GUARDS (instant)
+        if (instant->notes[guard].due)
+            set_piece(instant, guard,
+                      tile_root(ahead, piece_root(instant, guard))[instant->notes[guard].due - 1]);
     level_due(instant);
     return true;
 }
@@ -208,8 +203,7 @@ bool switches_arrive(Instant *instant)
 bool switches_land(Instant *instant)
 {
     bool changed = false;
-    FOR_GUARDS(guard, instant)
-    {
+    FOR_GUARDS (instant) {
         if (!guard_of(instant, guard)->is_watched)
             continue;
         int margin = margin_of(instant, guard);
@@ -228,8 +222,7 @@ bool switches_land(Instant *instant)
 bool switches_depart(Instant *instant)
 {
     bool changed = false;
-    FOR_GUARDS(guard, instant)
-    {
+    FOR_GUARDS (instant) {
         int margin = margin_of(instant, guard);
         if (instant->notes[guard].is_arriving)
             instant->levels[margin] = -3 * instant->bands[margin];
@@ -242,8 +235,7 @@ bool switches_depart(Instant *instant)
 bool switches_turn_back(Instant *instant)
 {
     bool any = false, changed = false;
-    FOR_GUARDS(guard, instant)
-    {
+    FOR_GUARDS (instant) {
         int margin = margin_of(instant, guard);
         any |= instant->notes[guard].due =
             is_off_zero(instant, guard) && !switches_is_pinned(instant, guard) &&
@@ -253,8 +245,7 @@ bool switches_turn_back(Instant *instant)
         return false;
     Point here = probe_point(instant->probe);
     const Tile *ahead = look_ahead(instant, &here);
-    FOR_GUARDS(guard, instant)
-    {
+    FOR_GUARDS (instant) {
         changed |= instant->notes[guard].due &= lane_of_leaving(instant, ahead, guard) >= 0;
         if (instant->notes[guard].due)
             set_piece(instant, guard, 0);
@@ -266,17 +257,16 @@ bool switches_turn_back(Instant *instant)
 bool switches_anticipate(Instant *instant)
 {
     bool any = false, changed = false;
-    FOR_GUARDS(guard, instant)
-    any |= instant->notes[guard].due = guard_of(instant, guard)->is_sign &&
-                                       piece_of(instant, guard) == 0 &&
-                                       !switches_is_pinned(instant, guard);
+    FOR_GUARDS (instant)
+        any |= instant->notes[guard].due = guard_of(instant, guard)->is_sign &&
+                                           piece_of(instant, guard) == 0 &&
+                                           !switches_is_pinned(instant, guard);
     if (!any || instant->follows_state)
         return false;
     Point here = probe_point(instant->probe);
     thaw_due(instant);
     const Tile *ahead = look_ahead(instant, &here);
-    FOR_GUARDS(guard, instant)
-    {
+    FOR_GUARDS (instant) {
         int margin = margin_of(instant, guard);
         double piece = 0;
         for (int lane = 0; instant->notes[guard].due && piece == 0 && lane < COUNT_OF(delays);
@@ -303,9 +293,9 @@ bool switches_restore_values(Instant *instant)
     if (has_values)
         return false;
     instant->follows_state = true;
-    FOR_GUARDS(guard, instant)
-    instant->notes[guard].due =
-        !switches_is_pinned(instant, guard) &&
-        !(instant->notes[guard].is_arriving && guard_of(instant, guard)->is_equality);
+    FOR_GUARDS (instant)
+        instant->notes[guard].due =
+            !switches_is_pinned(instant, guard) &&
+            !(instant->notes[guard].is_arriving && guard_of(instant, guard)->is_equality);
     return refresh_due(instant);
 }

@@ -202,7 +202,7 @@ LANE_INLINE double least(Bound a)
 /* Zero times infinity is zero here. */
 LANE_INLINE double times(double a, double b)
 {
-    return (a == 0) | (b == 0) ? 0 : a * b;
+    return ((a == 0) | (b == 0)) ? 0 : a * b;
 }
 
 LANE_INLINE Bound negated(Bound a)

@@ -185,7 +185,8 @@ VECTORISED static bool dormand_prince_find_near(const Trial *trial, Margins marg
             double sag = greater(start + C[sampled_stages[1]] * change - early[lane],
                                  start + C[sampled_stages[2]] * change - late[lane]);
             any |= near[lane] = (near[lane] & kept) | ((start > 0) & !(end > 0)) |
-                                ((start <= 0) & !(end >= 0)) | (lesser(start, end) < 8 * sag);
+                                ((start <= 0) & !(end >= 0)) | (lesser(start, end) < 8 * sag) |
+                                (fabs(end) < NEARLY_TOUCHING * start);
         }
     }
     return any;

@@ -63,7 +63,7 @@ VECTORISED static void pacing_find_bows(const Trial *trial, const double *start,
                              fabs(end_slope[lane] * h[lane] - change)) /
                      4;
         /* A stiff body's acceleration is mostly its error, magnified. */
-        bows[lane] = is_velocity & (kinds[lane] != TRIAL_EXPLICIT) ? 0 : bow;
+        bows[lane] = (is_velocity & (kinds[lane] != TRIAL_EXPLICIT)) ? 0 : bow;
     }
 }
 

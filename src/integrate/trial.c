@@ -14,6 +14,9 @@ enum { SHORT_SUBSTEPS_A_STEP = 1000 };
  * of them, and an implicit one is cheaper. */
 static const double STIFF_DECAYS = 30, STABLE_DECAYS = 3;
 
+/* A substep of fewer decay times than this is following the decay, which an explicit one can do. */
+static const double FOLLOWED_DECAYS = 0.2;
+
 static LaneFlag *new_flags(const Tile *tile)
 {
     return ARENA_NEW(tile->arena, LaneFlag, tile->capacity);
@@ -24,9 +27,9 @@ Trial *trial_create(Stepper *stepper, Probe *probe)
     const Tile *tile = stepper->tile;
     Trial *trial = ARENA_NEW(tile->arena, Trial, 1);
     *trial = (Trial){stepper, probe, .kind = new_flags(tile), .pacer = pacer_create(tile)};
-    double **columns[] = {&trial->start_time, &trial->end_time,  &trial->h,
-                          &trial->tries,      &trial->noise,     &trial->most_growth,
-                          &trial->error,      &trial->peak_speed};
+    double **columns[] = {&trial->start_time, &trial->end_time,   &trial->h,
+                          &trial->tries,      &trial->noise,      &trial->most_growth,
+                          &trial->error,      &trial->peak_speed, &trial->aim};
     for (int index = 0; index < COUNT_OF(columns); index++)
         *columns[index] = tile_new_column(tile);
     trial->near_active = new_flags(tile);
@@ -99,7 +102,9 @@ static Jacobian choose_method(Trial *trial, int lane, Point *start)
     probe_take(trial->probe, tile, lane, false);
     Jacobian jacobian = radau_linearise(trial->probe, start);
     trial->noise[lane] = find_noise(trial, start, &jacobian);
-    bool is_stiff = greater(jacobian.damping, jacobian.turning) * dt > STIFF_DECAYS ||
+    double decay = greater(jacobian.damping, jacobian.turning);
+    bool is_stiff = (decay * dt > STIFF_DECAYS &&
+                     decay * tile->columns[FIELD_SUBSTEP][lane] > FOLLOWED_DECAYS) ||
                     (greater(jacobian.damping, jacobian.frequency) * dt > STABLE_DECAYS &&
                      is_quiet(trial, lane, start->velocity, &jacobian));
     tile->columns[FIELD_METHOD][lane] = is_stiff ? METHOD_STIFF : METHOD_EXPLICIT;

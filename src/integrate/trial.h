@@ -23,6 +23,7 @@ typedef struct {
     double *tries;
     double *noise;       /* The rounding in its acceleration, once that has been measured. */
     double *most_growth; /* Of h, from one substep to the next. */
+    double *aim;         /* Unless it is 0, the next h: it ends just past a crossing. */
 
     /* Found. The end state is in the tile. */
     double *error; /* As a share of the error allowed. */
@@ -73,7 +74,7 @@ LANE_INLINE bool trial_is_review_due(double count)
 LANE_INLINE void trial_start_step(const Trial *trial, int64_t lane, bool enters, double step,
                                   bool has_short_substeps)
 {
-    double tries = has_short_substeps & trial_is_review_due(step) ? -1 : 0;
+    double tries = (has_short_substeps & trial_is_review_due(step)) ? -1 : 0;
     trial->tries[lane] = enters ? tries : trial->tries[lane];
     trial->noise[lane] = enters ? 0 : trial->noise[lane];
     trial->most_growth[lane] = enters ? TRIAL_MOST_GROWTH : trial->most_growth[lane];

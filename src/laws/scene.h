@@ -31,7 +31,7 @@ typedef struct {
     Node weight;    /* `applies`, times the weight of its region. */
     Node displaces; /* The share of the body from which it keeps other fluids. */
     Node added_mass;
-    Node hazard; /* An acceleration that the kernel could hide between samples. See pacing.h. */
+    Node hazard; /* An acceleration that the kernel could hide between samples. See pacing.c. */
 } Force;
 
 typedef struct {

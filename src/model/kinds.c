@@ -19,8 +19,10 @@ typedef struct {
 
 static void enlist(Sorter *sorter, int item, Audience audience)
 {
-    if (!audience.groups)
+    if (!audience.groups) {
         LIST_PUSH(&sorter->arena, sorter->common, item);
+        return;
+    }
     for (int index = 0; index < audience.group_count; index++) {
         Items *own = &sorter->own[audience.groups[index]];
         if (!own->count || own->items[own->count - 1] != item)

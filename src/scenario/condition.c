@@ -31,6 +31,25 @@ static NodeList find_switches(Reader *reader, Node root)
     return switches;
 }
 
+/* An angle jumps from pi to -pi, and could hide a crossing just before that. Written by half
+ * planes, its jump is a switch like any other, and each piece goes on smoothly past it. */
+static Node expose_cuts(Graph *graph, Node root)
+{
+    NodeList reach = graph_reach(graph, &root, 1);
+    for (int place = reach.count - 1; place >= 0; place--) {
+        Node angle = reach.items[place];
+        GraphNode source = graph->nodes[angle];
+        if (source.operation != OP_ATAN2)
+            continue;
+        Node y = source.operands[0], x = source.operands[1];
+        Node halves =
+            FORMULA(graph, "x < 0 ? atan2(-y, -x) + (y < 0 ? -pi : pi) : angle", x, y, angle);
+        graph_substitute(graph, (NodeList){&root, 1}, (NodeList){&angle, 1}, &halves);
+    }
+    free(reach.items);
+    return root;
+}
+
 /* The switch under any negations and tests of it. */
 static Node switch_under(const Graph *graph, Node node)
 {
@@ -174,6 +193,8 @@ Node read_condition(Reader *reader, const Value *event, Trigger *trigger, Audien
     Node condition = read_scalar(&setting, &when);
     if (reader->document.failed)
         return NODE_ZERO;
+    if (scene->is_continuous)
+        condition = expose_cuts(reader->graph, condition);
     watch->value = FORMULA(reader->graph, "selects && condition", audience.selects, condition);
     watch->fires_at_start =
         at_start.json ? value_flag(&at_start) : compares_the_clock(reader, &when);

@@ -153,9 +153,9 @@ static int partition(Loop *loop, int count, double last)
     permute(clock->step, order, first, count, loop->spare);
     if (loop->trial) {
         const Trial *trial = loop->trial;
-        double *const columns[] = {clock->start,   clock->finish,     clock->length,
-                                   clock->elapsed, trial->start_time, trial->tries,
-                                   trial->noise,   trial->most_growth};
+        double *const columns[] = {clock->start,   clock->finish,      clock->length,
+                                   clock->elapsed, trial->start_time,  trial->tries,
+                                   trial->noise,   trial->most_growth, trial->aim};
         for (int index = 0; index < COUNT_OF(columns); index++)
             permute(columns[index], order, first, count, loop->spare);
     }

@@ -12,7 +12,7 @@ static const double DENSE_REACH = 0.02, NEGLIGIBLE_ERROR = 1e-3;
 enum { TRIES_AN_INSTANT = 20 };
 
 /* Gives each lane its h: what its error allows, up to the end of its step or its next known knot.
- * What is left of a step is halved sooner than leave a sliver. */
+ * The way there is divided evenly, which gives the least error for the work. */
 VECTORISED static void loop_choose_substeps(const Loop *loop)
 {
     const Clock clock = loop->clock;
@@ -26,12 +26,12 @@ VECTORISED static void loop_choose_substeps(const Loop *loop)
         double time = trial.start_time[lane], finish = clock.finish[lane], knot = knots[lane];
         bool meets_knot = knot < finish - tolerance_instant(finish, dt);
         double room = meets_knot ? knot - time : clock.length[lane] - clock.elapsed[lane];
-        double h = next[lane] >= room                          ? room
-                   : next[lane] > (1 - DENSE_REACH / 2) * room ? room / 2
-                                                               : next[lane];
+        double even = room / greater(1, ceil(room / next[lane]));
+        double h = trial.aim[lane] > 0 ? lesser(trial.aim[lane], room) : even;
         double end = greater(time, lesser(clock.start[lane] + (clock.elapsed[lane] + h), finish));
         bool moves = clock.step[lane] <= horizon;
         remaining[lane] = room;
+        trial.aim[lane] = 0;
         trial.h[lane] = moves ? h : 0;
         trial.end_time[lane] = !moves ? time : h < room ? end : meets_knot ? knot : finish;
     }
@@ -207,8 +207,7 @@ static bool find_crossings(Loop *loop)
         int source = search->sources[lane];
         if ((trial->kind[source] == TRIAL_STIFF || trial->error[source] > NEGLIGIBLE_ERROR) &&
             fabs(loop->ends[lane] - 0.5) < 0.5 - DENSE_REACH) {
-            tile->columns[FIELD_SUBSTEP][source] =
-                trial->h[source] * loop->ends[lane] * (1 + DENSE_REACH / 16);
+            trial->aim[source] = trial->h[source] * loop->ends[lane] * (1 + DENSE_REACH / 16);
             trial->error[source] = loop->ends[lane] = INFINITY;
         }
     }

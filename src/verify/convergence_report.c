@@ -75,8 +75,7 @@ static void write_adaptive_finding(const Convergence *convergence, Buffer *repor
         buffer_format(
             report, "the error is far above its tolerance, %.3g\n%s\n", convergence->tolerance,
             error_at(convergence, convergence->level_count - 1) < error_at(convergence, 0) / 100
-                ? "a finer dt removes it: dt steps over a narrow pulse in a formula, or errors add "
-                  "up over long steps"
+                ? "a finer dt removes it: errors add up over long steps"
                 : "a finer dt does not remove it: errors add up, as in a long orbit or chaotic "
                   "motion");
 }

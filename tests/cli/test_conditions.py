@@ -150,3 +150,36 @@ def test_a_block_on_a_slope_has_an_apex_only_if_it_slides_back(friction, story):
     ("atan2(sin(x), cos(x)) == 3.1", 1)])
 def test_a_plain_step_keeps_its_arrivals_apart(when, count, dt):
     assert len(times(when, dt=dt, duration=6, integrator="rk4")) == count
+
+
+WALL = {"walls": [{"point": [3, 0, 0], "normal": [-1, 0, 0], "restitution": 1}], "duration": 5.5}
+ABEAM = {"bodies": [{"position": [-1, 2.3, 0], "velocity": [0, -1, 0]}]}
+
+
+def thrown(speed):
+    return {"gravity": 10, "duration": 3, "bodies": [{"velocity": [0, 0, speed]}]}
+
+
+@pytest.mark.parametrize("dt", [*STEPS, 0.05])
+@pytest.mark.parametrize("when, scenario, expected", [
+    ("x >= 3", WALL, [3]),
+    ("x % 1 == 0", WALL, [1, 2, 3, 4, 5]),
+    ("z <= -5", {"gravity": 10, "ground": {"point": [0, 0, -5], "restitution": 0}}, [1]),
+    ("t % 0.2 == 0 && t % 0.3 == 0", {}, [0.6 * k for k in range(1, 7)]),
+    ("t % 0.2 == 0 || t % 0.3 == 0", {"duration": 0.65}, [0.2, 0.3, 0.4, 0.6]),
+    ("t % 0.1 == 0 && t <= 0.3", {}, [0.1, 0.2, 0.3]),
+    ("t % 0.1 == 0 && t > 0.3", {"duration": 0.65}, [0.4, 0.5, 0.6]),
+    ("z == 20", thrown(20), [2]),
+    ("speed == 0", thrown(17), [1.7]),
+    ("x == 0.2", {"gravity": 10, "ground": {"friction": 0.25}}, [0.4]),
+    ("sin(2 * pi * t) == 1", {}, [0.25, 1.25, 2.25, 3.25]),
+    ("hypot(x - 3.3, y) == 0", {}, [3.3]),
+    ("(x - 3.3)^2 == 0", {}, [3.3]),
+    ("sqrt(abs(x - 3)) == 0", {}, [3]),
+    ("tan(7 * t) == 0", {}, [math.pi * k / 7 for k in range(1, 9)]),
+    ("atan2(y, x) == pi", ABEAM, [2.3]),
+    ("atan2(y, x) > 3.14", ABEAM, [2.3 + math.tan(3.14)]),
+    ("atan2(y, x) % (pi / 2) == 0", {"bodies": [{"path": ["cos(2 * t)", "sin(2 * t)", 0]}]},
+     [math.pi * k / 4 for k in range(1, 6)])])
+def test_a_touch_or_a_coincidence_fires_once(when, scenario, expected, dt):
+    assert times(when, **scenario, dt=dt) == approx(expected, abs=1e-6)

@@ -50,14 +50,11 @@ def test_exact_method_shows_no_order():
     assert "dt 0.05 will do" in report
 
 
-def test_accurate_reveals_a_missed_pulse():
+def test_accurate_needs_no_finer_dt_for_a_narrow_pulse():
     pulse = {"type": "force", "value": ["1000 * exp(-((t - 0.255) / 0.0005)^2)", 0, 0]}
     scenario = {"dt": 0.1, "duration": 1, "gravity": 0, "forces": [pulse], "bodies": [{}]}
-    report = converge(scenario)
-    impulse = math.sqrt(math.pi) / 2
-    assert "narrow pulse" in report
-    assert estimate(report) == pytest.approx(0.745 * impulse, rel=0.01)
-    assert run(scenario, "--dt", figure(report, "use dt"))[-1]["vx"] == pytest.approx(impulse)
+    assert "dt 0.1 will do" in converge(scenario)
+    assert run(scenario)[-1]["vx"] == pytest.approx(math.sqrt(math.pi) / 2)
 
 
 def test_accurate_owns_up_to_a_loose_tolerance():
@@ -127,11 +124,10 @@ def test_no_approval_where_accurate_fails():
     assert "no dt can be named, as accurate cannot confirm" in report
 
 
-@pytest.mark.parametrize("integrator, centre", [("accurate", 5.555), ("euler", 5.126)])
-def test_the_fringe_of_a_pulse_bars_approval(integrator, centre):
-    pulse = {"type": "force", "value": [f"1e4 * exp(-((t - {centre}) / 1e-4)^2)", 0, 0]}
+def test_the_fringe_of_a_pulse_bars_approval():
+    pulse = {"type": "force", "value": ["1e4 * exp(-((t - 5.126) / 1e-4)^2)", 0, 0]}
     scenario = {"dt": 1, "duration": 10, "gravity": 0, "forces": [pulse], "bodies": [{}]}
-    assert "error within 1e-06: no dt" in converge(scenario, "--integrator", integrator)
+    assert "error within 1e-06: no dt" in converge(scenario, "--integrator", "euler")
 
 
 @pytest.mark.parametrize("integrator", ["verlet", "accurate"])

@@ -38,7 +38,8 @@ def test_a_cap_ends_with_its_condition():
 
 
 def test_a_cap_follows_a_limit_that_moves():
-    assert end(pushed([2, 0, 0], "vx > 3 + t / 2", {"vx": "3 + t / 2"}), "x", "vx") == approx([24, 6])
+    scenario = pushed([2, 0, 0], "vx > 3 + t / 2", {"vx": "3 + t / 2"})
+    assert end(scenario, "x", "vx") == approx([24, 6])
 
 
 @pytest.mark.parametrize("dt", STEPS)

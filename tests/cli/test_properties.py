@@ -36,8 +36,9 @@ def require_agreement(scenario_of, variants):
         fine = whole_seconds(scenario, 60)
         apart = max(distance(fine, other) for other in variants(scenario, seed))
         if apart > 1e-6:
-            nudged = [whole_seconds(scenario, 60, "--set", f"nudge={size}") for size in (1e-8, -1e-8)]
-            assert max(distance(fine, other) for other in nudged) > 1e-6, f"seed {seed}: {apart:.1g}"
+            nudged = [whole_seconds(scenario, 60, "--set", f"nudge={size}")
+                      for size in (1e-8, -1e-8)]
+            assert max(distance(fine, other) for other in nudged) > 1e-6, (seed, apart)
             excused.append(seed)
     print("sensitive to a nudge:", excused)
     assert len(excused) <= 1 + len(SEEDS) // 200, excused

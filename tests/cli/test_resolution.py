@@ -12,7 +12,8 @@ from program import SEEDS, events, run
 PULSES = [
     ("exp(-u^2)", math.sqrt(math.pi)), ("exp(-u^8)", 2 * math.gamma(1 + 1 / 8)),
     ("1 / cosh(u)^2", 2), ("1 - tanh(u)^2", 2), ("tanh(u + 3) - tanh(u - 3)", 12),
-    ("1 / (1 + u^8)", math.pi / 4 / math.sin(math.pi / 8)), ("2^(-u * u)", math.sqrt(math.pi / math.log(2))),
+    ("1 / (1 + u^8)", math.pi / 4 / math.sin(math.pi / 8)),
+    ("2^(-u * u)", math.sqrt(math.pi / math.log(2))),
     ("exp(-u^2) * cos(3 * u)", math.sqrt(math.pi) * math.exp(-9 / 4)),
 ]
 
@@ -71,13 +72,16 @@ def test_a_close_pass_by_the_anchor_of_a_spring_is_felt(miss):
 
 
 def test_a_pulse_is_felt_by_a_body_that_is_pinned():
-    lift = {"type": "acceleration", "value": [0, "z < 0 ? 100 * exp(-((t - 2.55) / 0.01)^2) : 0", "z < 0 ? 20 : 0"]}
-    assert run({"dt": 1, "duration": 4, "gravity": 10, "forces": [lift], "bodies": [{}]})[-1]["vy"] == approx(
+    lift = {"type": "acceleration",
+            "value": [0, "z < 0 ? 100 * exp(-((t - 2.55) / 0.01)^2) : 0", "z < 0 ? 20 : 0"]}
+    scenario = {"dt": 1, "duration": 4, "gravity": 10, "forces": [lift], "bodies": [{}]}
+    assert run(scenario)[-1]["vy"] == approx(
         math.sqrt(math.pi) / 2)
 
 
 @pytest.mark.parametrize("dt", [1, 0.01])
-@pytest.mark.parametrize("push, speed", [("sqrt(t)", 16 / 3), ("t^8", 4**9 / 9), ("t > 1 ? (t - 1)^0.25 : 0", 3**1.25 / 1.25),
+@pytest.mark.parametrize("push, speed", [("sqrt(t)", 16 / 3), ("t^8", 4**9 / 9),
+                                         ("t > 1 ? (t - 1)^0.25 : 0", 3**1.25 / 1.25),
                                          ("t > 0 ? sin(t) / t : 1", 1.7582031389490531),
                                          ("t < 2 ? sin(t - 2) / (t - 2) : 0", 1.6054129768026949)])
 def test_a_push_from_rest_need_not_be_smooth_where_it_starts(push, speed, dt):

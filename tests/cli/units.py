@@ -31,14 +31,16 @@ def in_units(scenario, metre, second):
             return value
         if isinstance(value, dict):
             if "medium" in value:
-                value = {**MEDIA[value["medium"]], **{k: v for k, v in value.items() if k != "medium"}}
+                value = {**MEDIA[value["medium"]], **value}
+                del value["medium"]
             return {name: restate(part, name, value.get("type")) for name, part in value.items()}
         if isinstance(value, list):
             return [restate(part, key, law) for part in value]
         factor = size(key) * size(f"{law}.{key}")
         if not isinstance(value, str):
             return value * factor
-        formula = re.sub(r"\b(t|v?[xyz]|speed|airspeed)\b", lambda name: f"({name[0]} / {size(name[0])})", value)
+        formula = re.sub(r"\b(t|v?[xyz]|speed|airspeed)\b",
+                         lambda name: f"({name[0]} / {size(name[0])})", value)
         return f"({formula}) * {factor}" if factor != 1 else formula
 
     return restate(scenario, None, None)

@@ -160,7 +160,7 @@ TEST(derivatives_match_difference_quotients)
     }
 }
 
-static Guards hold(Bench *bench, Node *node)
+static Guarded hold(Bench *bench, Node *node)
 {
     return guards_hold(bench->graph, &(GuardOptions){{node, 1}, .varying = 1, .first_input = 1});
 }
@@ -169,17 +169,19 @@ TEST(one_boundary_is_one_guard_however_it_is_written)
 {
     Bench *bench = *state;
     Node node = parse(bench, "(x < 5) + (5 >= x) + (-x > -5) + abs(x - 5)");
-    assert_int_equal(hold(bench, &node).all.count, 1);
+    assert_int_equal(hold(bench, &node).guards.count, 1);
 }
 
 TEST(a_held_piece_goes_on_past_its_boundary)
 {
     Bench *bench = *state;
     Node node = parse(bench, "abs(x - 5)");
-    Guard guard = hold(bench, &node).all.items[0];
-    assert_exactly(evaluate(bench, node, (double[]){3, 1}), -2);
-    assert_exactly(evaluate(bench, guard.margin, (double[]){3, 1}), -2);
-    assert_exactly(evaluate(bench, node, (double[]){3, NAN}), 2);
+    Guarded guarded = hold(bench, &node);
+    enum { VALUE, PIECE, MARGIN };
+    assert_exactly(evaluate(bench, guarded.held.items[VALUE], (double[]){3, 1}), -2);
+    assert_exactly(evaluate(bench, guarded.held.items[MARGIN], (double[]){3, 1}), -2);
+    assert_exactly(evaluate(bench, guarded.live.items[VALUE], (double[]){3, NAN}), 2);
+    assert_exactly(evaluate(bench, guarded.live.items[PIECE], (double[]){3, NAN}), -1);
 }
 
 TEST(a_rewound_graph_forgets_only_the_newer_nodes)
