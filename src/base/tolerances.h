@@ -1,6 +1,6 @@
-/* Every threshold of the stepping and event code. Each is a pure number, to be multiplied by one
- * of the body's own scales, so a scenario in other units gives the same answer in those units.
- * docs/theory.md gives the longer reasons. */
+/* The thresholds that decide what a body does; those that only tune a method stand beside it. Each
+ * is a pure number, to be multiplied by one of the body's own scales, so a scenario in other units
+ * gives the same answer in those units. docs/theory.md gives the longer reasons. */
 #pragma once
 
 #include "base/order.h"
@@ -23,8 +23,17 @@ enum { BAND_ROUNDINGS = 64 };
 /* A margin that ends a substep below this share of its start may be touching zero there. */
 #define NEARLY_TOUCHING 1e-6
 
+/* A band is replaced by one measured later in the substep if that is below this share of it. */
+#define STEEP_FALL 1e-3
+
+/* No band or slack is less than this, so that a margin which underflows is not taken to cross. */
+#define LEAST_BAND 1e-300
+
 /* A coefficient that only touches zero, as a table does at a knot, can round to this far below. */
 #define COEFFICIENT_ROUNDING 1e-12
+
+/* Static friction holds a load that is this many roundings beyond its limit. */
+#define HOLD_SLACKS 16
 
 /* Planes whose normals differ by less than this angle restrain nothing more than one of them. */
 #define PARALLEL_ANGLE 1e-6
@@ -73,6 +82,12 @@ static inline double tolerance_chatter(double tolerance)
 
 /* Friction written as -v / speed holds a body to this share of its peak speed. */
 #define CREEP_SHARE 1e-10
+
+/* An attractor's pull fades over this share of its `min_distance`, about the centre. */
+#define ATTRACTOR_CORE 1e-6
+
+/* A position typed on a slope may be this share of its size behind it. */
+#define TYPED_POSITION 1e-9
 
 /* To see where a body is heading, it is looked at this share of dt ahead. */
 #define GLANCE 1e-6

@@ -120,10 +120,13 @@ void dynamics_evaluate(Tile *tile)
         pin_blend_loads(tile, apply_loads);
     else
         apply_loads(tile);
+    /* A stop takes its share of the load before friction does. A cap meets what friction leaves. */
+    if (tile->has_limits)
+        limit_push(tile, true, tile_is_constrained(tile) ? tile->load : tile->acceleration);
     if (tile_is_constrained(tile))
         contact_apply_friction(tile);
     if (tile->has_limits)
-        limit_push(tile);
+        limit_push(tile, false, tile->acceleration);
 }
 
 void dynamics_project(Tile *tile)
@@ -193,7 +196,7 @@ void dynamics_measure_bands(Tile *tile)
         const double *sizes = tile->guard_sizes.outputs[guard];
         for (int lane = 0; lane < tile->count; lane++)
             tile->bands[world->first_guard_margin + guard][lane] =
-                sizes[lane] < INFINITY ? BAND * sizes[lane] : 0;
+                sizes[lane] < INFINITY ? BAND * sizes[lane] + LEAST_BAND : 0;
     }
     for (int lane = 0; tile_is_constrained(tile) && lane < tile->count; lane++)
         band_constraints(tile, lane);

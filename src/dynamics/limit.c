@@ -29,10 +29,33 @@ static Node applies_on(Graph *graph, const Limit *limit, const Watch *watch, Nod
         graph_substitute(graph, (NodeList){&is_true[index], 1}, (NodeList){&edge, 1},
                          &sides[index]);
     }
-    return node_when(graph, node_or(graph, is_true[0], is_true[1]), node_not(graph, is_true[2]));
+    Node applies =
+        node_when(graph, node_or(graph, is_true[0], is_true[1]), node_not(graph, is_true[2]));
+    /* The body is just inside any other edge of the condition that holds it. */
+    FOR_EACH (other, watch->limits) {
+        Node state = graph_input(graph, other->state_field, TRAIT_BODY);
+        Node outside = graph_input(graph, other->side_field, TRAIT_BODY);
+        Node piece = node_select(graph, state, node_negate(graph, outside), other->edge);
+        graph_substitute(graph, (NodeList){&applies, 1}, (NodeList){&(Node){other->edge}, 1},
+                         &piece);
+    }
+    return applies;
 }
 
-NodeList limit_roots(const Scene *scene, const Limit *limit, const Watch *watch)
+/* A switch within the edge, or elsewhere in the condition, flips only in an instant, as any other
+ * does. One in the velocity follows its operands, as it is asked about the far side of the edge. */
+static void hold_switches(Graph *graph, NodeList roots, Guards guards, bool holds_velocity)
+{
+    for (int index = guards.count - 1; index >= 0; index--) {
+        Guard guard = guards.items[index];
+        Node held =
+            graph_apply(graph, OP_HOLD, graph_input(graph, guard.input, 0), guard.source, 0);
+        if (holds_velocity || !guard.reads_velocity)
+            graph_substitute(graph, roots, (NodeList){&guard.source, 1}, &held);
+    }
+}
+
+NodeList limit_roots(const Scene *scene, const Limit *limit, const Watch *watch, Guards guards)
 {
     enum { SET = 6, RESPONSE = SET + 3, APPLIES = RESPONSE + 9, COUNT };
     static_assert(sizeof(Edge) == COUNT * sizeof(double), "the roots fill an Edge");
@@ -56,6 +79,9 @@ NodeList limit_roots(const Scene *scene, const Limit *limit, const Watch *watch)
             roots[RESPONSE + 3 * axis + row] = column.axes[row];
     }
     roots[APPLIES] = applies_on(graph, limit, watch, side);
+    hold_switches(graph, (NodeList){roots, SET}, guards, true);
+    hold_switches(graph, (NodeList){roots + APPLIES, 1}, guards,
+                  graph_reads(graph, limit->edge, TRAIT_VELOCITY));
 
     /* DS and the condition are taken just beyond the edge, wherever a stage has put the body. */
     Node share = graph_constant(graph, LIMIT_OVERSHOOT), least = graph_constant(graph, LEAST_SPEED);
@@ -132,14 +158,14 @@ static bool holds_lane(const Tile *tile, const WorldLimit *limit, int lane)
 }
 
 /* Returns the limit's margin: how hard the forces push against it. */
-static double push_lane(Tile *tile, const WorldLimit *limit, int lane)
+static double push_lane(Tile *tile, const WorldLimit *limit, int lane, Vec3s accelerations)
 {
     tile_read(tile, lane, tile->record);
     Edge edge = limit_measure(limit, tile->record);
-    Vec3 applied = vec3_load(tile->acceleration, lane);
+    Vec3 applied = vec3_load(accelerations, lane);
     Vec3 kept = limit->is_in_position ? left_by_jumps(&edge, applied) : applied;
     kept = vec3_add(kept, cancel(&edge, edge.drift + vec3_dot(edge.normal, kept)));
-    vec3_store(tile->acceleration, lane, kept);
+    vec3_store(accelerations, lane, kept);
     if (limit->guard >= 0)
         tile->margins[tile->world->first_guard_margin + limit->guard][lane] = 1;
     double push = (edge.drift + vec3_dot(edge.normal, applied)) / vec3_length(edge.normal);
@@ -147,14 +173,15 @@ static double push_lane(Tile *tile, const WorldLimit *limit, int lane)
                              : -1;
 }
 
-void limit_push(Tile *tile)
+void limit_push(Tile *tile, bool in_position, Vec3s accelerations)
 {
     const World *world = tile->world;
     for (int index = 0; index < world->limits.count; index++)
         for (int lane = 0; lane < tile->count; lane++)
-            if (holds_lane(tile, &world->limits.items[index], lane))
+            if (world->limits.items[index].is_in_position == in_position &&
+                holds_lane(tile, &world->limits.items[index], lane))
                 tile->margins[world->first_limit_margin + index][lane] =
-                    push_lane(tile, &world->limits.items[index], lane);
+                    push_lane(tile, &world->limits.items[index], lane, accelerations);
 }
 
 void limit_project(Tile *tile)

@@ -23,7 +23,7 @@ typedef struct {
 } Edge;
 
 /* The nodes of an Edge, for WorldLimit.program. */
-NodeList limit_roots(const Scene *scene, const Limit *limit, const Watch *watch);
+NodeList limit_roots(const Scene *scene, const Limit *limit, const Watch *watch, Guards guards);
 
 /* The edge as seen from the side that the record gives the limit. */
 Edge limit_measure(const WorldLimit *limit, const double *record);
@@ -34,8 +34,10 @@ double limit_leak(const Edge *edge);
 /* Puts the record's state on the edge, and at rest across it. */
 void limit_place(const WorldLimit *limit, double *record);
 
-/* For the lanes that limits hold: these change the acceleration, and the state. */
-void limit_push(Tile *tile);
+/* For the lanes that they hold, applies the limits in position, or those in velocity. */
+void limit_push(Tile *tile, bool in_position, Vec3s accelerations);
+
+/* Removes what error has added across the edges that hold. */
 void limit_project(Tile *tile);
 
 static inline LimitState limit_state(const WorldLimit *limit, const double *record)

@@ -1,5 +1,9 @@
 /* What several frictionless planes do together. They can push, but not pull. The same algebra
- * serves for positions (gaps), velocities (speeds of approach) and accelerations. */
+ * serves for positions (gaps), velocities (speeds of approach) and accelerations.
+ *
+ * It is a linear complementarity problem. For each plane k, with the value b_k before any push:
+ *
+ *     N_k >= 0,   w_k = b_k + n_k . sum(N_j n_j) >= 0,   N_k w_k = 0 */
 #pragma once
 
 #include "dynamics/corner.h"

@@ -105,7 +105,7 @@ static inline double tile_gap(const Tile *tile, int lane, int surface, Vec3 posi
  * acting on it has positive margins. */
 LANE_INLINE double tile_slack(Vec3 vector)
 {
-    return ROUNDING * vec3_largest(vector) + 1e-300;
+    return ROUNDING * vec3_largest(vector) + LEAST_BAND;
 }
 
 /* The active margins, less friction's while no lane is on the ground. */

@@ -170,7 +170,7 @@ static void add_limits_and_equalities(const Builder *builder)
         }
         for (int index = 0; !world->kind.path && index < own->watch->limits.count; index++) {
             const Limit *limit = &own->watch->limits.items[index];
-            NodeList roots = limit_roots(builder->scene, limit, own->watch);
+            NodeList roots = limit_roots(builder->scene, limit, own->watch, world->guards);
             Node edge = limit->edge;
             specialise(builder, roots);
             specialise(builder, (NodeList){&edge, 1});
@@ -285,11 +285,14 @@ static void compile_programs(const Builder *builder, Guarded *guarded)
         world->live = compile_main(builder, &guarded->live, guarded->next_knot);
     world->has_creep = program_reads(world->held, FIELD_CREEP);
     world->has_knots = !graph_is_constant(graph, guarded->next_knot);
+    world->is_autonomous = !world->limits.count;
     world->is_steady = ARENA_NEW(builder->arena, bool, guarded->held.count);
     for (int root = 0; root < guarded->held.count; root++) {
         Node node = guarded->live.count ? guarded->live.items[root] : guarded->held.items[root];
         world->is_steady[root] = !graph_reads(graph, node, TRAITS_OF_MOTION);
         world->reads_time |= graph_reads(graph, node, TRAIT_TIME);
+        if (root < builder->active_root_count)
+            world->is_autonomous &= !graph_reads(graph, builder->roots.items[root], TRAIT_TIME);
         world->reads_position |= graph_reads(graph, node, TRAIT_POSITION);
     }
     world->reads_time |= world->kind.path || world->has_knots || world->limits.count;

@@ -86,6 +86,7 @@ typedef struct {
     int field_count;
     int first_rebound_field; /* Without guards: the speed of the last rebound from each surface. */
     bool reads_time, reads_position, has_added_mass, has_knots, has_creep;
+    bool is_autonomous; /* Nothing that can alter the motion reads the time. */
 
     /* One program gives every value that the physics reads. It comes in the two forms of guards.h,
      * which are the same under a plain integrator. */

@@ -5,7 +5,7 @@
 
 #include "base/memory.h"
 #include "dynamics/dynamics.h"
-#include "events/bracket.h"
+#include "events/closing.h"
 
 enum { PARTS = SCAN_SAMPLES - 1 };
 
@@ -27,7 +27,7 @@ Search *search_create(Trial *trial)
         (Search){trial, tile, ARENA_NEW(arena, int, tile->capacity), .dense = dense_create(tile)};
     double **columns[] = {&search->from,    &search->until, &search->found, &search->shares,
                           &search->low,     &search->high,  &search->stops, &search->can_divide,
-                          &search->can_dip, &search->work};
+                          &search->can_dip, &search->work,  &search->peaks};
     for (int index = 0; index < COUNT_OF(columns); index++)
         *columns[index] = tile_new_column(tile);
     search->levels = tile_new_margins(tile);
@@ -53,6 +53,44 @@ static void evaluate(Search *search, const double *shares)
     search->holds_start = false;
 }
 
+/* A power or an exponential can fall by many orders within a substep, and its rounding falls with
+ * it. The band of the start would then hide the crossing. */
+static void narrow_bands(Search *search, Margins margins)
+{
+    Tile *tile = search->tile;
+    if (tile->world->wild_margins.count)
+        dynamics_measure_bands(tile);
+    FOR_EACH (margin, tile->world->wild_margins) {
+        double *bands = search->bands[*margin];
+        for (int lane = 0; lane < tile->count; lane++)
+            if (*margin >= margins.first && *margin < margins.end &&
+                search->brackets[lane].state != DONE &&
+                tile->bands[*margin][lane] < STEEP_FALL * bands[lane])
+                bands[lane] = tile->bands[*margin][lane];
+    }
+}
+
+/* A velocity that settles on a value, as on a wind's, overshoots it on the dense output by as much
+ * as its error. So where both ends are on one side, only a deeper dip counts. Returns the factor
+ * that this puts on the margin's band. */
+static double allow_for_error(const Search *search, int lane, int margin)
+{
+    const Trial *trial = search->trial;
+    const Tile *source = trial->stepper->tile;
+    int own = search->sources[lane];
+    if (margin < source->world->first_guard_margin ||
+        !world_guard(source->world, margin)->reads_velocity || source->world->kind.path ||
+        (trial->kind[own] == TRIAL_EXPLICIT &&
+         !(source->margins[margin][own] > -search->tile->bands[margin][lane])))
+        return 1;
+    double speed = vec3_largest(vec3_load(tile_vectors(source, FIELD_VELOCITY), own));
+    double allowed =
+        trial_allowed_speed(source->resolution.tolerance, speed, trial->peak_speed[own], 0);
+    return greater(4 * lesser(trial->error[own] + (trial->kind[own] == TRIAL_STIFF), 1) * allowed /
+                       (BAND * (trial->peak_speed[own] + LEAST_SPEED / BAND)),
+                   1);
+}
+
 static void set_levels(Search *search)
 {
     Tile *tile = search->tile;
@@ -63,7 +101,8 @@ static void set_levels(Search *search)
         for (int lane = 0; lane < tile->count; lane++) {
             /* A coast is for the last bit of the way to a boundary, and must not go beyond it. */
             bool is_coast = search->trial->kind[search->sources[lane]] == TRIAL_COAST;
-            double band = search->bands[margin][lane] = tile->bands[margin][lane];
+            double band = search->bands[margin][lane] =
+                tile->bands[margin][lane] * allow_for_error(search, lane, margin);
             double value = search->start_values[margin][lane] = tile->margins[margin][lane];
             search->levels[margin][lane] = margin_level(value, is_coast ? 0 : band);
         }
@@ -108,13 +147,21 @@ LANE_INLINE double sag_at(const double *values, int sample)
  *     g(s) = g0 + (g1 - g0) s - 4 sag s (1 - s),   0 <= s <= 1,
  *
  * whose least value is (g0 + g1) / 2 - sag - (g1 - g0)^2 / (16 sag), if |g1 - g0| < 4 sag. The sag
- * is taken as twice that of the samples nearby, which is enough for a V as well. */
+ * is taken as twice that of the samples nearby, which is enough for a V as well. In the first and
+ * the last part, a V's tip can be too near the end for that. Its far arm then points below the
+ * level. */
 LANE_INLINE bool may_dip(const double *values, int part, double level, double band)
 {
     double sag = 2 * greater(sag_at(values, part), sag_at(values, part + 1));
     double rise = values[part + 1] - values[part], middle = values[part] + rise / 2;
-    return (sag > band / 2) & (fabs(rise) < 4 * sag) &
-           ((middle - sag - level) * 16 * sag < rise * rise);
+    bool dips = (fabs(rise) < 4 * sag) & ((middle - sag - level) * 16 * sag < rise * rise);
+    if (part == 0 || part == PARTS - 1) {
+        int end = part ? PARTS : 0, next = part ? PARTS - 1 : 1, far = part ? PARTS - 2 : 2;
+        double reach = (SAMPLES[end] - SAMPLES[next]) / (SAMPLES[next] - SAMPLES[far]);
+        dips |= (values[end] > band) & (values[next] > band) &
+                (values[next] + reach * (values[next] - values[far]) < level);
+    }
+    return dips & (sag > band / 2);
 }
 
 /* Lowers each lane's stop to the first that this margin calls for. An equality also holds where
@@ -180,6 +227,7 @@ static void take_samples(Search *search, Margins margins)
         search_place_sample(search, sample);
         if (sample || !search->holds_start)
             evaluate(search, search->shares);
+        narrow_bands(search, margins);
         for (int margin = margins.first; margin < margins.end; margin++)
             tile_copy(tile, search->samples[sample][margin], tile->margins[margin]);
     }
@@ -251,6 +299,7 @@ static void close_brackets(Search *search, Margins margins)
         if (!any)
             return;
         evaluate(search, search->shares);
+        narrow_bands(search, margins);
         for (int lane = 0; lane < tile->count; lane++)
             if (search->brackets[lane].state == CLOSING)
                 bracket_narrow(search, lane, margins);
@@ -291,8 +340,8 @@ static void measure_bands_at_trial_speed(Search *search)
     Tile *tile = search->tile;
     double *own = tile->columns[FIELD_PEAK_SPEED];
     for (int lane = 0; lane < tile->count; lane++)
-        search->stops[lane] = search->trial->peak_speed[search->sources[lane]];
-    tile->columns[FIELD_PEAK_SPEED] = search->stops;
+        search->peaks[lane] = search->trial->peak_speed[search->sources[lane]];
+    tile->columns[FIELD_PEAK_SPEED] = search->peaks;
     dynamics_measure_bands(tile);
     tile->columns[FIELD_PEAK_SPEED] = own;
 }

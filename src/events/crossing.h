@@ -24,7 +24,7 @@ typedef struct {
     Bounds *bounds;
     double **levels, **bands, **start_values; /* By margin. */
     double **samples[SCAN_SAMPLES];           /* By margin. */
-    double *shares, *low, *high, *stops, *can_divide, *can_dip, *work;
+    double *shares, *low, *high, *stops, *can_divide, *can_dip, *work, *peaks;
     double *scratch[FIELD_MASS + 1];
     Bracket *brackets;
     bool holds_start; /* The tile is evaluated at the start of the substeps. */

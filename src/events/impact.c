@@ -22,9 +22,10 @@ static Trio supports_of(const Instant *instant)
 /* How far the body can have come, in a step, to where it is. Rounding may be left of that. */
 static double reach_of(const Instant *instant)
 {
-    double dt = instant->resolution.dt;
-    return lesser(dt * instant->speed_scale,
-                  vec3_largest(probe_position(instant->probe)) + dt * dt * instant->gravity);
+    double dt = instant->resolution.dt, g = instant->gravity;
+    double peak = greater(instant->probe->record[FIELD_PEAK_SPEED], instant->arrival_speed);
+    double fall = lesser(peak * peak / g, dt * dt * g);
+    return lesser(dt * instant->speed_scale, vec3_largest(probe_position(instant->probe)) + fall);
 }
 
 /* A gap along this normal of no more than this is rounding. */
@@ -108,8 +109,16 @@ bool impact_is_last_bounce(const Instant *instant, Vec3 normal, double speed, do
     double peak = greater(instant->probe->record[FIELD_PEAK_SPEED], instant->arrival_speed);
     /* A hop rises to speed^2 / (2 pressing). */
     double lowest = is_hop ? 4 * NEAR_BANDS * rounding_in_gap(instant, normal) : 0;
-    return pressing > 0 && (speed <= tolerance_last_bounce(instant->resolution.tolerance) * peak ||
-                            speed * speed < 2 * pressing * lowest);
+    double slowest = tolerance_last_bounce(instant->resolution.tolerance) * peak +
+                     NEAR_BANDS * ROUNDING * instant->resolution.dt * pressing;
+    return pressing > 0 && (speed <= slowest || speed * speed < 2 * pressing * lowest);
+}
+
+bool impact_is_worn_down(Instant *instant, double speed)
+{
+    double fastest = greater(speed, instant->probe->record[FIELD_CHATTER_SPEED]);
+    probe_hold(instant->probe, FIELD_CHATTER_SPEED, fastest);
+    return speed <= tolerance_chatter(instant->resolution.tolerance) * fastest;
 }
 
 static bool ends_bouncing(Instant *instant, Vec3 normal, double approach, double restitution)
@@ -118,13 +127,7 @@ static bool ends_bouncing(Instant *instant, Vec3 normal, double approach, double
     double rebound = restitution * approach;
     /* An elastic bounce that only drag wears down would take millions of impacts to get so low.
      * It is chatter, and ends as chatter does. */
-    bool is_chatter = false;
-    if (restitution == 1) {
-        probe_hold(probe, FIELD_CHATTER_SPEED,
-                   greater(approach, probe->record[FIELD_CHATTER_SPEED]));
-        is_chatter = rebound <= tolerance_chatter(instant->resolution.tolerance) *
-                                    probe->record[FIELD_CHATTER_SPEED];
-    }
+    bool is_chatter = restitution == 1 && impact_is_worn_down(instant, approach);
     /* Most bounces are far from the last, whatever the forces are after them. */
     if (!is_chatter &&
         !impact_is_last_bounce(instant, normal, rebound,

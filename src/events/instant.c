@@ -1,5 +1,6 @@
 /* An instant is resolved by making one change at a time, until none is due. Each can call for any
  * of the others: an impact sets off an event, whose `set` lifts the body off the ground. */
+#include "base/memory.h"
 #include "dynamics/contact.h"
 #include "dynamics/pin.h"
 #include "events/rules.h"
@@ -96,7 +97,7 @@ static bool update_watch(Instant *instant, const Watch *watch, double value)
     probe_set(instant->probe, watch->field, value);
     if (is_told && instant_raise(instant, kind, watch->detail, NULL) && !instant->has_ended) {
         instant->may_turn = note_jump(instant);
-        sliding_try_limits(instant, watch);
+        sliding_try_limits(instant, instant->last_fired = watch);
     }
     return true;
 }
@@ -209,6 +210,14 @@ static bool meet_surfaces(Instant *instant, bool may_strike)
     return impact_choose_supports(instant);
 }
 
+/* One edge of a condition may have hidden another, until its guard turned back. */
+static bool retry_limits(Instant *instant)
+{
+    const Watch *watch = instant->last_fired;
+    instant->last_fired = NULL;
+    return watch && watch->limits.count > 1 && sliding_try_limits(instant, watch);
+}
+
 /* Makes the first change that is due. */
 static bool change_something(Instant *instant, bool may_strike)
 {
@@ -220,7 +229,7 @@ static bool change_something(Instant *instant, bool may_strike)
     instant->may_turn = false;
     return (may_turn && switches_turn_back(instant)) || update_watches(instant) ||
            switches_depart(instant) || (is_active && meet_surfaces(instant, may_strike)) ||
-           switches_anticipate(instant) || announce_mode(instant);
+           switches_anticipate(instant) || retry_limits(instant) || announce_mode(instant);
 }
 
 static void stop_spent_slide(Instant *instant)
@@ -270,6 +279,7 @@ static void start(Instant *instant, Occasion occasion)
         greater(instant->resolution.dt * instant->gravity,
                 greater(instant->arrival_speed, probe->record[FIELD_PEAK_SPEED]));
     instant->announced = (Mode)probe->record[FIELD_MODE];
+    instant->last_fired = NULL;
     instant->is_silent = occasion == OCCASION_BIRTH;
     instant->has_jumped = instant->may_turn = instant->follows_state = false;
     for (int guard = 0; guard < world->guards.count; guard++)
@@ -285,6 +295,31 @@ static void note_peak_speed(Instant *instant)
                   greater(vec3_largest(probe_velocity(instant->probe)), record[FIELD_PEAK_SPEED]));
 }
 
+/* The creep turns friction into a drag at rest. It must not do the like for a thrust along
+ * v / speed, which has no direction there, or give a value to 1 / speed. */
+static void check_direction(Instant *instant)
+{
+    Probe *probe = instant->probe;
+    double creep = probe->record[FIELD_CREEP];
+    if (!instant->world->has_creep || vec3_largest(probe_velocity(probe)) > 0)
+        return;
+    Point here = probe_point(probe), points[] = {here, here, here, here};
+    probe_set(probe, FIELD_CREEP, 2 * creep);
+    Vec3 change = vec3_sub(probe_point(probe).acceleration, here.acceleration);
+    probe_set(probe, FIELD_CREEP, creep);
+    if (vec3_largest(change) > GLANCE * vec3_largest(here.acceleration))
+        INSTANT_FAIL(instant,
+                     "a force divides by its speed, which is 0, and is not a finite number");
+    points[1].velocity.x = points[2].velocity.y = points[3].velocity.z = creep;
+    const Tile *tile = probe_evaluate(probe, points, COUNT_OF(points));
+    Vec3s loads = tile->has_grounded ? tile->load : tile->acceleration;
+    Vec3 gains = {loads.x[1] - loads.x[0], loads.y[2] - loads.y[0], loads.z[3] - loads.z[0]};
+    if (!instant->has_ended &&
+        greater(gains.x, greater(gains.y, gains.z)) * GLANCE * instant->resolution.dt > creep)
+        INSTANT_FAIL(instant, "a force pushes it along its velocity, but at rest it has no "
+                              "direction; give it a small starting velocity");
+}
+
 void instant_resolve(Instant *instant, Occasion occasion)
 {
     bool is_continuous = instant->world->scene->is_continuous;
@@ -293,6 +328,8 @@ void instant_resolve(Instant *instant, Occasion occasion)
     bool may_strike = is_active && prepare_to_act(instant);
     if (!instant->is_surveyed)
         switches_survey(instant);
+    if (may_strike && !vec3_is_finite(instant->acceleration)) /* It had none behind the surface. */
+        instant->acceleration = probe_point(instant->probe).acceleration;
     if (!is_continuous && occasion == OCCASION_LAST)
         reach_last_age(instant);
     else if (!is_continuous && occasion == OCCASION_ACTIVE)
@@ -303,6 +340,8 @@ void instant_resolve(Instant *instant, Occasion occasion)
         if (round == MOST_ROUNDS)
             instant_explain_failure(instant, 0,
                                     "it chatters: its events set one another off without end");
+    if (is_active && !instant->has_ended)
+        check_direction(instant);
     if (is_active)
         note_peak_speed(instant);
 }

@@ -61,6 +61,7 @@ struct Instant {
     bool has_jumped;    /* An impact or an event has set the velocity. */
     bool may_turn;      /* An event has just changed the body. */
     bool follows_state; /* The guards take the pieces of the state, not of where it is heading. */
+    const Watch *last_fired; /* Whose event last changed the body. */
     GuardNotes *notes;
     double *before, *watch_values, *surface_values;
     Vec3 *surface_normals;
@@ -69,7 +70,7 @@ struct Instant {
 
 Instant *instant_create(Arena *arena, const World *world, Resolution resolution, Listener listener);
 
-/* Call this once the probe has taken a body. */
+/* Call this before each instant. */
 void instant_begin(Instant *instant, int member, int64_t step);
 
 /* Brings the pieces, supports and watches in the record into line with its state, applying

@@ -52,7 +52,7 @@ bool sliding_update(Instant *instant);
 void sliding_release_all(Instant *instant);
 
 /* After a repeating event has set the velocity: holds the body if that has reached a limit. */
-void sliding_try_limits(Instant *instant, const Watch *watch);
+bool sliding_try_limits(Instant *instant, const Watch *watch);
 
 /* Whether a limit has taken over from the watch's event. */
 bool sliding_replaces(const Instant *instant, const Watch *watch);
@@ -72,6 +72,9 @@ bool impact_choose_supports(Instant *instant);
  * Without `is_hop` it only leaves an edge in velocity. */
 bool impact_is_last_bounce(const Instant *instant, Vec3 normal, double speed, double pressing,
                            bool is_hop);
+
+/* Notes the speed of one crossing in a chatter, and returns whether that has died down. */
+bool impact_is_worn_down(Instant *instant, double speed);
 
 /* arrivals.c: where a - b arrives at zero during one plain step, for an event's `a == b`. */
 

@@ -59,10 +59,8 @@ static bool may_chatter(Instant *instant, int number)
 static bool has_died_down(Instant *instant, int number, double rate, double push, double speed)
 {
     double size = instant->bands[instant->world->first_guard_margin + number] / BAND;
-    double fastest = greater(speed, instant->probe->record[FIELD_CHATTER_SPEED]);
-    probe_hold(instant->probe, FIELD_CHATTER_SPEED, fastest);
-    return rate * rate <= 2 * push * instant->resolution.tolerance * size ||
-           speed <= tolerance_chatter(instant->resolution.tolerance) * fastest;
+    return impact_is_worn_down(instant, speed) ||
+           rate * rate <= 2 * push * instant->resolution.tolerance * size;
 }
 
 static bool try_pin(Instant *instant, int number, double earlier)
@@ -123,7 +121,8 @@ static bool update_pins(Instant *instant)
     return false;
 }
 
-/* The watch remembers `seen`, and its guard finds its own piece again. */
+/* The watch remembers `seen`. The edge's guard goes to the side where the condition is false, and
+ * leaves it only if the body is clearly beyond the edge. */
 static void set_limit(Instant *instant, const WorldLimit *limit, LimitState state, double seen)
 {
     Probe *probe = instant->probe;
@@ -131,9 +130,10 @@ static void set_limit(Instant *instant, const WorldLimit *limit, LimitState stat
     probe_set(probe, limit->watch->field, seen);
     if (limit->guard < 0)
         return;
+    int margin = instant->world->first_guard_margin + limit->guard;
     probe_set(probe, instant->world->guards.items[limit->guard].input,
-              state == LIMIT_HELD ? 0 : NAN);
-    instant->levels[instant->world->first_guard_margin + limit->guard] = 0;
+              -probe->record[limit->limit->side_field]);
+    instant->levels[margin] = -NEAR_BANDS * instant->bands[margin];
     instant->notes[limit->guard] = (GuardNotes){0};
 }
 
@@ -189,21 +189,21 @@ static Approach measure_approach(Instant *instant, const WorldLimit *limit)
                       edge.applies == 1};
 }
 
+/* What the limit should become, were its condition true on that side only. */
+typedef enum { VERDICT_NONE, VERDICT_HOLD, VERDICT_ARM, VERDICT_OUTRUN } Verdict;
+
 /* A plain step ends beyond the edge, and the event fires there. A limit in velocity needs no more
  * than to fire again after each step. One in position holds once the body cannot get back out. */
-static void try_plain_limit(Instant *instant, const WorldLimit *limit, Approach approach)
+static Verdict judge_plain_limit(const Instant *instant, const WorldLimit *limit, Approach approach)
 {
     double rounding = BAND * instant->speed_scale;
-    if (!limit->is_in_position) {
-        if (fabs(approach.depth) <= rounding)
-            set_limit(instant, limit, LIMIT_ARMED, 0);
-    } else if (approach.depth >= 0 && approach.speed <= rounding) {
-        if (approach.push > 0 &&
-            -approach.speed <= rounding + approach.push * instant->resolution.dt)
-            hold(instant, limit);
-        else /* A value that no condition has, so that the body is looked at after every step. */
-            set_limit(instant, limit, LIMIT_ARMED, -1);
-    }
+    if (!limit->is_in_position)
+        return fabs(approach.depth) <= rounding ? VERDICT_ARM : VERDICT_NONE;
+    if (!(approach.depth >= 0 && approach.speed <= rounding))
+        return VERDICT_NONE;
+    return approach.push > 0 && -approach.speed <= rounding + approach.push * instant->resolution.dt
+               ? VERDICT_HOLD
+               : VERDICT_ARM;
 }
 
 /* An equality has no side of its own, so this asks which way the body was going. */
@@ -213,45 +213,96 @@ static bool came_outwards(const Instant *instant, const WorldLimit *limit)
     return side * limit_measure(limit, instant->before).rate > 0;
 }
 
-static void try_limit(Instant *instant, const WorldLimit *limit)
+static bool is_on_edge(const Instant *instant, const WorldLimit *limit, Approach approach)
+{
+    Resolution resolution = instant->resolution;
+    double size = !limit->is_in_position
+                      ? instant->speed_scale
+                      : vec3_dot_sizes(probe_position(instant->probe), approach.normal) +
+                            resolution.dt * instant->speed_scale;
+    return fabs(approach.depth) <= resolution.tolerance * size;
+}
+
+static bool has_settled(Instant *instant, const WorldLimit *limit, Approach approach)
+{
+    double speed = fabs(approach.speed);
+    bool is_elastic = limit->is_in_position && approach.leak <= LIMIT_LEAK - 1;
+    return impact_is_last_bounce(instant, approach.normal, speed, approach.push,
+                                 limit->is_in_position) ||
+           (is_elastic && impact_is_worn_down(instant, speed) && approach.push > 0);
+}
+
+static Verdict judge_limit(Instant *instant, const WorldLimit *limit)
 {
     Approach approach = measure_approach(instant, limit);
-    Resolution resolution = instant->resolution;
-    if (!approach.applies || !(approach.leak <= LIMIT_LEAK))
-        return;
-    double slowest = tolerance_last_bounce(resolution.tolerance) * instant->speed_scale;
-    double reach =
-        resolution.tolerance * (vec3_dot_sizes(probe_position(instant->probe), approach.normal) +
-                                resolution.dt * instant->speed_scale);
-    bool is_on_edge = !limit->is_in_position || fabs(approach.depth) <= reach;
-    if (limit->is_in_position && is_on_edge && approach.leak < -LIMIT_LEAK &&
-        approach.speed > slowest && came_outwards(instant, limit))
-        refuse_limit(instant, limit); /* It is meant as a bounce, and is outrun by the edge. */
-    else if (!instant->world->scene->is_continuous)
-        try_plain_limit(instant, limit, approach);
-    else if (is_on_edge && impact_is_last_bounce(instant, approach.normal, fabs(approach.speed),
-                                                 approach.push, limit->is_in_position))
-        hold(instant, limit);
+    double slowest = tolerance_last_bounce(instant->resolution.tolerance) * instant->speed_scale;
+    if (!(approach.leak <= LIMIT_LEAK))
+        return VERDICT_NONE;
+    if (limit->is_in_position && is_on_edge(instant, limit, approach) &&
+        approach.leak < -LIMIT_LEAK && approach.speed > slowest && came_outwards(instant, limit))
+        return VERDICT_OUTRUN; /* It is meant as a bounce, and the edge is faster. */
+    if (!instant->world->scene->is_continuous)
+        return judge_plain_limit(instant, limit, approach);
+    return is_on_edge(instant, limit, approach) && has_settled(instant, limit, approach)
+               ? VERDICT_HOLD
+               : VERDICT_NONE;
 }
 
 bool sliding_replaces(const Instant *instant, const Watch *watch)
 {
     FOR_EACH (limit, watch->limits)
-        if (instant->probe->record[limit->state_field] != LIMIT_FREE)
+        if (!instant->world->scene->is_continuous &&
+            instant->probe->record[limit->state_field] != LIMIT_FREE)
             return true;
     return false;
 }
 
-void sliding_try_limits(Instant *instant, const Watch *watch)
+/* Marks a limit that the body is against, on the side that it presses. */
+static void nominate(Instant *instant, const WorldLimit *limit)
 {
-    FOR_EACH (limit, instant->world->limits) {
-        for (int side = -1; side <= 1 && limit->watch == watch; side += 2) {
-            if (instant->has_ended || sliding_replaces(instant, watch))
-                return;
-            probe_set(instant->probe, limit->limit->side_field, side);
-            try_limit(instant, limit);
-        }
+    int best = 0;
+    for (int side = -1; side <= 1; side += 2) {
+        probe_set(instant->probe, limit->limit->side_field, side);
+        if (judge_limit(instant, limit) != VERDICT_NONE &&
+            (!best || measure_approach(instant, limit).applies))
+            best = side;
     }
+    probe_set(instant->probe, limit->limit->side_field, best);
+    probe_set(instant->probe, limit->limit->state_field, best ? LIMIT_NOMINATED : LIMIT_FREE);
+}
+
+static void confirm(Instant *instant, const WorldLimit *limit)
+{
+    probe_set(instant->probe, limit->limit->state_field, LIMIT_FREE);
+    Verdict verdict =
+        measure_approach(instant, limit).applies ? judge_limit(instant, limit) : VERDICT_NONE;
+    if (verdict == VERDICT_OUTRUN)
+        refuse_limit(instant, limit);
+    else if (verdict == VERDICT_HOLD)
+        hold(instant, limit);
+    else if (verdict ==
+             VERDICT_ARM) /* No condition is -1, so the body is looked at after every step. */
+        set_limit(instant, limit, LIMIT_ARMED, limit->is_in_position ? -1 : 0);
+}
+
+/* In a corner of `a > 4 || b > 3`, each edge counts only with the body inside the other. So all are
+ * nominated first, and then confirmed from the last, which leaves `z < 0 && vz < 0` a floor. */
+bool sliding_try_limits(Instant *instant, const Watch *watch)
+{
+    const World *world = instant->world;
+    const double *record = instant->probe->record;
+    bool changed = false;
+    FOR_EACH (limit, world->limits)
+        if (limit->watch == watch && limit_state(limit, record) == LIMIT_FREE)
+            nominate(instant, limit);
+    for (int index = world->limits.count - 1; index >= 0; index--) {
+        const WorldLimit *limit = &world->limits.items[index];
+        if (limit_state(limit, record) != LIMIT_NOMINATED)
+            continue;
+        confirm(instant, limit);
+        changed |= limit_state(limit, record) != LIMIT_FREE;
+    }
+    return changed;
 }
 
 static bool update_armed(Instant *instant, const WorldLimit *limit)
@@ -276,13 +327,17 @@ static bool update_limits(Instant *instant)
         LimitState state = limit_state(limit, instant->probe->record);
         if (state == LIMIT_ARMED && update_armed(instant, limit))
             return true;
-        double margin = state == LIMIT_HELD
-                            ? probe_margin(instant->probe, world->first_limit_margin + index)
-                            : 1;
-        if (margin > 0)
+        if (state != LIMIT_HELD)
+            continue;
+        /* A switch within the edge may just have moved it, or bent it. */
+        Approach approach = measure_approach(instant, limit);
+        bool is_against =
+            is_on_edge(instant, limit, approach) &&
+            fabs(approach.speed) <= instant->resolution.tolerance * instant->speed_scale;
+        if (is_against && probe_margin(instant->probe, world->first_limit_margin + index) > 0)
             continue;
         if (vec3_is_finite(probe_point(instant->probe).acceleration))
-            set_limit(instant, limit, LIMIT_FREE, world->scene->is_continuous);
+            set_limit(instant, limit, LIMIT_FREE, 0);
         else
             refuse_limit(instant, limit);
         return true;

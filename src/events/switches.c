@@ -199,7 +199,7 @@ bool switches_arrive(Instant *instant)
     return true;
 }
 
-/* The switch that made the jump may itself be a band late, so the landing gets two. */
+/* The switch that made the jump may itself be a band late, and its band twice as wide. */
 bool switches_land(Instant *instant)
 {
     bool changed = false;
@@ -208,7 +208,7 @@ bool switches_land(Instant *instant)
             continue;
         int margin = margin_of(instant, guard);
         double distance = fabs(probe_margin(instant->probe, margin)),
-               near = 2 * instant->bands[margin];
+               near = 3 * instant->bands[margin];
         if (is_off_zero(instant, guard) && distance <= near &&
             !(instant->notes[guard].distance <= near)) {
             hold_at_zero(instant, guard);

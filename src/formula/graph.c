@@ -300,12 +300,12 @@ void graph_map_operands(const Graph *graph, NodeList reach, const Node *values, 
         operands[index] = values[graph_place_in(reach, graph->nodes[node].operands[index])];
 }
 
-static bool is_sum_of_squares(const Graph *graph, Node node)
+bool graph_is_sum_of_squares(const Graph *graph, Node node)
 {
     const GraphNode *source = &graph->nodes[node];
     if (source->operation == OP_ADD)
-        return is_sum_of_squares(graph, source->operands[1]) &&
-               is_sum_of_squares(graph, source->operands[0]);
+        return graph_is_sum_of_squares(graph, source->operands[1]) &&
+               graph_is_sum_of_squares(graph, source->operands[0]);
     return source->operation == OP_MULTIPLY && source->operands[0] == source->operands[1];
 }
 
@@ -315,6 +315,9 @@ bool graph_is_size(const Graph *graph, Node node)
     if (source->operation == OP_SELECT) /* abs(a) is a < 0 ? -a : a. */
         return graph->nodes[source->operands[0]].operation == OP_IS_NEGATIVE &&
                second->operation == OP_NEGATE && second->operands[0] == source->operands[2];
+    bool is_root = source->operation == OP_SQRT ||
+                   (source->operation == OP_POW && second->operation == OP_CONSTANT &&
+                    second->constant == 0.5);
     return source->operation == OP_HYPOT ||
-           (source->operation == OP_SQRT && is_sum_of_squares(graph, source->operands[0]));
+           (is_root && graph_is_sum_of_squares(graph, source->operands[0]));
 }

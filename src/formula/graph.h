@@ -70,6 +70,8 @@ int graph_place_in(NodeList reach, Node node);
 void graph_map_operands(const Graph *graph, NodeList reach, const Node *values, Node node,
                         Node *operands);
 
+bool graph_is_sum_of_squares(const Graph *graph, Node node);
+
 /* Whether the node is an abs(), a hypot() or the root of a sum of squares. */
 bool graph_is_size(const Graph *graph, Node node);
 

@@ -1,6 +1,7 @@
 #include "formula/guards.h"
 
 #include "base/memory.h"
+#include "base/tolerances.h"
 #include "formula/algebra.h"
 #include "formula/derivative.h"
 #include "formula/parser.h"
@@ -99,7 +100,8 @@ static void add_guard(Holder *holder, Node node, Entry *entry, Node operands[FOR
     Guard guard = {.input = holder->options->first_input + holder->result.guards.count,
                    .source = node,
                    .is_sign = source.operation == OP_SIGN,
-                   .is_watched = entry->is_watched};
+                   .is_watched = entry->is_watched,
+                   .reads_velocity = graph_reads(graph, node, holder->options->velocity)};
     guard.is_equality = guard.is_sign && entry->is_tested_for_zero;
     Node piece = entry->forms[HELD] = graph_input(graph, guard.input, 0);
     entry->forms[LIVE] =
@@ -133,17 +135,25 @@ static bool add_known_knots(Holder *holder, Node node, Entry *entry, Node operan
     const GuardOptions *options = holder->options;
     GraphNode source = graph->nodes[node];
     Node rate, t = options->t, now = options->held_time;
-    if (source.operation != OP_SEGMENT || !entry->is_leading || has_steps(source.array) ||
+    if (source.operation != OP_SEGMENT || !entry->is_leading || entry->is_watched ||
+        has_steps(source.array) ||
         graph_reads(graph, operands[HELD][0], options->varying & ~options->time))
         return false;
     derivative_take(graph, operands[HELD], 1, &(Node){NODE_ONE}, 1, &rate);
     if (graph_reads(graph, rate, options->varying))
         return false;
     bool is_time = operands[HELD][0] == t;
+    /* The segment is that of an argument a rounding further on, so a knot is always left behind. */
+    Node size, rounding = graph_constant(graph, ROUNDING);
+    derivative_sum_sizes(graph, operands[HELD], 1, &t, 1, &size);
+    Node ahead =
+        is_time ? NODE_ZERO : FORMULA(graph, "sign(rate) * rounding * size", rate, rounding, size);
     for (int form = 0; form < FORM_COUNT; form++) {
-        graph_substitute(graph, (NodeList){operands[form], 1}, (NodeList){&t, 1}, &now);
-        entry->forms[form] = graph_rebuild(graph, node, operands[form]);
+        Node later[3] = {node_add(graph, operands[form][0], ahead)};
+        graph_substitute(graph, (NodeList){later, 1}, (NodeList){&t, 1}, &now);
+        entry->forms[form] = graph_rebuild(graph, node, later);
     }
+    graph_substitute(graph, (NodeList){operands[HELD], 1}, (NodeList){&t, 1}, &now);
     Node start = knot_of(graph, source.array, entry->forms[HELD], 0), argument = operands[HELD][0];
     Node end = knot_of(graph, source.array, entry->forms[HELD], 1), due = end;
     if (!is_time)
@@ -156,22 +166,32 @@ static bool add_known_knots(Holder *holder, Node node, Entry *entry, Node operan
     return true;
 }
 
-/* Friction written as -v / speed has no value at rest, and flips at once there. Dividing by no
- * less than `creep` makes it a very strong drag below that speed, which holds the body. */
+/* Friction written as -v / speed has no value at rest, and flips at once there. Dividing by
+ * hypot(speed, creep) instead makes it a very strong drag near rest, which holds the body. */
 static Node keep_from_zero(const Holder *holder, Node divisor, int form)
 {
     Graph *graph = holder->graph;
     GraphNode source = graph->nodes[divisor];
-    Node own = entry_of(holder, divisor)->forms[form];
+    Node own = entry_of(holder, divisor)->forms[form], creep = holder->options->creep;
     if (!graph_reads(graph, divisor, holder->options->velocity))
         return own;
     if (graph_is_size(graph, divisor))
-        return graph_apply(graph, OP_LARGER, own, holder->options->creep, 0);
+        return graph_apply(graph, OP_HYPOT, own, creep, 0);
+    if (graph_is_sum_of_squares(graph, divisor))
+        return FORMULA(graph, "own + creep^2", own, creep);
     if (source.operation != OP_MULTIPLY)
         return own;
     Node first = keep_from_zero(holder, source.operands[0], form);
     return graph_apply(graph, OP_MULTIPLY, first, keep_from_zero(holder, source.operands[1], form),
                        0);
+}
+
+/* Which operand the operation divides by, or -1. */
+static int divisor_of(const Graph *graph, GraphNode source)
+{
+    if (source.operation == OP_POW && graph_value(graph, source.operands[1]) < 0)
+        return 0;
+    return source.operation == OP_DIVIDE ? 1 : -1;
 }
 
 static void hold_node(Holder *holder, Node node, Entry *entry)
@@ -182,8 +202,9 @@ static void hold_node(Holder *holder, Node node, Entry *entry)
     for (int form = 0; form < FORM_COUNT; form++) {
         for (int index = 0; index < 3; index++)
             operands[form][index] = entry_of(holder, source.operands[index])->forms[form];
-        if (source.operation == OP_DIVIDE && source.is_wild && !entry->is_watched)
-            operands[form][1] = keep_from_zero(holder, source.operands[1], form);
+        int divisor = divisor_of(graph, source);
+        if (divisor >= 0 && source.is_wild && entry->is_leading)
+            operands[form][divisor] = keep_from_zero(holder, source.operands[divisor], form);
     }
     if (!operation_is_switch(source.operation) ||
         !graph_reads(graph, node, holder->options->varying)) {

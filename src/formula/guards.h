@@ -13,7 +13,8 @@ typedef struct {
     bool is_sign;     /* Its pieces are -1, 0 (on the boundary) and 1. Others count up by one. */
     bool is_watched;  /* An event's condition reads it. */
     bool is_equality; /* That condition asks whether this sign is 0. */
-    Node argument;    /* The signed distance above the boundary at or below the piece. */
+    bool reads_velocity;
+    Node argument; /* The signed distance above the boundary at or below the piece. */
 } Guard;
 
 typedef LIST(Guard) Guards;

@@ -4,8 +4,8 @@
 #include "base/memory.h"
 #include "integrate/trial.h"
 
-/* The last stage is the new state. The row after it gives the error. Neither reads the spent one.
- */
+/* The last stage is the new state, and the row after it gives the error. Stage 1 has no weight in
+ * either, so its columns are reused for the velocity's error. */
 enum { SPENT_STAGE = 1, LAST_STAGE = 6, ERROR_ROW };
 
 static const double C[] = {0, 1.0 / 5, 3.0 / 10, 4.0 / 5, 8.0 / 9, 1, 1};
@@ -37,6 +37,9 @@ static const double DENSE[ERROR_ROW] = {-12715105075.0 / 11282082432,  0,
                                         87487479700.0 / 32700410799,   -10690763975.0 / 1880347072,
                                         701980252875.0 / 199316789632, -1453857185.0 / 822651844,
                                         69997945.0 / 29380423};
+
+/* `noise` is a generous bound, and the error's weights pass on only a sixth of the true noise. */
+static const double NOISE_SHARE = 1.0 / 64;
 
 /* The stages at which margins are kept. No simple period fits both their times and the step. */
 static const int sampled_stages[] = {0, 2, 4};
@@ -140,7 +143,8 @@ VECTORISED static bool dormand_prince_judge(const Trial *shared)
         Vec3 of_velocity =
             vec3_add_scaled(vec3_load(stages.of[SPENT_STAGE], lane),
                             vec3_load(stages.of[LAST_STAGE], lane), A[ERROR_ROW][LAST_STAGE]);
-        double allowed = trial_allowed_speed(tolerance, speed, peaks[lane], h * trial.noise[lane]);
+        double allowed =
+            trial_allowed_speed(tolerance, speed, peaks[lane], h * NOISE_SHARE * trial.noise[lane]);
         double error = trial_error_share(tolerance, h, size, trial.error[lane] * (h * h), allowed,
                                          vec3_largest(of_velocity) * h);
         /* A NaN anywhere has reached the accelerations. */

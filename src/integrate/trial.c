@@ -112,20 +112,31 @@ static Jacobian choose_method(Trial *trial, int lane, Point *start)
     return jacobian;
 }
 
+/* Whether nothing but rounding, or the creep, is left of the body's motion. */
+static bool is_still(const Trial *trial, int lane, Vec3 velocity, const Jacobian *jacobian)
+{
+    double *const *fields = trial->stepper->tile->columns;
+    double rounding = trial->noise[lane] / (jacobian->frequency + jacobian->damping) +
+                      ROUNDING * ROUNDING * fields[FIELD_PEAK_SPEED][lane];
+    return vec3_largest(velocity) <= greater(rounding, fields[FIELD_CREEP][lane]);
+}
+
 static void take_stiff(Trial *trial, int lane)
 {
     Tile *tile = trial->stepper->tile;
-    RadauStep step = {start_of(trial, lane), {.time = trial->end_time[lane]}, .h = trial->h[lane]};
-    step.jacobian = choose_method(trial, lane, &step.start);
-    step.noise = trial->noise[lane];
-    radau_take(trial->probe, &step);
-    /* Still from one row to the next, in a world that time does not change, it is at rest. */
-    if (step.error <= 1 && step.h == tile->resolution.dt && !tile->world->reads_time &&
-        is_quiet(trial, lane, step.start.velocity, &step.jacobian) &&
-        is_quiet(trial, lane, step.end.velocity, &step.jacobian)) {
-        step.end.velocity = (Vec3){0};
-        tile->columns[FIELD_METHOD][lane] = METHOD_ASLEEP;
+    RadauStep step = {start_of(trial, lane), start_of(trial, lane), .h = trial->h[lane]};
+    step.end.time = trial->end_time[lane];
+    if (tile->columns[FIELD_METHOD][lane] != METHOD_ASLEEP) {
+        step.jacobian = choose_method(trial, lane, &step.start);
+        step.noise = trial->noise[lane];
+        radau_take(trial->probe, &step);
     }
+    /* Still from one row to the next, under forces that time does not change, it is at rest. */
+    if (tile->columns[FIELD_METHOD][lane] == METHOD_STIFF && tile->world->is_autonomous &&
+        step.error <= 1 && step.h == tile->resolution.dt &&
+        is_still(trial, lane, step.start.velocity, &step.jacobian) &&
+        is_still(trial, lane, step.end.velocity, &step.jacobian))
+        tile->columns[FIELD_METHOD][lane] = METHOD_ASLEEP;
     replace(trial, lane, TRIAL_STIFF, &step);
 }
 
@@ -226,7 +237,9 @@ static bool is_first_from_rest(const Trial *trial, int lane, const Point *start)
     const Tile *tile = trial->stepper->tile;
     Resolution resolution = tile->resolution;
     Vec3 gained = vec3_load(tile_vectors(tile, FIELD_VELOCITY), lane);
-    return isfinite(trial->error[lane]) &&
+    bool is_bounded = trial->h[lane] * vec3_largest(start->acceleration) <=
+                      4 * vec3_largest(gained) + LEAST_SPEED;
+    return isfinite(trial->error[lane]) && is_bounded &&
            tile->columns[FIELD_PEAK_SPEED][lane] <= GLANCE * vec3_largest(gained) &&
            trial->h[lane] < SUBSTEP_SHARE * resolution.tolerance * resolution.dt +
                                 16 * NEAR_BANDS * tolerance_instant(start->time, resolution.dt);
@@ -239,6 +252,8 @@ Trouble trial_review(Trial *trial, int lane, double elapsed)
     double h = trial->h[lane], error = trial->error[lane], dt = tile->resolution.dt;
     if (trial->tries[lane] > ACCURATE_WORK_BUDGET)
         return TROUBLE_OVER_BUDGET;
+    if (tile->columns[FIELD_METHOD][lane] == METHOD_ASLEEP)
+        return TROUBLE_NONE;
     Jacobian jacobian = choose_method(trial, lane, &start);
     if (tile->world->has_creep)
         raise_creep(trial, lane, &start, &jacobian);
@@ -248,7 +263,8 @@ Trouble trial_review(Trial *trial, int lane, double elapsed)
         return TROUBLE_SINGULAR;
     if (!isfinite(error) && is_within_rounding(trial, lane, &start))
         coast(trial, lane, &start);
-    else if (is_first_from_rest(trial, lane, &start))
+    else if (h * (jacobian.damping + jacobian.frequency) < FOLLOWED_DECAYS &&
+             is_first_from_rest(trial, lane, &start))
         trial->error[lane] = 0;
     /* Time is finest early in a step, and a stiff decay may need all of that. */
     else if (h < 4 * ROUNDING * lesser(greater(elapsed, GLANCE * dt), 1 / jacobian.damping))

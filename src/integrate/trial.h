@@ -29,7 +29,7 @@ typedef struct {
     double *error; /* As a share of the error allowed. */
     double *peak_speed;
     LaneFlag *kind;
-    bool has_others;                      /* Than explicit ones. */
+    bool has_others;                      /* Some lane is stiff, or coasts. */
     LaneFlag *near_active, *near_passive; /* A margin may have reached zero on the way. */
     Vec3s start_slope, end_slope;         /* Of the velocity, unless the trial is explicit. */
 
@@ -52,7 +52,8 @@ typedef enum { TROUBLE_NONE, TROUBLE_SINGULAR, TROUBLE_OVER_BUDGET } Trouble;
 /* Finds out why, and mends what it can. `elapsed` is the time since the lane's step began. */
 Trouble trial_review(Trial *trial, int lane, double elapsed);
 
-/* The most that h grows from one substep to the next, and the error that makes it halve. */
+/* The most that h grows from one substep to the next, and the error that makes it halve:
+ * 0.85 / 8.35^(1/4) is 1/2. */
 #define TRIAL_MOST_GROWTH 5
 #define TRIAL_PACED_ERROR 8.35
 
@@ -70,7 +71,8 @@ LANE_INLINE bool trial_is_review_due(double count)
     return floor(count / TRIAL_REVIEW_PERIOD) * TRIAL_REVIEW_PERIOD == count;
 }
 
-/* Resets what lasts through one step, if the lane `enters` it. */
+/* Resets what lasts through one step, if the lane `enters` it. A count that starts at -1 makes
+ * the first try due for review. */
 LANE_INLINE void trial_start_step(const Trial *trial, int64_t lane, bool enters, double step,
                                   bool has_short_substeps)
 {

@@ -4,6 +4,8 @@
 #include "formula/derivative.h"
 #include "formula/parser.h"
 
+#include <stdlib.h>
+
 static Node path_input(const Scene *scene, int part)
 {
     return graph_input(scene->graph, scene->path_field + part, TRAIT_BODY);
@@ -81,6 +83,11 @@ const Path *path_create(const Scene *scene, NodeVector offset)
     path->position = placed;
     derivative_take(graph, point.axes, 3, rates, 1, path->velocity.axes);
     derivative_take(graph, path->velocity.axes, 3, rates, 1, path->acceleration.axes);
+    /* A condition may read the velocity, which can do all that the user's formula can. */
+    NodeList reach = graph_reach(graph, path->velocity.axes, 3);
+    FOR_EACH (node, reach)
+        graph_mark_wild(graph, *node);
+    free(reach.items);
     return path;
 }
 

@@ -73,8 +73,9 @@ typedef struct {
     int state_field;
 } Limit;
 
-/* Under a plain integrator, a limit is armed while its event has not cleared the condition. */
-typedef enum { LIMIT_FREE, LIMIT_ARMED, LIMIT_HELD } LimitState;
+/* Under a plain integrator, a limit is armed while its event has not cleared the condition. It
+ * is nominated only within an instant. */
+typedef enum { LIMIT_FREE, LIMIT_ARMED, LIMIT_HELD, LIMIT_NOMINATED } LimitState;
 
 /* A value whose changes are events. A field remembers what it last was. */
 typedef struct {

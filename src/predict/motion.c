@@ -15,7 +15,7 @@ static double rounding_in(Vec3 vector)
 /* Times that are closer than this count as one instant. */
 static double instant(double time)
 {
-    return 1e-8 * greater(1, time);
+    return 1e-8 * time + DBL_MIN;
 }
 
 double barrier_gap(const Barrier *barrier, Vec3 position)
@@ -112,6 +112,7 @@ static void find_impact(Motion *motion, double gap, double rise, double lift)
 {
     double squared = rise * rise - 2 * lift * gap;
     motion->approach = sqrt(greater(0, squared));
+    motion->fastest_approach = greater(motion->approach, motion->fastest_approach);
     if (rise < 0 && squared > 0)
         motion->duration = 2 * gap / (motion->approach - rise);
     else if (lift < 0)
@@ -184,9 +185,8 @@ static double rebound(const Motion *motion, Kinematics *state)
 {
     Vec3 normal = motion->terrain->ground->normal, along = vec3_reject(state->velocity, normal);
     double rise = motion->loads.restitution * motion->approach;
-    double weight = -vec3_dot(motion->leg.push, normal);
-    /* Bouncing ends once the rebound would peak below this height. */
-    if (rise * rise < 2 * weight * 1e-12 * greater(1, vec3_length(state->position)))
+    /* The hops that are left then rise 1e-12 as high as the highest. */
+    if (rise < 1e-6 * motion->fastest_approach)
         rise = 0;
     double speed = vec3_length(along), loss = motion->loads.friction * (motion->approach + rise);
     bool stops = speed <= loss + rounding_in(state->velocity);

@@ -26,7 +26,8 @@ typedef struct {
     bool is_grounded;
     double normal_force, friction_force;
     double approach; /* The normal speed at the impact that ends the leg, if it is a flight. */
-    Vec3 arrival;    /* The velocity with which the previous leg ended. */
+    double fastest_approach;
+    Vec3 arrival; /* The velocity with which the previous leg ended. */
 } Motion;
 
 /* How far `position` is in front of the barrier, or 0 if that is only rounding. */

@@ -1,6 +1,7 @@
 #include "scenario/scenario.h"
 
 #include "base/memory.h"
+#include "base/tolerances.h"
 #include "scenario/formulas.h"
 #include "scenario/sections.h"
 #include "scenario/value.h"
@@ -66,14 +67,17 @@ static void check_placement(Reader *reader)
     if (!nodes_read(reader->graph, scene->gravity, ~(Traits)TRAIT_RUN))
         pull = nodes_length(reader->graph, scene->gravity);
     Node size = nodes_length(reader->graph, scene->body.position);
-    size = FORMULA(reader->graph, "size + dt * (speed + dt * pull)", size, dt, scene->body.speed,
-                   pull);
+    /* At the origin, the scale is how far a step takes the body. A formula such as 0.3 - 0.1 - 0.2
+     * is forgiven its rounding even when that is nothing. */
+    Node share = graph_constant(reader->graph, TYPED_POSITION),
+         least = graph_constant(reader->graph, ROUNDING);
+    Node slack = FORMULA(reader->graph, "share * (size + min(1, dt * (speed + dt * pull))) + least",
+                         share, size, dt, scene->body.speed, pull, least);
     for (int index = !scene->has_ground; index < scene->surfaces.count; index++) {
         const Surface *surface = &scene->surfaces.items[index];
         Node gap = plane_gap(reader->graph, surface->plane, scene->body.position);
-        /* A position typed on a slope cannot be exactly on it. */
         Requirement check = {
-            FORMULA(reader->graph, "path || gap >= -1e-9 * size", path, gap, size), gap,
+            FORMULA(reader->graph, "path || gap >= -slack", path, gap, slack), gap,
             .demand =
                 index == GROUND
                     ? "its position is behind the ground: its height above it must be 0 or more"

@@ -102,6 +102,7 @@ void loop_give_birth(Loop *loop, const double *record, int member)
     double *own = instant->probe->record, birth = record[FIELD_BIRTH];
     int64_t step = plan_step_holding(plan, birth);
     int lane = loop->lane_count++;
+    assert(lane < loop->stepper->tile->capacity);
     loop->clock.member[lane] = member;
     loop->clock.step[lane] = (double)step;
     loop_begin_instant(loop, lane);

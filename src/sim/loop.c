@@ -111,7 +111,7 @@ static Instant *resolve(Loop *loop, int lane, Occasion occasion)
     Instant *instant = loop_begin_instant(loop, source);
     search_hand_over(loop->search, lane, instant);
     instant_resolve(instant, occasion);
-    /* A lane's tries have a say in how it is stepped, so what only watches is counted apart. */
+    /* `tries` schedules reviews, which alter the substeps, so passive events are counted apart. */
     double *work =
         occasion == OCCASION_ACTIVE ? &loop->trial->tries[source] : &loop->search->work[lane];
     *work += TRIES_AN_INSTANT;

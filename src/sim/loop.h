@@ -86,23 +86,28 @@ typedef struct {
     Trial trial;
     Plan plan;
     const double *ends, *modes, *methods, *substeps;
-    double resting_mode; /* NAN where a body at rest may yet be moved. */
+    double resting_mode, resting_method; /* NAN where something may yet happen to a body at rest. */
 } StepStart;
 
 LANE_INLINE StepStart loop_step_start(const Loop *loop)
 {
     double *const *fields = loop->stepper->tile->columns;
     bool can_wake = loop->world->reads_time || loop->world->scene->has_islands;
-    return (StepStart){loop->clock,           *loop->trial,
-                       loop->course->plan,    fields[FIELD_END],
-                       fields[FIELD_MODE],    fields[FIELD_METHOD],
-                       fields[FIELD_SUBSTEP], can_wake ? NAN : MODE_STUCK};
+    return (StepStart){loop->clock,
+                       *loop->trial,
+                       loop->course->plan,
+                       fields[FIELD_END],
+                       fields[FIELD_MODE],
+                       fields[FIELD_METHOD],
+                       fields[FIELD_SUBSTEP],
+                       can_wake ? NAN : MODE_STUCK,
+                       can_wake ? NAN : METHOD_ASLEEP};
 }
 
 LANE_INLINE bool loop_is_asleep(const StepStart *columns, int64_t lane)
 {
     return (columns->modes[lane] == columns->resting_mode) |
-           (columns->methods[lane] == METHOD_ASLEEP);
+           (columns->methods[lane] == columns->resting_method);
 }
 
 /* Starts `step` at the time `start`, if the lane `enters` it. */

@@ -28,7 +28,7 @@ static bool record(const Series *series, Model *model, Recording *recording, Err
     return succeeded;
 }
 
-/* `accurate` has no order to show, so it goes down faster, in search of what it stepped over. */
+/* `accurate` has no order to show, so it goes down faster, to steps shorter than its own. */
 static bool add_runs(Series *series, const Convergence *convergence, Error *error)
 {
     bool is_adaptive = convergence->integrator->is_continuous;

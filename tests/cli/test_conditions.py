@@ -183,3 +183,34 @@ def thrown(speed):
      [math.pi * k / 4 for k in range(1, 6)])])
 def test_a_touch_or_a_coincidence_fires_once(when, scenario, expected, dt):
     assert times(when, **scenario, dt=dt) == approx(expected, abs=1e-6)
+
+
+@pytest.mark.parametrize("dt", [1, 0.1, 0.01, "1/60"])
+def test_a_periodic_event_that_acts_skips_nothing_late_in_a_run(dt):
+    assert len(times("t % 0.2 == 0", event={"set": {"vy": "vy + 1"}}, dt=dt, duration=60)) == 300
+
+
+@pytest.mark.parametrize("when, expected", [
+    ("exp(400 - 800 * t) < 1", 0.5), ("((x - 0.55) / 0.0005)^8 < 1", 0.5495),
+    ("(100 * x - 55)^6 < 1", 0.54)])
+def test_a_condition_that_falls_by_many_orders_is_located(when, expected):
+    assert times(when, duration=1) == approx([expected], abs=1e-12)
+
+
+def test_the_tip_of_a_v_is_found_wherever_it_falls():
+    for tip in [0.003 + k / 97 for k in range(97)]:
+        assert times(f"hypot(x - {tip}, y) < 1e-7", duration=1) == approx([tip], abs=2e-7)
+
+
+@pytest.mark.parametrize("dt", STEPS)
+@pytest.mark.parametrize("rate", [5, 500])
+@pytest.mark.parametrize("wind, when", [(3, "vx > 3"), (0, "vx < 0")])
+def test_a_velocity_never_passes_the_wind_that_it_settles_on(wind, when, rate, dt):
+    drag = {"type": "linear_drag", "coefficient": rate, "wind": [wind, 0, 0]}
+    assert times(when, dt=dt, duration=100, forces=[drag]) == []
+
+
+@pytest.mark.parametrize("dt", STEPS)
+def test_a_condition_follows_the_velocity_of_a_fast_path(dt):
+    bodies = [{"path": ["sin(20 * t)", 0, 0]}]
+    assert len(times("vx < -19", dt=dt, duration=10, bodies=bodies)) == 32

@@ -140,3 +140,62 @@ def test_that_friction_stops_a_slide_across_a_weaker_push(dt):
 def test_that_friction_takes_a_body_along_on_a_belt(dt):
     scenario = rubbed("hypot(vx - 1, vy)", u="(vx - 1)", velocity=(4, 4, 0), dt=dt)
     assert end(scenario, "x", "y", "vx") == approx([9.75, 5, 1], abs=1e-7)
+
+
+@pytest.mark.parametrize("dt", STEPS)
+@pytest.mark.parametrize("when, changes, x, vx", [
+    ("t > 3 && vx > 2", {"vx": 2}, 15, 2), ("x > 9 && vx > 2", {"vx": 2}, 15, 2),
+    ("vx > (t < 5 ? 4 : 100)", {"vx": "t < 5 ? 4 : 100"}, 21, 6),
+    ("vx > (t < 5 ? 4 : 1)", {"vx": "t < 5 ? 4 : 1"}, 17, 1)])
+def test_a_cap_that_opens_or_jumps(when, changes, x, vx, dt):
+    assert end(pushed([2, 0, 0], when, changes, dt=dt), "x", "vx") == approx([x, vx])
+
+
+@pytest.mark.parametrize("integrator", INTEGRATORS)
+@pytest.mark.parametrize("when", ["vx > 4 || vy > 3", "vx >= 4 || vy >= 3"])
+def test_one_event_holds_two_caps(when, integrator):
+    scenario = pushed([2, 1, 0], when, {"vx": "min(vx, 4)", "vy": "min(vy, 3)"},
+                      integrator=integrator)
+    assert end(scenario, "vx", "vy") == approx([4, 3])
+
+
+def test_one_event_is_a_floor_and_two_sides():
+    changes = {"vz": "z <= 0 ? -0.5 * vz : vz", "vx": "abs(x) >= 10 ? -vx : vx"}
+    scenario = pushed([0, 0, -10], "z < 0 || abs(x) > 10", changes, duration=20,
+                      bodies=[{"position": [0, 0, 1], "velocity": [3, 0, 0]}])
+    assert end(scenario, "x", "z") == approx([0, 0], abs=1e-9)
+
+
+@pytest.mark.parametrize("floor, z, vz", [("x < 5 ? 0 : -100", -5, -10),
+                                          ("min(0, 5 - x)", -0.8, -2.5)])
+def test_a_body_flies_off_a_floor_that_falls_away(floor, z, vz):
+    # On the ramp it lands at t = 5.2 and leaves with vz = 1, then lands at 5.6 and leaves with 1.5.
+    scenario = pushed([0, 0, -10], f"z < ({floor})", {"vz": "-0.5 * vz"},
+                      bodies=[{"position": [0, 0, 1], "velocity": [1, 0, 0]}])
+    assert end(scenario, "z", "vz") == approx([z, vz])
+
+
+@pytest.mark.parametrize("dt", STEPS)
+def test_a_stop_on_rough_ground_is_like_a_wall(dt):
+    stop = pushed([5, 1, 0], "x > 6", {"vx": 0}, dt=dt, gravity=10, ground={"friction": 0.2})
+    wall = {**stop, "events": [],
+            "walls": [{"point": [6, 0, 0], "normal": [-1, 0, 0], "restitution": 0}]}
+    assert end(stop, "x", "y", "vy") == approx(end(wall, "x", "y", "vy"))
+
+
+def test_an_elastic_bounce_that_drag_wears_down_ends():
+    scenario = pushed([0, 0, "-10 - vz"], "z < 0", {"vz": "-vz"}, duration=60,
+                      bodies=[{"position": [0, 0, 5]}])
+    assert end(scenario, "z", "vz") == approx([0, 0], abs=1e-12)
+
+
+@pytest.mark.parametrize("size", ["(vx^2 + vy^2)^0.5", "1 * speed^-1", "1 * (vx^2 + vy^2)^-0.5"])
+def test_that_friction_may_be_written_with_powers_and_watched(size):
+    scenario = rubbed(size, events=[{"name": "slow", "when": f"2 * vx / {size} < 1"}])
+    assert end(scenario, "x", "y") == approx([3.75, 5], abs=1e-8)
+
+
+@pytest.mark.parametrize("push", ["1 / speed", "20 * vx / speed - 1"])
+def test_a_thrust_that_has_no_value_at_rest_is_refused(push):
+    scenario = {**pushed([push, 0, 0], "t < 0", {}), "events": []}
+    assert "at t=0" in refusal(scenario, "--final", status=3)

@@ -86,3 +86,70 @@ def test_a_pulse_is_felt_by_a_body_that_is_pinned():
                                          ("t < 2 ? sin(t - 2) / (t - 2) : 0", 1.6054129768026949)])
 def test_a_push_from_rest_need_not_be_smooth_where_it_starts(push, speed, dt):
     assert run(sideways(push, dt=dt, bodies=[{}]))[-1]["vy"] == approx(speed, rel=1e-8)
+
+
+def last_row(push, **more):
+    scenario = {"dt": 1, "duration": 4, "gravity": 0, "bodies": [{}],
+                "forces": [{"type": "acceleration", "value": [push, 0, 0]}], **more}
+    return run(scenario, "--final")[-1]
+
+
+@pytest.mark.parametrize("power", [4, 6, 8])
+@pytest.mark.parametrize("width", [1e-3, 1e-5])
+def test_a_pulse_cut_from_a_power_gives_its_integral(power, width):
+    pulse = f"max(0, 1 - ((t - 2.345) / {width})^{power}) / {width}"
+    assert last_row(pulse)["vx"] == approx(2 * power / (power + 1))
+
+
+def test_powers_of_powers_make_a_pulse():
+    order = 8**6
+    pulse = "(" * 6 + "(1 - (t - 0.55)^2)" + "^8)" * 6
+    area = math.sqrt(math.pi) * math.exp(math.lgamma(order + 1) - math.lgamma(order + 1.5))
+    assert last_row(pulse, duration=1)["vx"] == approx(area)
+
+
+def test_a_switch_on_a_tail_that_underflows_is_quiet():
+    assert last_row("abs(exp(-((t - 0.55) / 0.01)^2))")["vx"] == approx(0.01 * math.sqrt(math.pi))
+
+
+def test_a_table_may_be_read_backwards_from_a_knot():
+    tables = {"f": {"points": [[280, 0], [300, 1], [320, 3]]}}
+    row = last_row("f(300 - 0.001 * t)", tables=tables, dt=0.001, duration=0.01)
+    assert row["vx"] == approx(0.01 - 0.001 / 20 * 0.01**2 / 2, rel=1e-12)
+
+
+@pytest.mark.parametrize("dt, tolerance, launch", [(1, 1e-3, 100), (1e7, 1e-9, 0)])
+def test_dust_goes_on_settling(dt, tolerance, launch):
+    row = last_row(0, dt=dt, duration=1000 * dt, gravity=10, tolerance=tolerance,
+                   forces=[{"type": "linear_drag", "coefficient": 1e5}],
+                   bodies=[{"velocity": [launch, 0, 0]}])
+    assert row["z"] == approx(-1e-4 * 1000 * dt, rel=1e-5)
+
+
+@pytest.mark.parametrize("dt", [0.1, 1e6])
+def test_a_bounce_does_not_depend_on_a_huge_dt(dt):
+    row = last_row(0, dt=dt, duration=1.5, gravity=10, ground={"restitution": 0.5},
+                   bodies=[{"position": [0, 0, 5]}])
+    assert row["z"] == approx(1.25)
+
+
+def test_a_ball_comes_to_rest_in_a_wind_that_has_no_value_underground():
+    drag = {"type": "quadratic_drag", "coefficient": 0.05, "wind": ["5 * (z / 10)^(1/7)", 0, 0]}
+    ends = [last_row(0, dt=dt, gravity=10, forces=[drag],
+                     ground={"friction": 0.3, "restitution": 0.5},
+                     bodies=[{"position": [0, 0, 1], "velocity": [10, 0, 0]}])
+            for dt in (1, 0.1, "1/60")]
+    assert [(row["x"], row["vx"]) for row in ends] == [approx((ends[0]["x"], 0))] * 3
+
+
+def test_friction_ends_a_slide_into_an_attractor():
+    row = last_row(0, dt=0.1, duration=10, gravity=10, ground={"friction": 0.3},
+                   forces=[{"type": "attractor", "strength": 10, "min_distance": 0.5}],
+                   bodies=[{"position": [1, 0, 0], "velocity": [0, 1, 0]}])
+    assert (row["x"], row["y"], row["vx"]) == approx((0, 0, 0), abs=5e-7)
+
+
+def test_a_small_swing_far_from_the_origin_keeps_what_digits_it_has():
+    row = last_row(0, forces=[{"type": "spring", "stiffness": 4, "anchor": [1e6, 0, 0]}],
+                   bodies=[{"position": [1e6, 0, 0], "velocity": [2e-6, 0, 0]}])
+    assert row["vx"] == approx(2e-6 * math.cos(8), abs=4e-9)

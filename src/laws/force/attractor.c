@@ -1,4 +1,5 @@
 /* Inverse-square attraction to a fixed point: a = GM / d^2. */
+#include "base/tolerances.h"
 #include "formula/parser.h"
 #include "laws/force.h"
 
@@ -20,10 +21,9 @@ static const Key keys[] = {
 
 /* Within its core, of radius c, the pull is a spring of frequency w. A body there that is too slow
  * ever to leave, v^2 + w^2 d^2 < w^2 c^2, is damped critically, and so comes to rest. */
-static Node capture_rate(Scene *scene, const Attractor *given, Node d)
+static Node capture_rate(Scene *scene, const Attractor *given, Node c, Node d)
 {
     Graph *graph = scene->graph;
-    Node c = FORMULA(graph, "1e-6 * min_distance", given->min_distance);
     Node w2 =
         FORMULA(graph, "strength / (min_distance^2 * c)", given->strength, given->min_distance, c);
     return FORMULA(graph, "c && w2 > 0 && speed^2 < w2 * (c^2 - d^2) ? -2 * sqrt(w2) : 0", c, w2,
@@ -43,15 +43,15 @@ static bool prepare(Scene *scene, Force *force, Error *error)
                            "max_distance < 1/0 && d > max_distance ? max_distance : d",
                            d, given.min_distance, given.max_distance);
     /* A pull that kept its size to the very centre would shake a damped body ever faster as it
-     * settled there. It fades over the last millionth of min_distance instead. */
-    Node reach =
-        FORMULA(graph, "min_distance ? max(d, 1e-6 * min_distance) : d", d, given.min_distance);
+     * settled there. It fades within a tiny core instead. */
+    Node core = node_multiply(graph, graph_constant(graph, ATTRACTOR_CORE), given.min_distance);
+    Node reach = FORMULA(graph, "core ? max(d, core) : d", d, core);
     Node pull = graph_mark_wild(
         graph, FORMULA(graph, "strength / (clamped^2 * reach)", given.strength, clamped, reach));
     NodeVector acceleration = nodes_scale(graph, inward, node_select(graph, d, pull, NODE_ZERO));
     if (scene->is_continuous)
         acceleration = nodes_add_scaled(graph, acceleration, scene->body.velocity,
-                                        capture_rate(scene, &given, d));
+                                        capture_rate(scene, &given, core, d));
     force_set_vector(graph, force, acceleration);
     return true;
 }

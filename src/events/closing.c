@@ -1,6 +1,6 @@
 /* Closing a bracket on the first crossing of any of several margins. At its low end none has
  * crossed, and at its high end some have. The guesses follow the one that seems to cross first. */
-#include "events/bracket.h"
+#include "events/closing.h"
 
 void bracket_raise(Search *search, int lane, Margins margins, double *const *values, double share)
 {
