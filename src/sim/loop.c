@@ -285,8 +285,8 @@ VECTORISED static bool loop_turn_clocks(const Loop *loop)
     FOR_LANES (lane, loop->stepper->tile->count) {
         double finish = clock.finish[lane], step = clock.step[lane];
         bool completes = (clock.elapsed[lane] >= clock.length[lane]) & (step <= horizon);
-        bool is_flagged = (finish >= lesser(columns.ends[lane], columns.plan.end)) |
-                          loop_is_asleep(&columns, lane);
+        bool is_asleep = loop_is_asleep(&columns, lane);
+        bool is_flagged = (finish >= lesser(columns.ends[lane], columns.plan.end)) | is_asleep;
         any |= flags[lane] = completes & is_flagged;
         loop_enter_step(&columns, lane, completes & (!is_flagged), step + 1, finish);
     }
