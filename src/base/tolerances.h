@@ -32,8 +32,9 @@ enum { BAND_ROUNDINGS = 64 };
 /* A coefficient that only touches zero, as a table does at a knot, can round to this far below. */
 #define COEFFICIENT_ROUNDING 1e-12
 
-/* Static friction holds a load that is this many roundings beyond its limit. */
-#define HOLD_SLACKS 16
+/* A slide that slows to a stop under a load this share beyond its friction has crept up to a
+ * balance. */
+#define CREEPING_LOAD 1e-6
 
 /* Planes whose normals differ by less than this angle restrain nothing more than one of them. */
 #define PARALLEL_ANGLE 1e-6

@@ -70,8 +70,7 @@ static void rest_against_walls(Tile *tile, int lane)
     }
 }
 
-/* The slack lets F = mu N, and tan(slope) = mu, hold still. It also ends a slide that only creeps
- * up to that balance. */
+/* The slack lets F = mu N, and tan(slope) = mu, hold still. */
 VECTORISED static void contact_limit_friction(const Tile *shared)
 {
     const Tile tile = *shared;
@@ -82,7 +81,7 @@ VECTORISED static void contact_limit_friction(const Tile *shared)
         double grip = kinetic[lane] * normal_force, hold = at_rest[lane] * normal_force;
         tile.grip[lane] = normal_force != 0 ? grip : 0;
         tile.hold[lane] = (normal_force > 0 ? greater(grip, hold) : 0) +
-                          HOLD_SLACKS * tile_slack(vec3_load(tile.acceleration, lane));
+                          tile_slack(vec3_load(tile.acceleration, lane));
     }
 }
 

@@ -334,7 +334,7 @@ bool impact_choose_supports(Instant *instant)
     if (trio_has(corner.surfaces, GROUND)) {
         bool is_still = vec3_largest(probe_velocity(instant->probe)) == 0;
         probe_set(instant->probe, FIELD_MODE, is_still ? MODE_STUCK : MODE_SLIDING);
-        if (is_still && !(probe_margin(instant->probe, MARGIN_FRICTION) >= 0))
+        if (is_still && !(probe_margin(instant->probe, MARGIN_FRICTION) >= -instant->spare_grip))
             probe_set(instant->probe, FIELD_MODE, MODE_SLIDING);
     } else {
         probe_set(instant->probe, FIELD_MODE, MODE_FREE);

@@ -240,10 +240,13 @@ static void stop_spent_slide(Instant *instant)
     View view = probe_look(probe);
     double stop_speed = contact_stop_speed(instant->resolution, probe->record[FIELD_PEAK_SPEED],
                                            view.tile->grip[view.lane]);
-    if (margin_has_crossed(probe_margin(probe, MARGIN_FRICTION),
-                           instant->levels[MARGIN_FRICTION]) &&
-        vec3_length(probe_velocity(probe)) <= 4 * stop_speed)
-        probe_set_vector(probe, FIELD_VELOCITY, (Vec3){0});
+    double along = vec3_dot(vec3_load(view.tile->load, view.lane), probe->direction);
+    if (!margin_has_crossed(probe_margin(probe, MARGIN_FRICTION),
+                            instant->levels[MARGIN_FRICTION]) ||
+        vec3_length(probe_velocity(probe)) > 4 * stop_speed)
+        return;
+    instant->spare_grip = greater(CREEPING_LOAD * along, 0);
+    probe_set_vector(probe, FIELD_VELOCITY, (Vec3){0});
 }
 
 /* Takes out what the search, or a plain step, has overshot. Returns whether an impact may follow:
@@ -280,6 +283,7 @@ static void start(Instant *instant, Occasion occasion)
                 greater(instant->arrival_speed, probe->record[FIELD_PEAK_SPEED]));
     instant->announced = (Mode)probe->record[FIELD_MODE];
     instant->last_fired = NULL;
+    instant->spare_grip = 0;
     instant->is_silent = occasion == OCCASION_BIRTH;
     instant->has_jumped = instant->may_turn = instant->follows_state = false;
     for (int guard = 0; guard < world->guards.count; guard++)

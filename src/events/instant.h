@@ -56,6 +56,8 @@ struct Instant {
     Vec3 acceleration; /* On arrival. */
     double arrival_speed, gravity;
     double speed_scale; /* What rounding in the velocity is relative to. */
+    double spare_grip;  /* For a slide that has crept to a stop: what static friction adds to its
+                           limit. */
     Mode announced;     /* The mode that the listener knows of. */
     bool is_silent;     /* The watches are taking their first values. */
     bool has_jumped;    /* An impact or an event has set the velocity. */

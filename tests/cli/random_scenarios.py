@@ -161,4 +161,5 @@ class Builder:
                           {"when": f"vz < -{self.number(1, 4)}"}, {"on": "impact"},
                           {"on": "apex"}, {"on": "stick"})
         effect = self.pick({}, {"stop": True}, {"set": {"vz": 3}}, {"set": {"mass": "2 * mass"}})
-        return {"name": "own", **cause, **effect}
+        start = {"at_start": False} if "when" in cause else {}
+        return {"name": "own", **cause, **start, **effect}

@@ -30,7 +30,7 @@ def distance(first, second):
 def require_agreement(scenario_of, variants):
     """Each seed's variants agree with its run at dt 1/60, unless a nudge changes that as much: a
     motion that magnifies a nudge a hundredfold does the same to each substep's error."""
-    excused = []
+    excused, failed = [], {}
     for seed in SEEDS:
         scenario = scenario_of(seed)
         fine = whole_seconds(scenario, 60)
@@ -38,9 +38,12 @@ def require_agreement(scenario_of, variants):
         if apart > 1e-6:
             nudged = [whole_seconds(scenario, 60, "--set", f"nudge={size}")
                       for size in (1e-8, -1e-8)]
-            assert max(distance(fine, other) for other in nudged) > 1e-6, (seed, apart)
-            excused.append(seed)
+            if max(distance(fine, other) for other in nudged) > 1e-6:
+                excused.append(seed)
+            else:
+                failed[seed] = apart
     print("sensitive to a nudge:", excused)
+    assert not failed
     assert len(excused) <= 1 + len(SEEDS) // 200, excused
 
 
