@@ -116,8 +116,10 @@ static Jacobian choose_method(Trial *trial, int lane, Point *start)
 static bool is_still(const Trial *trial, int lane, Vec3 velocity, const Jacobian *jacobian)
 {
     double *const *fields = trial->stepper->tile->columns;
-    double rounding = trial->noise[lane] / (jacobian->frequency + jacobian->damping) +
-                      ROUNDING * ROUNDING * fields[FIELD_PEAK_SPEED][lane];
+    double rate =
+        greater(jacobian->frequency + jacobian->damping, 1 / trial->stepper->tile->resolution.dt);
+    double rounding =
+        trial->noise[lane] / rate + ROUNDING * ROUNDING * fields[FIELD_PEAK_SPEED][lane];
     return vec3_largest(velocity) <= greater(rounding, fields[FIELD_CREEP][lane]);
 }
 

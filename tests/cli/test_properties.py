@@ -43,7 +43,7 @@ def require_agreement(scenario_of, variants):
             else:
                 failed[seed] = apart
     print("sensitive to a nudge:", excused)
-    assert not failed
+    assert not failed, str(failed)
     assert len(excused) <= 1 + len(SEEDS) // 200, excused
 
 

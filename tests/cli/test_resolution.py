@@ -153,3 +153,8 @@ def test_a_small_swing_far_from_the_origin_keeps_what_digits_it_has():
     row = last_row(0, forces=[{"type": "spring", "stiffness": 4, "anchor": [1e6, 0, 0]}],
                    bodies=[{"position": [1e6, 0, 0], "velocity": [2e-6, 0, 0]}])
     assert row["vx"] == approx(2e-6 * math.cos(8), abs=4e-9)
+
+
+def test_a_slide_that_friction_all_but_holds_goes_on():
+    row = last_row(1, dt="1/60", gravity=10, ground={"friction": 0.0999})
+    assert row["vx"] == approx(0.004)
