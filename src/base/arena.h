@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stddef.h>
+#include <string.h>
 
 typedef struct {
     struct ArenaBlock *newest;
@@ -37,3 +38,30 @@ void arena_free(Arena *arena);
 /* For LIST_PUSH: the list's items, with room for one more. */
 void *arena_grow(Arena *arena, void *items, int count, size_t size)
     __attribute__((returns_nonnull));
+
+/* Like a LIST, for one that is emptied and filled again. It keeps the room that it has had. */
+#define ROOM(Type)                                                                                 \
+    struct {                                                                                       \
+        Type *items; /* NOLINT(bugprone-macro-parentheses) */                                      \
+        int count, capacity;                                                                       \
+    }
+
+/* Sets the count, keeps the items that there were, and gives the first. */
+#define ROOM_RESERVE(arena, room, wanted)                                                          \
+    ((room).items = arena_reserve(arena, (room).items, &(room).capacity, (room).count = (wanted),  \
+                                  sizeof *(room).items))
+
+#define ROOM_PUSH(arena, room, ...)                                                                \
+    (ROOM_RESERVE(arena, room, (room).count + 1),                                                  \
+     (void)((room).items[(room).count - 1] = (__VA_ARGS__)))
+
+static inline void *arena_reserve(Arena *arena, void *items, int *capacity, int count, size_t size)
+{
+    if (items && count <= *capacity)
+        return items;
+    void *grown = arena_allocate(arena, count + count / 2 + 8, size);
+    if (items)
+        memcpy(grown, items, *capacity * size);
+    *capacity = count + count / 2 + 8;
+    return grown;
+}

@@ -90,6 +90,15 @@ static inline double tolerance_chatter(double tolerance)
 /* A position typed on a slope may be this share of its size behind it. */
 #define TYPED_POSITION 1e-9
 
+/* Two bodies have fallen into each other when the error in the energy with which they would part
+ * passes this share of it, in a fall that is deeper than DEEP_FALL. See encounters.c. */
+static inline double tolerance_collapse(double tolerance)
+{
+    return sqrt(10 * tolerance);
+}
+
+#define DEEP_FALL 1e-3
+
 /* To see where a body is heading, it is looked at this share of dt ahead. */
 #define GLANCE 1e-6
 

@@ -86,6 +86,12 @@ static void write_columns(Page *page)
         {"normal_force, friction_force",
          "The sizes of all surfaces' summed push, and of friction (N)."},
         {"NAME_fx, NAME_fy, NAME_fz", "The force called NAME (N)."},
+        {"NAME_tension", "The pull in the link called NAME, in its piece that ends at this body, "
+                         "or else starts at it (N)."},
+        {"total_energy", "The kinetic and potential energy of all bodies (J)."},
+        {"total(FORMULA)", "In a formula: the sum over all living bodies."},
+        {"BODY.x, BODY.distance, ...",
+         "Another body's variables and properties, and how far away it is."},
         {"NAME", "A parameter or a property."},
         {"LABEL=FORMULA", "Any formula of these."},
     };

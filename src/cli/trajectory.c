@@ -102,6 +102,7 @@ static bool simulate(Writer *writer, const SimulationOptions *options, Error *er
                  .encode = encode_rows,
                  .write = write_rows,
                  .event = writer->events ? write_event : NULL,
+                 .events_omit_columns = true,
                  .warning = warn,
                  .progress = show_progress};
     csv_write_header(writer->format, &writer->header);

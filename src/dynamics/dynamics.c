@@ -2,6 +2,7 @@
 
 #include "dynamics/contact.h"
 #include "dynamics/limit.h"
+#include "dynamics/pairs.h"
 #include "dynamics/pin.h"
 #include "dynamics/trio.h"
 #include "laws/force.h"
@@ -32,6 +33,8 @@ void dynamics_prepare(Tile *tile)
 {
     const World *world = tile->world;
     machine_prepare(&tile->machine, tile->columns, tile->count);
+    if (tile->margin_machine.program)
+        machine_prepare(&tile->margin_machine, tile->columns, tile->count);
     dynamics_take_census(tile);
     tile->has_limits = false;
     FOR_EACH (limit, world->limits)
@@ -41,6 +44,8 @@ void dynamics_prepare(Tile *tile)
     for (int margin = world->active.first; margin < world->first_guard_margin; margin++)
         if (margin == MARGIN_FRICTION || margin >= world->first_limit_margin || world->kind.path)
             tile_fill(tile, tile->margins[margin], 1);
+    if (tile->coupling)
+        coupling_prepare(tile->coupling);
 }
 
 /* Inlined, so that its vectors go from registers straight into the pass. */
@@ -48,7 +53,7 @@ LANE_INLINE bool apply_force(Tile *tile, const WorldForce *force, Vec3s before, 
                              bool is_isolated)
 {
     double *const *roots = tile->machine.outputs + force->root;
-    return force->force->law->kernel(&(ForcePass){
+    return force->force->kernel(&(ForcePass){
         .count = tile->count,
         .values = roots + 1,
         .weight = force->is_everywhere && !is_isolated ? NULL : roots[0],
@@ -98,24 +103,37 @@ static void apply_loads(Tile *tile)
     tile->evaluations += tile->count;
 }
 
-/* A path is a formula of time, so this overwrites whatever an integrator made of the state. */
-static void follow_path(Tile *tile)
+static void copy_for_scripted(const Tile *tile, double *target, const double *source)
 {
-    int roots = tile->world->path_roots;
-    machine_run(&tile->machine, tile->columns, tile->count);
-    tile_copy_vectors(tile, tile_vectors(tile, FIELD_POSITION), tile_root_vectors(tile, roots));
-    tile_copy_vectors(tile, tile_vectors(tile, FIELD_VELOCITY), tile_root_vectors(tile, roots + 3));
-    tile_copy_vectors(tile, tile->acceleration, tile_root_vectors(tile, roots + 6));
-    tile_copy(tile, tile->margins[MARGIN_SURFACES + GROUND], tile_root(tile, ROOT_PATH_MARGIN));
-    tile->evaluations += tile->count;
+    const double *is_scripted = tile->columns[tile->world->scene->path_field + PATH_IS_SCRIPTED];
+    for (int lane = 0; lane < tile->count; lane++)
+        target[lane] = is_scripted[lane] != 0 ? source[lane] : target[lane];
 }
 
-void dynamics_evaluate(Tile *tile)
+/* A path is a formula of time, so this overwrites whatever an integrator made of the state. */
+static void place_on_paths(Tile *tile)
 {
-    if (tile->world->kind.path) {
-        follow_path(tile);
-        return;
-    }
+    for (int part = 0; part < 6; part++)
+        copy_for_scripted(tile, tile->columns[FIELD_POSITION + part],
+                          tile_root(tile, tile->world->path_roots + part));
+}
+
+/* Such a body heeds no force and no wall. */
+static void accelerate_along_paths(Tile *tile)
+{
+    double *const parts[] = {tile->acceleration.x, tile->acceleration.y, tile->acceleration.z};
+    FOR_AXES (axis)
+        copy_for_scripted(tile, parts[axis], tile_root(tile, tile->world->path_roots + 6 + axis));
+    for (int surface = FIRST_WALL; surface < tile->world->scene->surfaces.count; surface++)
+        for (int lane = 0; lane < tile->count; lane++)
+            if (tile_is_scripted(tile, lane))
+                tile->margins[MARGIN_SURFACES + surface][lane] = 1;
+    copy_for_scripted(tile, tile->margins[MARGIN_SURFACES + GROUND],
+                      tile_root(tile, ROOT_PATH_MARGIN));
+}
+
+LANE_INLINE void accelerate(Tile *tile)
+{
     if (tile->most_pins)
         pin_blend_loads(tile, apply_loads);
     else
@@ -127,6 +145,67 @@ void dynamics_evaluate(Tile *tile)
         contact_apply_friction(tile);
     if (tile->has_limits)
         limit_push(tile, false, tile->acceleration);
+}
+
+/* Others see where a body is and what it weighs, so those come first. */
+static void take_from_others(Tile *tile)
+{
+    const World *world = tile->world;
+    if (world->kind.path || world->mass_law)
+        machine_run(&tile->machine, tile->columns, tile->count);
+    if (world->kind.path)
+        place_on_paths(tile);
+    if (world->mass_law)
+        tile_copy(tile, tile->columns[world->scene->varying_mass_field],
+                  tile_root(tile, world->mass_root));
+    if (tile->coupling)
+        coupling_gather(tile->coupling);
+}
+
+static void evaluate_coupled(Tile *tile)
+{
+    take_from_others(tile);
+    /* To slide along a boundary that another body carries, a body needs that one's acceleration. */
+    bool needs_others = tile->coupling && tile->world->kind.sightings.count &&
+                        (tile->most_pins || tile->has_limits);
+    if (needs_others)
+        coupling_publish(tile->coupling, NULL);
+    for (int pass = 0; pass <= needs_others; pass++) {
+        accelerate(tile);
+        if (tile->world->kind.path)
+            accelerate_along_paths(tile);
+        if (tile->coupling)
+            coupling_publish(tile->coupling, &tile->acceleration);
+    }
+}
+
+void dynamics_evaluate(Tile *tile)
+{
+    if (tile->world->kind.is_coupled) {
+        evaluate_coupled(tile);
+    } else if (tile->world->kind.path) {
+        machine_run(&tile->machine, tile->columns, tile->count);
+        place_on_paths(tile);
+        accelerate_along_paths(tile);
+        tile->evaluations += tile->count;
+    } else {
+        accelerate(tile);
+    }
+}
+
+void dynamics_measure_margins(Tile *tile)
+{
+    const World *world = tile->world;
+    if (tile_is_constrained(tile) || tile->has_limits || world->kind.is_coupled ||
+        world->kind.path) {
+        dynamics_evaluate(tile);
+        return;
+    }
+    machine_run(&tile->margin_machine, tile->columns, tile->count);
+    for (int guard = 0; guard < world->guards.count; guard++)
+        tile_copy(tile, tile->margins[world->first_guard_margin + guard],
+                  tile->margin_machine.outputs[guard]);
+    contact_measure_gaps(tile);
 }
 
 void dynamics_project(Tile *tile)
@@ -198,6 +277,8 @@ void dynamics_measure_bands(Tile *tile)
             tile->bands[world->first_guard_margin + guard][lane] =
                 sizes[lane] < INFINITY ? BAND * sizes[lane] + LEAST_BAND : 0;
     }
+    if (tile->coupling)
+        pairs_measure_bands(tile->coupling);
     for (int lane = 0; tile_is_constrained(tile) && lane < tile->count; lane++)
         band_constraints(tile, lane);
 }

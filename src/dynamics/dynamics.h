@@ -9,6 +9,10 @@ void dynamics_prepare(Tile *tile);
 /* Sets the acceleration, the contact forces and the margins. */
 void dynamics_evaluate(Tile *tile);
 
+/* Gives only the margins, which for a body in free flight need none of the forces. The tile must
+ * have a `margin_machine`. */
+void dynamics_measure_margins(Tile *tile);
+
 /* Removes what rounding and truncation have added across the constraints that hold bodies. */
 void dynamics_project(Tile *tile);
 

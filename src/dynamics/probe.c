@@ -85,7 +85,7 @@ void probe_aim(Probe *probe, Vec3 direction)
     probe->direction = direction;
 }
 
-static void read_point(View view, Point *point)
+void point_read(View view, Point *point)
 {
     const Tile *tile = view.tile;
     point->position = vec3_load(tile_vectors(tile, FIELD_POSITION), view.lane);
@@ -114,7 +114,7 @@ Tile *probe_evaluate(Probe *probe, Point *points, int count)
     }
     dynamics_evaluate(tile);
     for (int lane = 0; lane < count; lane++)
-        read_point((View){tile, lane}, &points[lane]);
+        point_read((View){tile, lane}, &points[lane]);
     if (probe->view.tile == tile || probe->view_shows != VIEW_OF_RECORD) {
         probe->view = (View){tile, 0};
         probe->view_shows = VIEW_OF_STEADY_ROOTS;
@@ -138,7 +138,7 @@ View probe_look(Probe *probe)
 Point probe_point(Probe *probe)
 {
     Point point = {.time = probe->record[FIELD_TIME]};
-    read_point(probe_look(probe), &point);
+    point_read(probe_look(probe), &point);
     return point;
 }
 

@@ -29,6 +29,9 @@ typedef struct {
     enum { VIEW_OF_SURFACES, VIEW_OF_STEADY_ROOTS, VIEW_OF_RECORD } view_shows;
 } Probe;
 
+/* Reads all but the time. */
+void point_read(View view, Point *point);
+
 Probe *probe_create(Arena *arena, const World *world, Resolution resolution);
 
 /* Takes the record of a lane that is prepared. With `is_evaluated`, that evaluation is used too, so

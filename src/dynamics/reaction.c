@@ -49,14 +49,16 @@ Reaction reaction_find(const Vec3 *normals, const double *values, int count, dou
             break;
         Trio old = best.corner.surfaces;
         /* A violation that is only rounding cannot make the push grow, so allow for that. */
-        double largest = size_of(best.push) * (1 - 1e-12);
+        double largest = old.count ? size_of(best.push) * (1 - 1e-12) : 0;
         bool has_grown = false;
         for (unsigned mask = 0; mask < 1U << old.count; mask++) {
             Reaction trial;
-            if (try_planes(normals, values, old, mask, worst, &trial) &&
-                size_of(trial.push) >= largest) {
+            if (!try_planes(normals, values, old, mask, worst, &trial))
+                continue;
+            double size = old.count ? size_of(trial.push) : vec3_largest(trial.push);
+            if (size >= largest) {
                 best = trial;
-                largest = size_of(trial.push);
+                largest = size;
                 has_grown = true;
             }
         }

@@ -106,12 +106,13 @@ void tile_set_time(Tile *tile, double time)
 
 static void share(const Tile *tile, double *values, double sign)
 {
-    const double *islands = tile->columns[FIELD_ISLAND];
-    for (int first = 0, end; tile->world->scene->has_islands && first < tile->count; first = end) {
-        double best = sign * values[first];
-        for (end = first + 1; end < tile->count && islands[end] == islands[first]; end++)
-            best = greater(sign * values[end], best);
-        for (int lane = first; lane < end; lane++)
+    if (!tile->world->kind.is_coupled)
+        return;
+    FOR_ISLANDS (island, tile) {
+        double best = sign * values[island.first];
+        FOR_SPAN (lane, island)
+            best = greater(sign * values[lane], best);
+        FOR_SPAN (lane, island)
             values[lane] = sign * best;
     }
 }

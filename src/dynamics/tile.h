@@ -14,6 +14,11 @@ typedef struct {
     double dt, tolerance;
 } Resolution;
 
+/* Some neighbouring lanes, or items. */
+typedef struct {
+    int first, end;
+} Span;
+
 typedef struct {
     const World *world;
     Arena *arena;
@@ -21,6 +26,8 @@ typedef struct {
     int count, capacity;
     double **columns; /* By field. Integrators swap the position and velocity columns. */
     Machine machine;
+    Machine margin_machine;    /* Optional. */
+    struct Coupling *coupling; /* Without one, the coupled fields stay as they are. */
     double *record; /* Scratch for one lane. It has room below for OUTCOME_ACCELERATION. */
 
     /* What dynamics_prepare() finds in the lanes. */
@@ -66,6 +73,22 @@ void tile_copy(const Tile *tile, double *target, const double *source);
 void tile_fill(const Tile *tile, double *target, double value);
 void tile_copy_vectors(const Tile *tile, Vec3s target, Vec3s source);
 void tile_clear_vectors(const Tile *tile, Vec3s target);
+
+/* The island that starts at this lane. A lone body is an island of one. */
+static inline Span tile_island(const Tile *tile, int first)
+{
+    const double *islands = tile->columns[FIELD_ISLAND];
+    int end = first + 1;
+    while (tile->world->kind.is_coupled && end < tile->count && islands[end] == islands[first])
+        end++;
+    return (Span){first, end};
+}
+
+#define FOR_ISLANDS(island, tile)                                                                  \
+    for (Span island = tile_island(tile, 0); (island).first < (tile)->count;                       \
+         (island) = tile_island(tile, (island).end))
+
+#define FOR_SPAN(lane, span) for (int lane = (span).first; (lane) < (span).end; (lane)++)
 
 /* Gives all lanes of an island the least of their values, or the greatest. */
 void tile_share_least(const Tile *tile, double *values);
@@ -114,6 +137,12 @@ static inline Margins tile_active_margins(const Tile *tile)
     Margins margins = tile->world->active;
     margins.first += margins.first == MARGIN_FRICTION && !tile->has_grounded;
     return margins;
+}
+
+static inline bool tile_is_scripted(const Tile *tile, int lane)
+{
+    return tile->world->kind.path &&
+           tile->columns[tile->world->scene->path_field + PATH_IS_SCRIPTED][lane] != 0;
 }
 
 static inline bool tile_is_constrained(const Tile *tile)

@@ -2,10 +2,7 @@
 
 #include "base/memory.h"
 #include "dynamics/limit.h"
-#include "formula/bounds.h"
 #include "laws/force.h"
-
-#include <stdlib.h>
 
 typedef struct {
     World *world;
@@ -32,17 +29,22 @@ static void specialise(const Builder *builder, NodeList nodes)
 {
     const Scene *scene = builder->scene;
     const Kind *kind = &builder->world->kind;
+    Graph *graph = builder->graph;
     Node originals[9] = {scene->body.group, scene->varying_mass, scene->is_scripted};
-    Node replacements[9] = {graph_constant(builder->graph, kind->group), kind->mass_law,
-                            kind->path ? NODE_ONE : NODE_ZERO};
+    Node replacements[9] = {
+        kind->is_coupled ? scene->body.group : graph_constant(graph, kind->group), kind->mass_law,
+        !kind->path        ? NODE_ZERO
+        : kind->is_coupled ? scene->is_scripted
+                           : NODE_ONE};
     for (int axis = 0; kind->path && axis < 3; axis++) {
         originals[3 + axis] = scene->body.position.axes[axis];
-        replacements[3 + axis] = kind->path->position.axes[axis];
+        replacements[3 + axis] = node_select(graph, replacements[2],
+                                             kind->path->position.axes[axis], originals[3 + axis]);
         originals[6 + axis] = scene->body.velocity.axes[axis];
-        replacements[6 + axis] = kind->path->velocity.axes[axis];
+        replacements[6 + axis] = node_select(graph, replacements[2],
+                                             kind->path->velocity.axes[axis], originals[6 + axis]);
     }
-    graph_substitute(builder->graph, nodes, (NodeList){originals, kind->path ? 9 : 3},
-                     replacements);
+    graph_substitute(graph, nodes, (NodeList){originals, kind->path ? 9 : 3}, replacements);
 }
 
 static const Program *compile(const Builder *builder, NodeList roots)
@@ -86,11 +88,30 @@ static void add_forces(Builder *builder)
         add_root(builder, (*force)->weight);
         FOR_EACH (value, (*force)->values)
             add_root(builder, *value);
-        world->reads_position |= (*force)->law->reads_position;
+        world->reads_position |= (*force)->law && (*force)->law->reads_position;
     }
     builder->hazard_roots = builder->roots.count;
     FOR_EACH (force, world->kind.forces)
         add_root(builder, (*force)->hazard);
+}
+
+static void add_path(const Builder *builder, NodeList *roots)
+{
+    const Path *path = builder->world->kind.path;
+    builder->world->path_roots = roots->count;
+    if (!path)
+        return;
+    add_vector(builder->arena, roots, path->position);
+    add_vector(builder->arena, roots, path->velocity);
+    add_vector(builder->arena, roots, path->acceleration);
+}
+
+/* What others see of a body. Its switches are held too, as they make others' forces kink. */
+static void add_coupled_roots(Builder *builder)
+{
+    builder->world->mass_root = builder->roots.count;
+    add_root(builder, builder->scene->varying_mass);
+    add_path(builder, &builder->roots);
 }
 
 static void add_watches(Builder *builder)
@@ -130,6 +151,9 @@ static Concerns find_concerns(const Builder *builder)
         add_concerns(builder, &concerns, own->root, 1, own->force->region ? NODE_ZERO : excludes);
         add_concerns(builder, &concerns, own->root + 1, own->force->values.count, excludes);
     }
+    if (world->kind.is_coupled && world->kind.path)
+        add_concerns(builder, &concerns, world->path_roots, 9,
+                     node_not(builder->graph, builder->scene->is_scripted));
     FOR_EACH (own, world->watches)
         add_concerns(builder, &concerns, own->root, 1,
                      node_not(builder->graph, own->watch->audience.selects));
@@ -168,7 +192,8 @@ static void add_limits_and_equalities(const Builder *builder)
             LIST_PUSH(builder->arena, world->equalities,
                       (WorldEquality){equality, own->watch, compile(builder, roots)});
         }
-        for (int index = 0; !world->kind.path && index < own->watch->limits.count; index++) {
+        for (int index = 0; !world_is_all_scripted(world) && index < own->watch->limits.count;
+             index++) {
             const Limit *limit = &own->watch->limits.items[index];
             NodeList roots = limit_roots(builder->scene, limit, own->watch, world->guards);
             Node edge = limit->edge;
@@ -189,6 +214,10 @@ static void number_margins(World *world, int leading_guard_count)
     const Scene *scene = world->scene;
     world->first_limit_margin = MARGIN_SURFACES + scene->surfaces.count;
     world->first_guard_margin = world->first_limit_margin + world->limits.count;
+    FOR_EACH (pairing, world->pairings) {
+        pairing->first_margin = world->first_guard_margin;
+        world->first_guard_margin += pairing->margin_count;
+    }
     world->active.first = scene->has_ground ? MARGIN_FRICTION : MARGIN_SURFACES + FIRST_WALL;
     world->active.end = world->first_guard_margin + leading_guard_count;
     world->passive.first = world->active.end;
@@ -225,39 +254,6 @@ static const Program *compile_sizes(const Builder *builder, NodeList nodes, Node
     return compile(builder, nodes);
 }
 
-static void find_what_can_hide(const Builder *builder, NodeList held)
-{
-    World *world = builder->world;
-    bool *can_hide = memory_allocate(held.count, sizeof *can_hide);
-    bounds_find_wild(builder->graph, held, TRAITS_OF_MOTION, can_hide);
-    NodeList values = {0}, margins = {0};
-    int first_force = world_surface_root(builder->scene->surfaces.count, 0);
-    for (int root = 0; root < builder->hazard_roots + world->forces.count; root++) {
-        bool is_friction = root == ROOT_FRICTION || root == ROOT_STATIC_FRICTION;
-        if (!can_hide[root] || world->kind.path || root == ROOT_MASS || root == ROOT_INERTIA ||
-            (root >= ROOT_PATH_MARGIN && root < first_force))
-            continue;
-        Paced paced = {is_friction ? PACED_FRICTION : PACED_ROOT, root};
-        paced.role = root >= builder->hazard_roots ? PACED_ACCELERATION : paced.role;
-        LIST_PUSH(builder->arena, world->paced, paced);
-        LIST_PUSH(builder->arena, values, held.items[root]);
-    }
-    for (int guard = -1; guard < world->guards.count; guard++) {
-        int root = guard < 0 ? ROOT_PATH_MARGIN : world->guard_roots + 2 * guard + 1;
-        if (!can_hide[root])
-            continue;
-        LIST_PUSH(builder->arena, world->wild_margins,
-                  guard < 0 ? MARGIN_SURFACES + GROUND : world->first_guard_margin + guard);
-        LIST_PUSH(builder->arena, margins, held.items[root]);
-    }
-    free(can_hide);
-    if (values.count)
-        world->paced_bounds = bounds_compile(builder->graph, values, TRAITS_OF_MOTION);
-    if (margins.count)
-        world->margin_bounds = bounds_compile(builder->graph, margins, TRAITS_OF_MOTION);
-    world->paced_sizes = compile_sizes(builder, values, NODE_ZERO);
-}
-
 /* Adds the roots that no guard holds, and leaves out the hazards, which are only bounded. */
 static const Program *compile_main(const Builder *builder, NodeList *roots, Node next_knot)
 {
@@ -266,12 +262,8 @@ static const Program *compile_main(const Builder *builder, NodeList *roots, Node
         roots->items[builder->hazard_roots + force] = NODE_ZERO;
     world->knot_root = roots->count;
     LIST_PUSH(builder->arena, *roots, next_knot);
-    world->path_roots = roots->count;
-    if (world->kind.path) {
-        add_vector(builder->arena, roots, world->kind.path->position);
-        add_vector(builder->arena, roots, world->kind.path->velocity);
-        add_vector(builder->arena, roots, world->kind.path->acceleration);
-    }
+    if (!world->kind.is_coupled)
+        add_path(builder, roots);
     return program_compile(builder->arena, builder->graph, roots->items, roots->count,
                            TRAITS_OF_MOTION);
 }
@@ -283,9 +275,14 @@ static void compile_programs(const Builder *builder, Guarded *guarded)
     world->held = world->live = compile_main(builder, &guarded->held, guarded->next_knot);
     if (guarded->live.count)
         world->live = compile_main(builder, &guarded->live, guarded->next_knot);
+    NodeList margins = {ARENA_NEW(builder->arena, Node, world->guards.count), world->guards.count};
+    for (int guard = 0; guard < margins.count; guard++)
+        margins.items[guard] = guarded->held.items[world->guard_roots + 2 * guard + 1];
+    world->guard_margins =
+        program_compile(builder->arena, graph, margins.items, margins.count, TRAITS_OF_MOTION);
     world->has_creep = program_reads(world->held, FIELD_CREEP);
     world->has_knots = !graph_is_constant(graph, guarded->next_knot);
-    world->is_autonomous = !world->limits.count;
+    world->is_autonomous = !world->limits.count && !world->kind.is_coupled;
     world->is_steady = ARENA_NEW(builder->arena, bool, guarded->held.count);
     for (int root = 0; root < guarded->held.count; root++) {
         Node node = guarded->live.count ? guarded->live.items[root] : guarded->held.items[root];
@@ -295,9 +292,9 @@ static void compile_programs(const Builder *builder, Guarded *guarded)
             world->is_autonomous &= !graph_reads(graph, builder->roots.items[root], TRAIT_TIME);
         world->reads_position |= graph_reads(graph, node, TRAIT_POSITION);
     }
-    world->reads_time |= world->kind.path || world->has_knots || world->limits.count;
-    world->reads_position |=
-        world->limits.count || (builder->scene->is_continuous && world_has_surfaces(world));
+    world->reads_time |=
+        world->kind.path || world->kind.is_coupled || world->has_knots || world->limits.count;
+    world->reads_position |= world->kind.is_coupled || world->limits.count;
 }
 
 static void compile_birth_check(const Builder *builder)
@@ -317,6 +314,8 @@ World world_compile(const Scene *scene, Kind kind)
     Builder builder = {&world, scene, scene->graph, .arena = scene->graph->arena};
     add_fixed_roots(&builder);
     add_forces(&builder);
+    if (kind.is_coupled)
+        add_coupled_roots(&builder);
     add_watches(&builder);
     specialise(&builder, builder.roots);
     FOR_EACH (force, world.forces)
@@ -328,10 +327,11 @@ World world_compile(const Scene *scene, Kind kind)
     world.guard_roots = builder.roots.count;
     world.field_count =
         scene->field_count + (scene->is_continuous ? world.guards.count : scene->surfaces.count);
+    world_add_coupling(&world);
     add_limits_and_equalities(&builder);
     number_margins(&world, guarded.leading_count);
     if (scene->is_continuous)
-        find_what_can_hide(&builder, guarded.held);
+        world_find_what_can_hide(&world, guarded.held, builder.hazard_roots);
     world.drift = compile_drift(&builder, guarded.leading_count);
     world.guard_sizes =
         compile_sizes(&builder, guard_arguments(&builder, world.guards.count), scene->dt);

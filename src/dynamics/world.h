@@ -1,8 +1,9 @@
 /* The scene as one kind of body meets it, compiled. A body pays only for what is in its world. */
 #pragma once
 
+#include "dynamics/pairing.h"
 #include "formula/guards.h"
-#include "laws/scene.h"
+#include "laws/path.h"
 
 /* The program's outputs start with these. */
 enum {
@@ -23,7 +24,7 @@ enum { SURFACE_NORMAL, SURFACE_OFFSET = 3, SURFACE_RESTITUTION, SURFACE_ROOT_COU
 /* A margin is an event function: it is positive while the regime that a body is in still applies.
  * The first is friction's: the speed left in a slide, or the grip left at rest. One for each
  * surface follows: its reaction if the body rests on it, and otherwise the gap. Then come the
- * limits', and last the guards'. */
+ * limits', the pairs', and last the guards'. */
 enum { MARGIN_FRICTION, MARGIN_SURFACES };
 
 typedef struct {
@@ -40,9 +41,11 @@ enum {
 
 /* The bodies that share a world. */
 typedef struct {
-    int group; /* Any one of theirs. */
+    int group; /* Any one of theirs, unless they are coupled. */
     Node mass_law;
-    const Path *path;
+    const Path *path; /* In a coupled kind, only some of the bodies may follow it. */
+    bool is_coupled;  /* Its bodies can affect one another. */
+    LIST(const Sighting *) sightings;
     LIST(const Force *) forces;
     LIST(const Watch *) watches;
     LIST(const Requirement *) birth_checks;
@@ -76,7 +79,7 @@ typedef struct {
 
 /* A value of the forces that could do something between samples. */
 typedef struct {
-    enum { PACED_ROOT, PACED_FRICTION, PACED_ACCELERATION } role;
+    enum { PACED_ROOT, PACED_FRICTION, PACED_ACCELERATION, PACED_PATH } role;
     int root;
 } Paced;
 
@@ -85,18 +88,27 @@ typedef struct {
     Kind kind;
     int field_count;
     int first_rebound_field; /* Without guards: the speed of the last rebound from each surface. */
-    bool reads_time, reads_position, has_added_mass, has_knots, has_creep;
+    bool reads_position;     /* Anything but the gaps to the surfaces does. */
+    bool reads_time, has_added_mass, has_knots, has_creep;
     bool is_autonomous; /* Nothing that can alter the motion reads the time. */
 
     /* One program gives every value that the physics reads. It comes in the two forms of guards.h,
      * which are the same under a plain integrator. */
     const Program *held, *live;
-    bool *is_steady; /* By root: it changes only in an instant. */
+    const Program *guard_margins; /* That part of `held` alone. */
+    bool *is_steady;              /* By root: it changes only in an instant. */
     LIST(WorldForce) forces;
     LIST(WorldWatch) watches;
     int guard_roots; /* Each guard's piece, then its margin. */
     int knot_root;   /* When the next known knot is due. */
     int path_roots;  /* A path's position, velocity and acceleration. */
+
+    int mass_root; /* In a coupled world: what a varying mass formula gives. */
+
+    LIST(WorldPairing) pairings;
+    LIST(Copy) held_copies;   /* The fields that pairs' switches read, and where each is held. */
+    LIST(int) coupled_fields; /* Those that a body takes from others. */
+    int encounter_field;      /* See encounters.c. */
 
     Guards guards;
     LIST(WorldLimit) limits;
@@ -116,6 +128,11 @@ typedef struct {
 
 World world_compile(const Scene *scene, Kind kind);
 
+/* Two parts of that. `held` is the roots with their switches held, and the forces' hazards start at
+ * `hazard_roots`. */
+void world_add_coupling(World *world);
+void world_find_what_can_hide(World *world, NodeList held, int hazard_roots);
+
 /* Brings the record's share of a varying mass up to date, for formulas outside the world. */
 void world_weigh(const World *world, double *record);
 
@@ -127,6 +144,26 @@ static inline int world_surface_root(int surface, int part)
 static inline const Guard *world_guard(const World *world, int margin)
 {
     return &world->guards.items[margin - world->first_guard_margin];
+}
+
+/* The field that keeps `field` as it was at the start of the substep, or 0. */
+static inline int world_held_field(const World *world, int field)
+{
+    FOR_EACH (copy, world->held_copies)
+        if (copy->field == field)
+            return copy->input;
+    return 0;
+}
+
+/* Whether the body is fixed, or follows a path. */
+static inline bool world_is_scripted(const World *world, const double *record)
+{
+    return world->kind.path && record[world->scene->path_field + PATH_IS_SCRIPTED] != 0;
+}
+
+static inline bool world_is_all_scripted(const World *world)
+{
+    return world->kind.path && !world->kind.is_coupled;
 }
 
 static inline bool world_has_surfaces(const World *world)

@@ -14,18 +14,29 @@ enum { MOST_FLIPS = 400000 };
 
 typedef struct {
     const WorldEquality *equality;
-    const double *start, *end;
+    const World *world;
+    const double *start, *end, *sighted_at_start;
     double *record, *outputs, *other_outputs;
     int flips;
     Buffer *arrivals;
 } Chord;
 
+static double between(double start, double end, double share)
+{
+    return share == 1 ? end : start + share * (end - start);
+}
+
 /* The difference at a share of the way. Its switches follow it in `outputs`. */
 static double difference_at(Chord *chord, double share, double *outputs)
 {
-    for (int field = 0; field < FIELD_MASS; field++) {
-        double start = chord->start[field], end = chord->end[field];
-        chord->record[field] = share == 1 ? end : start + share * (end - start);
+    double *record = chord->record;
+    for (int field = 0; field < FIELD_MASS; field++)
+        record[field] = between(chord->start[field], chord->end[field], share);
+    FOR_EACH (sighting, chord->world->kind.sightings) {
+        record[(*sighting)->first_field + SIGHTED_TIME] = record[FIELD_TIME];
+        FOR_EACH (copy, (*sighting)->copies)
+            record[copy->input] =
+                between(chord->sighted_at_start[copy->input], chord->end[copy->input], share);
     }
     program_evaluate(chord->equality->program, chord->record, outputs);
     return outputs[0];
@@ -80,8 +91,10 @@ Buffer arrivals_find(Instant *instant)
         int output_count = equality->program->output_count;
         double *room = memory_allocate(world->field_count + 2 * output_count, sizeof *room);
         Chord chord = {equality,
+                       world,
                        start,
                        instant->probe->record,
+                       instant->sighted_at_start,
                        .record =
                            memcpy(room, instant->probe->record, world->field_count * sizeof *room),
                        .outputs = room + world->field_count,

@@ -88,32 +88,59 @@ static double falling_root(const Search *search, int lane)
     return newest.share + (b < 0 ? 2 * f / (r - b) : -(b + r) / (2 * c));
 }
 
-bool bracket_guess(Search *search, int lane)
+/* INFINITY if the lane asks for no more. */
+static double guess_of(Search *search, int lane)
 {
     Bracket *bracket = &search->brackets[lane];
     double low = search->low[lane], high = search->high[lane], least = DBL_EPSILON * high;
-    if (bracket->leader < 0 || high - low <= 2 * least || high < DBL_EPSILON * DBL_EPSILON) {
-        search->found[lane] = high;
-        bracket->state = DONE;
-        return false;
-    }
+    bool is_closed =
+        bracket->leader < 0 || high - low <= 2 * least || high < DBL_EPSILON * DBL_EPSILON;
+    double guess = is_closed ? INFINITY : falling_root(search, lane);
     /* Bisection is for jumps and poles, which no parabola fits. */
-    double guess = falling_root(search, lane);
-    if (!(guess >= low - least && guess <= high + least) ||
-        (++bracket->rounds > 6 && bracket->rounds % 2))
+    bool is_due = ++bracket->rounds > 6 && bracket->rounds % 2;
+    if (is_due || !(guess >= low - least && guess <= high + least))
         guess = low + (high - low) / 2;
-    search->shares[lane] = greater(low + least, lesser(high - least, guess));
-    return true;
+    return is_closed ? INFINITY : greater(low + least, lesser(high - least, guess));
 }
 
-void bracket_narrow(Search *search, int lane, Margins margins)
+/* The lanes of an island have one bracket, and try the earliest of their guesses. */
+bool brackets_guess(Search *search)
 {
-    Bracket *bracket = &search->brackets[lane];
-    double *const *values = search->tile->margins, share = search->shares[lane];
-    bool has_crossed = false;
+    const Tile *tile = search->tile;
+    double *guesses = search->stops;
+    bool any = false;
+    for (int lane = 0; lane < tile->count; lane++)
+        guesses[lane] = search->brackets[lane].state == CLOSING ? guess_of(search, lane) : INFINITY;
+    tile_share_least(tile, guesses);
+    for (int lane = 0; lane < tile->count; lane++) {
+        if (guesses[lane] < INFINITY) {
+            search->shares[lane] = guesses[lane];
+            any = true;
+        } else if (search->brackets[lane].state == CLOSING) {
+            search->found[lane] = search->high[lane];
+            search->brackets[lane].state = DONE;
+        }
+    }
+    return any;
+}
+
+void brackets_narrow(Search *search, Margins margins)
+{
+    const Tile *tile = search->tile;
+    double *has_crossed = search->stops;
+    tile_fill(tile, has_crossed, 0);
     for (int margin = margins.first; margin < margins.end; margin++)
-        has_crossed |= margin_has_crossed(values[margin][lane], search->levels[margin][lane]);
-    (has_crossed ? lower_high_end : bracket_raise)(search, lane, margins, values, share);
-    if (bracket->leader >= 0)
-        note_sample(bracket, share, values[bracket->leader][lane]);
+        for (int lane = 0; lane < tile->count; lane++)
+            has_crossed[lane] +=
+                margin_has_crossed(tile->margins[margin][lane], search->levels[margin][lane]);
+    tile_share_greatest(tile, has_crossed);
+    for (int lane = 0; lane < tile->count; lane++) {
+        Bracket *bracket = &search->brackets[lane];
+        if (bracket->state != CLOSING)
+            continue;
+        (has_crossed[lane] > 0 ? lower_high_end : bracket_raise)(
+            search, lane, margins, tile->margins, search->shares[lane]);
+        if (bracket->leader >= 0)
+            note_sample(bracket, search->shares[lane], tile->margins[bracket->leader][lane]);
+    }
 }

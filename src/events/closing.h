@@ -9,8 +9,7 @@ typedef struct {
 
 struct Bracket {
     enum { DONE, SCANNING, CLOSING } state;
-    bool is_in_doubt; /* The bounds have refused the part that is being scanned. */
-    int leader;       /* The margin that seems to cross first. */
+    int leader; /* The margin that seems to cross first. */
     int rounds;
     Sample latest[3];   /* Of the leader, the newest last. */
     double *low_values; /* By margin. */
@@ -23,8 +22,8 @@ void bracket_raise(Search *search, int lane, Margins margins, double *const *val
 /* Starts on a part of the scan at whose end a margin has crossed. `shares` are the samples'. */
 void bracket_open(Search *search, int lane, Margins margins, int part, const double *shares);
 
-/* Sets the lane's next share to try. Returns false when its bracket is closed. */
-bool bracket_guess(Search *search, int lane);
+/* Sets the next share to try in each bracket that is closing. Returns false when all are closed. */
+bool brackets_guess(Search *search);
 
-/* Moves one end to the guess, once the search's tile is evaluated there. */
-void bracket_narrow(Search *search, int lane, Margins margins);
+/* Moves one end of each to its guess, once the search's tile is evaluated there. */
+void brackets_narrow(Search *search, Margins margins);

@@ -3,7 +3,6 @@
  * gives a bracket, which Muller's method then closes. */
 #include "events/crossing.h"
 
-#include "base/memory.h"
 #include "dynamics/dynamics.h"
 #include "events/closing.h"
 
@@ -13,45 +12,15 @@ enum { PARTS = SCAN_SAMPLES - 1 };
 static const double SAMPLES[SCAN_SAMPLES] = {0, 0.1273, 0.2781, 0.4142, 0.5772, 0.7071, 0.8660, 1};
 
 /* Why a scan stops in a part. A stop is numbered STOP_COUNT * part + reason, so the least is the
- * first. */
-enum { STOP_TO_DIVIDE, STOP_AT_CROSSING, STOP_AT_TOUCH, STOP_COUNT, NO_STOP = STOP_COUNT * PARTS };
-
-Search *search_create(Trial *trial)
-{
-    const Tile *source = trial->stepper->tile;
-    const World *world = source->world;
-    Arena *arena = source->arena;
-    Search *search = ARENA_NEW(arena, Search, 1);
-    Tile *tile = tile_create(arena, world, world->held, source->resolution, source->capacity);
-    *search =
-        (Search){trial, tile, ARENA_NEW(arena, int, tile->capacity), .dense = dense_create(tile)};
-    double **columns[] = {&search->from,    &search->until, &search->found, &search->shares,
-                          &search->low,     &search->high,  &search->stops, &search->can_divide,
-                          &search->can_dip, &search->work,  &search->peaks};
-    for (int index = 0; index < COUNT_OF(columns); index++)
-        *columns[index] = tile_new_column(tile);
-    search->levels = tile_new_margins(tile);
-    search->bands = tile_new_margins(tile);
-    search->start_values = tile_new_margins(tile);
-    for (int sample = 0; sample < SCAN_SAMPLES; sample++)
-        search->samples[sample] = tile_new_margins(tile);
-    search->brackets = ARENA_NEW(arena, Bracket, tile->capacity);
-    for (int lane = 0; lane < tile->capacity; lane++)
-        search->brackets[lane].low_values = ARENA_NEW(arena, double, world->passive.end);
-    if (world->margin_bounds)
-        search->bounds = bounds_create(arena, world->margin_bounds, FIELD_MASS, tile->capacity);
-    for (int index = 0; world->margin_bounds && index < COUNT_OF(search->scratch); index++)
-        search->scratch[index] = tile_new_column(tile);
-    return search;
-}
-
-static void evaluate(Search *search, const double *shares)
-{
-    dense_place(&search->dense, shares, search->tile);
-    dynamics_project(search->tile);
-    dynamics_evaluate(search->tile);
-    search->holds_start = false;
-}
+ * first. Before them all comes the doubt of the bounds, which refuses the whole scan. */
+enum {
+    STOP_IN_DOUBT = -1,
+    STOP_TO_DIVIDE,
+    STOP_AT_CROSSING,
+    STOP_AT_TOUCH,
+    STOP_COUNT,
+    NO_STOP = STOP_COUNT * PARTS
+};
 
 /* A power or an exponential can fall by many orders within a substep, and its rounding falls with
  * it. The band of the start would then hide the crossing. */
@@ -68,68 +37,6 @@ static void narrow_bands(Search *search, Margins margins)
                 tile->bands[*margin][lane] < STEEP_FALL * bands[lane])
                 bands[lane] = tile->bands[*margin][lane];
     }
-}
-
-/* A velocity that settles on a value, as on a wind's, overshoots it on the dense output by as much
- * as its error. So where both ends are on one side, only a deeper dip counts. Returns the factor
- * that this puts on the margin's band. */
-static double allow_for_error(const Search *search, int lane, int margin)
-{
-    const Trial *trial = search->trial;
-    const Tile *source = trial->stepper->tile;
-    int own = search->sources[lane];
-    if (margin < source->world->first_guard_margin ||
-        !world_guard(source->world, margin)->reads_velocity || source->world->kind.path ||
-        (trial->kind[own] == TRIAL_EXPLICIT &&
-         !(source->margins[margin][own] > -search->tile->bands[margin][lane])))
-        return 1;
-    double speed = vec3_largest(vec3_load(tile_vectors(source, FIELD_VELOCITY), own));
-    double allowed =
-        trial_allowed_speed(source->resolution.tolerance, speed, trial->peak_speed[own], 0);
-    return greater(4 * lesser(trial->error[own] + (trial->kind[own] == TRIAL_STIFF), 1) * allowed /
-                       (BAND * (trial->peak_speed[own] + LEAST_SPEED / BAND)),
-                   1);
-}
-
-static void set_levels(Search *search)
-{
-    Tile *tile = search->tile;
-    tile_fill(tile, search->shares, 0);
-    evaluate(search, search->shares);
-    dynamics_measure_bands(tile);
-    for (int margin = tile->world->active.first; margin < tile->world->passive.end; margin++) {
-        for (int lane = 0; lane < tile->count; lane++) {
-            /* A coast is for the last bit of the way to a boundary, and must not go beyond it. */
-            bool is_coast = search->trial->kind[search->sources[lane]] == TRIAL_COAST;
-            double band = search->bands[margin][lane] =
-                tile->bands[margin][lane] * allow_for_error(search, lane, margin);
-            double value = search->start_values[margin][lane] = tile->margins[margin][lane];
-            search->levels[margin][lane] = margin_level(value, is_coast ? 0 : band);
-        }
-    }
-    search->holds_start = true;
-}
-
-void search_gather(Search *search, const double *is_wanted)
-{
-    const Tile *source = search->trial->stepper->tile;
-    Tile *tile = search->tile;
-    int count = 0;
-    for (int lane = 0; lane < source->count; lane++) {
-        search->sources[count] = lane;
-        count += is_wanted[lane] != 0;
-    }
-    tile->count = count;
-    for (int field = FIELD_MASS; field < tile->world->field_count; field++)
-        for (int lane = 0; lane < count; lane++)
-            tile->columns[field][lane] = source->columns[field][search->sources[lane]];
-    for (int lane = 0; lane < count; lane++) {
-        dense_fit(&search->dense, lane, search->trial, search->sources[lane]);
-        vec3_store(tile->direction, lane, vec3_load(source->direction, search->sources[lane]));
-    }
-    tile_fill(tile, search->work, 0);
-    dynamics_prepare(tile);
-    set_levels(search);
 }
 
 /* How far a sample lies below the chord of its neighbours. */
@@ -162,6 +69,28 @@ LANE_INLINE bool may_dip(const double *values, int part, double level, double ba
                 (values[next] + reach * (values[next] - values[far]) < level);
     }
     return dips & (sag > band / 2);
+}
+
+/* No sag is more than twice the range of the samples, and a dip goes less than two sags below the
+ * least of them. So most margins can be passed over at once. */
+VECTORISED static bool search_is_clear(const Search *shared, int margin)
+{
+    const Search search = *shared;
+    const double *bands = search.bands[margin], *columns[SCAN_SAMPLES];
+    for (int sample = 0; sample < SCAN_SAMPLES; sample++)
+        columns[sample] = search.samples[sample][margin];
+    LaneFlag any = 0;
+    FOR_LANES (lane, search.tile->count) {
+        double least = columns[0][lane], most = least, sum = least;
+#pragma GCC unroll 8
+        for (int sample = 1; sample < SCAN_SAMPLES; sample++) {
+            least = lesser(columns[sample][lane], least);
+            most = greater(columns[sample][lane], most);
+            sum += columns[sample][lane];
+        }
+        any |= !(least - 4 * (most - least) + 0 * sum > 2 * bands[lane] + DBL_MIN);
+    }
+    return !any;
 }
 
 /* Lowers each lane's stop to the first that this margin calls for. An equality also holds where
@@ -201,9 +130,9 @@ static void apply_bound(Search *search, int margin, BoundColumns bound)
     for (int lane = 0; lane < search->tile->count; lane++) {
         bool has_doubt = bound.doubt[lane] > search->bands[margin][lane];
         search->can_dip[lane] = !has_doubt;
-        search->brackets[lane].is_in_doubt |= has_doubt &&
-                                              bound.low[lane] <= search->bands[margin][lane] &&
-                                              search->can_divide[lane] != 0;
+        if (has_doubt && bound.low[lane] <= search->bands[margin][lane] &&
+            search->can_divide[lane] != 0)
+            search->stops[lane] = STOP_IN_DOUBT;
     }
 }
 
@@ -226,7 +155,7 @@ static void take_samples(Search *search, Margins margins)
     for (int sample = 0; sample < SCAN_SAMPLES; sample++) {
         search_place_sample(search, sample);
         if (sample || !search->holds_start)
-            evaluate(search, search->shares);
+            search_evaluate(search, search->shares);
         narrow_bands(search, margins);
         for (int margin = margins.first; margin < margins.end; margin++)
             tile_copy(tile, search->samples[sample][margin], tile->margins[margin]);
@@ -241,7 +170,6 @@ static void find_stops(Search *search, Margins margins)
     for (int lane = 0; lane < tile->count; lane++) {
         double width = (search->high[lane] - search->low[lane]) * dense->h[lane];
         search->can_divide[lane] = width > tolerance_instant(dense->end_time[lane], dense->h[lane]);
-        search->brackets[lane].is_in_doubt = false;
     }
     take_samples(search, margins);
     if (search->bounds) {
@@ -255,10 +183,12 @@ static void find_stops(Search *search, Margins margins)
         tile_fill(tile, search->can_dip, 1);
         if (wild < world->wild_margins.count && world->wild_margins.items[wild] == margin)
             apply_bound(search, margin, bounds_of_root(search->bounds, wild));
-        search_find_stops(search, margin,
-                          margin >= world->first_guard_margin &&
-                              world_guard(world, margin)->is_equality);
+        if (!search_is_clear(search, margin))
+            search_find_stops(search, margin,
+                              margin >= world->first_guard_margin &&
+                                  world_guard(world, margin)->is_equality);
     }
+    tile_share_least(tile, search->stops);
 }
 
 /* Acts on a lane's stop. Returns whether it has more to scan. */
@@ -266,7 +196,7 @@ static bool move_scan(Search *search, int lane, Margins margins)
 {
     Bracket *bracket = &search->brackets[lane];
     double width = search->high[lane] - search->low[lane], shares[SCAN_SAMPLES];
-    if (bracket->is_in_doubt) {
+    if (search->stops[lane] == STOP_IN_DOUBT) {
         search->high[lane] = search->low[lane] + width / 4;
         return true;
     }
@@ -291,18 +221,10 @@ static bool move_scan(Search *search, int lane, Margins margins)
 
 static void close_brackets(Search *search, Margins margins)
 {
-    Tile *tile = search->tile;
-    for (;;) {
-        bool any = false;
-        for (int lane = 0; lane < tile->count; lane++)
-            any |= search->brackets[lane].state == CLOSING && bracket_guess(search, lane);
-        if (!any)
-            return;
-        evaluate(search, search->shares);
+    while (brackets_guess(search)) {
+        search_evaluate(search, search->shares);
         narrow_bands(search, margins);
-        for (int lane = 0; lane < tile->count; lane++)
-            if (search->brackets[lane].state == CLOSING)
-                bracket_narrow(search, lane, margins);
+        brackets_narrow(search, margins);
     }
 }
 
@@ -332,57 +254,4 @@ void search_run(Search *search, Margins margins)
         }
     }
     close_brackets(search, margins);
-}
-
-/* A velocity that has passed through zero is only as exact as the speeds on either side. */
-static void measure_bands_at_trial_speed(Search *search)
-{
-    Tile *tile = search->tile;
-    double *own = tile->columns[FIELD_PEAK_SPEED];
-    for (int lane = 0; lane < tile->count; lane++)
-        search->peaks[lane] = search->trial->peak_speed[search->sources[lane]];
-    tile->columns[FIELD_PEAK_SPEED] = search->peaks;
-    dynamics_measure_bands(tile);
-    tile->columns[FIELD_PEAK_SPEED] = own;
-}
-
-void search_visit(Search *search, const double *shares)
-{
-    evaluate(search, shares);
-    if (search->tile->world->guards.count)
-        measure_bands_at_trial_speed(search);
-}
-
-void search_hand_over(Search *search, int lane, Instant *instant)
-{
-    Tile *tile = search->tile;
-    probe_take(instant->probe, tile, lane, true);
-    for (int margin = tile->world->active.first; margin < tile->world->passive.end; margin++) {
-        double size = fabs(tile->margins[margin][lane]), here = tile->bands[margin][lane];
-        double first = search->bands[margin][lane];
-        /* At a pole the margin is huge, and so is its band. That is no nearness to zero. */
-        bool is_pole = size <= here && size > fabs(search->start_values[margin][lane]) + first;
-        instant->bands[margin] = is_pole ? first : greater(first, here);
-        instant->levels[margin] = search->levels[margin][lane];
-    }
-    instant->is_surveyed = true;
-}
-
-void search_take_back(Search *search, int lane, const Instant *instant)
-{
-    const World *world = search->tile->world;
-    Tile *source = search->trial->stepper->tile;
-    for (int field = FIXED_FIELD_COUNT; field < world->field_count; field++)
-        search->tile->columns[field][lane] = source->columns[field][search->sources[lane]] =
-            instant->probe->record[field];
-    for (int margin = world->passive.first; margin < world->passive.end; margin++) {
-        search->levels[margin][lane] = instant->levels[margin];
-        search->bands[margin][lane] = instant->bands[margin];
-    }
-    search->trial->stepper->is_stale = true;
-}
-
-void search_resume(Search *search)
-{
-    dynamics_prepare(search->tile);
 }

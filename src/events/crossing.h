@@ -35,10 +35,13 @@ Search *search_create(Trial *trial);
 /* Gathers the trial's lanes for which `is_wanted` is not 0. */
 void search_gather(Search *search, const double *is_wanted);
 
+/* Measures each lane's margins at its share. */
+void search_evaluate(Search *search, const double *shares);
+
 /* Sets `found`, to a share just past the crossing: by no more than rounding. */
 void search_run(Search *search, Margins margins);
 
-/* Evaluates each lane at its share. */
+/* Evaluates all of each lane at its share. */
 void search_visit(Search *search, const double *shares);
 
 /* Gives an instant the visited lane, with its levels and bands. */

@@ -33,7 +33,7 @@ void instant_begin(Instant *instant, int member, int64_t step)
 {
     instant->member = member;
     instant->step = step;
-    instant->is_surveyed = instant->has_ended = false;
+    instant->is_surveyed = instant->has_ended = instant->has_jumped = false;
     instant->error.kind = ERROR_NONE;
 }
 
@@ -203,7 +203,7 @@ static bool meet_surfaces(Instant *instant, bool may_strike)
 {
     if (!world_has_surfaces(instant->world))
         return false;
-    if (instant->world->kind.path)
+    if (world_is_scripted(instant->world, instant->probe->record))
         return clamp_path(instant);
     if (may_strike && impact_rebound(instant))
         return note_jump(instant);
@@ -221,7 +221,7 @@ static bool retry_limits(Instant *instant)
 /* Makes the first change that is due. */
 static bool change_something(Instant *instant, bool may_strike)
 {
-    bool is_active = instant->occasion == OCCASION_BIRTH || instant->occasion == OCCASION_ACTIVE;
+    bool is_active = instant->occasion < OCCASION_PASSIVE;
     if (switches_follow(instant) || switches_land(instant) || switches_restore_values(instant) ||
         (is_active && sliding_update(instant)))
         return true;
@@ -261,7 +261,8 @@ static bool prepare_to_act(Instant *instant)
         double time = probe->record[FIELD_TIME];
         probe_set(probe, FIELD_HELD_TIME, time + tolerance_instant(time, instant->resolution.dt));
     }
-    bool was_behind = !world->kind.path && world_has_surfaces(world) && impact_place(instant);
+    bool was_behind = !world_is_scripted(world, probe->record) && world_has_surfaces(world) &&
+                      impact_place(instant);
     return instant->occasion != OCCASION_BIRTH && (was_behind || world->scene->is_continuous);
 }
 
@@ -324,10 +325,27 @@ static void check_direction(Instant *instant)
                               "direction; give it a small starting velocity");
 }
 
+/* A jump in a body that it names is to its switches as a jump of its own. */
+static void take_news(Instant *instant)
+{
+    Probe *probe = instant->probe;
+    double *const *news = instant->news.tile->columns;
+    bool has_jumped = false;
+    FOR_EACH (sighting, instant->world->kind.sightings)
+        FOR_EACH (copy, (*sighting)->copies)
+            has_jumped |=
+                islessgreater(probe->record[copy->input], news[copy->input][instant->news.lane]);
+    FOR_EACH (field, instant->world->coupled_fields)
+        probe_set(probe, *field, news[*field][instant->news.lane]);
+    if (has_jumped)
+        sliding_release_all(instant);
+    instant->may_turn = has_jumped;
+}
+
 void instant_resolve(Instant *instant, Occasion occasion)
 {
     bool is_continuous = instant->world->scene->is_continuous;
-    bool is_active = occasion == OCCASION_BIRTH || occasion == OCCASION_ACTIVE;
+    bool is_active = occasion < OCCASION_PASSIVE;
     start(instant, occasion);
     bool may_strike = is_active && prepare_to_act(instant);
     if (!instant->is_surveyed)
@@ -340,6 +358,8 @@ void instant_resolve(Instant *instant, Occasion occasion)
         replay_arrivals(instant, 0);
     if (!switches_arrive(instant) && occasion == OCCASION_LAST)
         return;
+    if (occasion == OCCASION_NEWS)
+        take_news(instant);
     for (int round = 0; !instant->has_ended && change_something(instant, may_strike); round++)
         if (round == MOST_ROUNDS)
             instant_explain_failure(instant, 0,

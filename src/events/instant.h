@@ -7,6 +7,7 @@
 typedef enum {
     OCCASION_BIRTH,   /* The starting state is no event, and meets with no impact. */
     OCCASION_ACTIVE,  /* A crossing, or the end of a plain step. */
+    OCCASION_NEWS,    /* Other bodies of its island have just changed. */
     OCCASION_PASSIVE, /* A crossing that cannot alter the motion. */
     OCCASION_LAST,    /* A body's last instant: what falls on it but for rounding still happens. */
 } Occasion;
@@ -45,7 +46,10 @@ struct Instant {
     double *levels, *bands;
     bool is_surveyed;
     Point step_start; /* Of a plain step. */
-    bool step_lags;   /* That step moves the position by less than the new velocity. */
+    const double
+        *sighted_at_start; /* For that step: a record with the coupled fields of its start. */
+    View news;             /* With OCCASION_NEWS: the body's coupled fields as they now are. */
+    bool step_lags;        /* That step moves the position by less than the new velocity. */
 
     bool has_ended;
     Error error; /* Why it ended, unless its kind is ERROR_NONE. The caller adds who and when. */

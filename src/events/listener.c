@@ -46,7 +46,7 @@ static const Force *largest_force(Tile *tile, double *largest)
 /* What is not finite in the tile's first lane, or NULL. */
 static const char *culprit(Tile *tile)
 {
-    if (tile->world->kind.path) {
+    if (tile_is_scripted(tile, 0)) {
         bool is_finite = vec3_is_finite(vec3_load(tile_vectors(tile, FIELD_VELOCITY), 0)) &&
                          vec3_is_finite(vec3_load(tile_vectors(tile, FIELD_POSITION), 0));
         return is_finite ? NULL : "its path, or the path's velocity,";

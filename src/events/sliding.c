@@ -38,6 +38,15 @@ static void unpin(Instant *instant, int number)
         probe_set(probe, field, boundary);
 }
 
+/* Two bodies cannot each be held on a boundary by following the other. */
+static bool follows_a_follower(const Instant *instant, Node boundary)
+{
+    bool is_tied = false;
+    FOR_EACH (sighting, instant->world->kind.sightings)
+        is_tied |= instant->probe->record[(*sighting)->first_field + SIGHTED_IS_TIED] != 0;
+    return is_tied && graph_reads(instant->world->scene->graph, boundary, TRAIT_OTHERS);
+}
+
 /* Only a force that jumps at a boundary can hold a body on it. */
 static bool may_chatter(Instant *instant, int number)
 {
@@ -72,6 +81,8 @@ static bool try_pin(Instant *instant, int number, double earlier)
            boundary = guard->is_sign ? 0 : greater(earlier, piece);
     if (pins.count == 3 || number >= TRIO_LIMIT || !may_chatter(instant, number))
         return false;
+    if (follows_a_follower(instant, guard->source))
+        return false;
     Side below = try_side(instant, number, boundary, false);
     Side above = try_side(instant, number, boundary, true);
     bool is_in_velocity =
@@ -103,12 +114,13 @@ static bool update_pins(Instant *instant)
         double *earlier = &instant->notes[number].earlier_piece;
         const double *piece = &instant->probe->record[world_guard(world, margin)->input];
         bool changed = false;
-        if (switches_is_pinned(instant, number)) {
+        if (trio_has(trio_unpack(instant->probe->record[FIELD_PINS]), number)) {
             changed =
+                follows_a_follower(instant, world_guard(world, margin)->source) ||
                 margin_has_crossed(probe_margin(instant->probe, margin), instant->levels[margin]);
             if (changed)
                 unpin(instant, number);
-        } else if (*piece != *earlier && !isnan(*piece)) {
+        } else if (*piece != *earlier && !isnan(*piece) && !switches_is_pinned(instant, number)) {
             changed = try_pin(instant, number, *earlier);
         }
         *earlier = *piece;
@@ -293,7 +305,8 @@ bool sliding_try_limits(Instant *instant, const Watch *watch)
     const double *record = instant->probe->record;
     bool changed = false;
     FOR_EACH (limit, world->limits)
-        if (limit->watch == watch && limit_state(limit, record) == LIMIT_FREE)
+        if (limit->watch == watch && limit_state(limit, record) == LIMIT_FREE &&
+            !world_is_scripted(world, record))
             nominate(instant, limit);
     for (int index = world->limits.count - 1; index >= 0; index--) {
         const WorldLimit *limit = &world->limits.items[index];
@@ -329,6 +342,10 @@ static bool update_limits(Instant *instant)
             return true;
         if (state != LIMIT_HELD)
             continue;
+        if (follows_a_follower(instant, limit->limit->edge)) {
+            refuse_limit(instant, limit);
+            return true;
+        }
         /* A switch within the edge may just have moved it, or bent it. */
         Approach approach = measure_approach(instant, limit);
         bool is_against =

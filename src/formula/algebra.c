@@ -27,6 +27,14 @@ Node node_divide(Graph *graph, Node a, Node b)
     return a == NODE_ZERO ? NODE_ZERO : graph_apply(graph, OP_DIVIDE, a, b, 0);
 }
 
+Node node_power(Graph *graph, Node base, int power)
+{
+    if (power == 1)
+        return base;
+    Node half = node_power(graph, base, power / 2), square = node_multiply(graph, half, half);
+    return power % 2 ? node_multiply(graph, square, base) : square;
+}
+
 Node node_select(Graph *graph, Node condition, Node chosen, Node otherwise)
 {
     return graph_apply(graph, OP_SELECT, condition, chosen, otherwise);

@@ -11,6 +11,9 @@ Node node_negate(Graph *graph, Node a);
 Node node_multiply(Graph *graph, Node a, Node b);
 Node node_divide(Graph *graph, Node a, Node b);
 
+/* A whole power, 1 or more, by repeated squaring. */
+Node node_power(Graph *graph, Node base, int power);
+
 /* A condition is 1 or 0. The branch that is not chosen may be anything, even NaN. */
 Node node_select(Graph *graph, Node condition, Node chosen, Node otherwise);
 Node node_less(Graph *graph, Node a, Node b);

@@ -48,15 +48,6 @@ static const char *const rewritten[OP_INPUT + 1] = {
     [OP_INTERVAL_MARGIN] = "-other",
 };
 
-/* A small whole power is multiplied out, which keeps the line. */
-static Node multiply_out(Graph *graph, Node base, int power)
-{
-    if (power == 1)
-        return base;
-    Node half = multiply_out(graph, base, power / 2), square = node_multiply(graph, half, half);
-    return power % 2 ? node_multiply(graph, square, base) : square;
-}
-
 /* Marks as wild all that `node` does to `a` and `b`. */
 static void mark_above(Graph *graph, Node node, Node a, Node b)
 {
@@ -80,7 +71,7 @@ static Node rewrite(Graph *graph, Node node, const Node *operands, Traits varyin
         bounds_find_wild(graph, (NodeList){source.operands, 1}, varying, &is_nested);
     if (source.operation == OP_POW && !is_nested && power >= 1 && power <= 8 &&
         power == floor(power))
-        return multiply_out(graph, a, (int)power);
+        return node_power(graph, a, (int)power); /* That keeps the line. */
     if (source.operation == OP_POW && !graph_reads(graph, b, varying))
         other = FORMULA(graph, "b % 2 == 1", b);
     if (source.operation == OP_SIGN_MARGIN)

@@ -61,13 +61,13 @@ static Node chain(Graph *graph, Node f, const Node *changes, bool adds_sizes)
 }
 
 static void propagate(Graph *graph, const Node *roots, int count, const Node *of_inputs,
-                      int input_count, bool adds_sizes, Node *results)
+                      int first_input, int input_count, bool adds_sizes, Node *results)
 {
     NodeList reach = graph_reach(graph, roots, count);
     Node *known = memory_allocate(reach.count, sizeof *known);
     for (int place = 0; place < reach.count; place++) {
         Node node = reach.items[place], changes[3];
-        int input = graph->nodes[node].input;
+        int input = graph->nodes[node].input - first_input;
         graph_map_operands(graph, reach, known, node, changes);
         if (graph->nodes[node].operation == OP_INPUT)
             known[place] = input >= 0 && input < input_count ? of_inputs[input] : NODE_ZERO;
@@ -83,11 +83,17 @@ static void propagate(Graph *graph, const Node *roots, int count, const Node *of
 void derivative_take(Graph *graph, const Node *roots, int count, const Node *rates, int rate_count,
                      Node *derivatives)
 {
-    propagate(graph, roots, count, rates, rate_count, false, derivatives);
+    propagate(graph, roots, count, rates, 0, rate_count, false, derivatives);
+}
+
+Node derivative_by(Graph *graph, Node root, Node input)
+{
+    propagate(graph, &root, 1, &(Node){NODE_ONE}, graph->nodes[input].input, 1, false, &root);
+    return root;
 }
 
 void derivative_sum_sizes(Graph *graph, const Node *roots, int count, const Node *sizes,
                           int size_count, Node *results)
 {
-    propagate(graph, roots, count, sizes, size_count, true, results);
+    propagate(graph, roots, count, sizes, 0, size_count, true, results);
 }

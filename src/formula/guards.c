@@ -83,7 +83,7 @@ static Node knot_of(Graph *graph, OperationArray knots, Node segment, int offset
                              (OperationArray){knots.items + offset, knots.length - offset});
 }
 
-static Node margin_of(Graph *graph, GraphNode source, const Node *operands, Node piece)
+Node guards_margin(Graph *graph, GraphNode source, const Node *operands, Node piece)
 {
     if (source.operation == OP_SIGN)
         return graph_apply(graph, OP_SIGN_MARGIN, operands[0], operands[1], piece);
@@ -107,7 +107,7 @@ static void add_guard(Holder *holder, Node node, Entry *entry, Node operands[FOR
     entry->forms[LIVE] =
         graph_apply(graph, OP_HOLD, piece, graph_rebuild(graph, node, operands[LIVE]), 0);
     for (int form = 0; form < FORM_COUNT; form++) {
-        Node margin = margin_of(graph, source, operands[form], entry->forms[form]);
+        Node margin = guards_margin(graph, source, operands[form], entry->forms[form]);
         LIST_PUSH(graph->arena, holder->guard_roots[form], entry->forms[form]);
         LIST_PUSH(graph->arena, holder->guard_roots[form],
                   unless_excluded(holder, entry, margin, NAN));

@@ -52,3 +52,6 @@ typedef struct {
 } Guarded;
 
 Guarded guards_hold(Graph *graph, const GuardOptions *options);
+
+/* The margin of the switch `source`, with these operands, while it is held on `piece`. */
+Node guards_margin(Graph *graph, GraphNode source, const Node *operands, Node piece);

@@ -57,8 +57,11 @@ VECTORISED static void machine_execute(const Instruction *code, const Instructio
         double *results = registers[code->result];
         switch (code->operation) {
             ARITHMETIC_OPERATIONS(ARITHMETIC_LOOP) /* NOLINT(misc-redundant-expression) */
-        case OP_SEGMENT:
         case OP_LOOKUP:
+            for (int lane = 0; lane < count; lane++)
+                results[lane] = operation_look_up(code->array, first[lane]);
+            break;
+        case OP_SEGMENT:
         case OP_UNIFORM:
             for (int lane = 0; lane < count; lane++)
                 results[lane] = operation_apply(code->operation, first[lane], second[lane],

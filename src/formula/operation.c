@@ -44,7 +44,7 @@ double operation_apply(Operation operation, double a, double b, double c, Operat
     case OP_SEGMENT:
         return find_segment(array, a);
     case OP_LOOKUP:
-        return a >= 0 && a < array.length ? array.items[(int)a] : NAN;
+        return operation_look_up(array, a);
     case OP_UNIFORM:
         return random_uniform((uint64_t)a, (uint64_t)b, (uint64_t)c);
     case OP_POW: /* A square is a product, as it is in the graph when the 2 is a constant. */

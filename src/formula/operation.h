@@ -68,6 +68,11 @@ typedef struct {
     int length;
 } OperationArray;
 
+LANE_INLINE double operation_look_up(OperationArray array, double index)
+{
+    return index >= 0 && index < array.length ? array.items[(int)index] : NAN;
+}
+
 int operation_operand_count(Operation operation);
 
 double operation_apply(Operation operation, double a, double b, double c, OperationArray array);

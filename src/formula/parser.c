@@ -158,7 +158,10 @@ static Node fail_unknown(Parser *parser, Token place, const char *text)
     else if (strcmp(text, "not") == 0)
         advice = "; write !";
     else if (place.start[place.length] == '.')
-        advice = "; functions and constants take no prefix";
+        advice = "; functions and constants take no prefix, and only forces, events, columns and "
+                 "expectations can read another body";
+    else if (strcmp(text, "total") == 0)
+        advice = "; total() is only for columns and expectations";
     else if (suggestion.best || !advice)
         advice = suggestion_text(&suggestion);
     return fail(parser, place, "unknown name \"%s\"%s", text, advice);
@@ -179,9 +182,41 @@ __attribute__((noinline)) static const Name *look_up(Parser *parser, Token token
     return name;
 }
 
+/* Not inlined, for the same reason. */
+__attribute__((noinline)) static Node parse_dotted(Parser *parser, Others others)
+{
+    Token token = parser->token = token_with_dots(parser->token);
+    char text[2 * LONGEST_NAME];
+    snprintf(text, sizeof text, "%.*s", token.length, token.start);
+    advance(parser);
+    Node node;
+    Error error;
+    return others.read(others.context, text, &node, &error)
+               ? node
+               : fail(parser, token, "%s", error.message);
+}
+
+__attribute__((noinline)) static Node sum_over_bodies(Parser *parser, Token place, Others others,
+                                                      Node summand)
+{
+    Node node;
+    Error error;
+    return others.total(others.context, summand, &node, &error)
+               ? node
+               : fail(parser, place, "%s", error.message);
+}
+
 static Node parse_name(Parser *parser)
 {
+    Others others = scope_others(parser->context->scope);
+    if (others.read && token_with_dots(parser->token).length > parser->token.length)
+        return parse_dotted(parser, others);
     Token token = advance(parser);
+    if (others.total && token_is(token, "total") && !scope_find(parser->context->scope, "total"))
+        return accept(parser, "(")
+                   ? sum_over_bodies(parser, token, others,
+                                     parse_until(parser, ")", "a closing bracket"))
+                   : fail(parser, token, "\"total\" is a function and needs brackets");
     const Function *function;
     const Name *name = look_up(parser, token, &function);
     if (parser->failed || (!name && !function))

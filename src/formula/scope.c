@@ -41,3 +41,10 @@ void scope_suggest(const Scope *scope, Suggestion *suggestion)
             if (!name->refusal)
                 suggestion_offer(suggestion, name->text);
 }
+
+Others scope_others(const Scope *scope)
+{
+    while (scope && !scope->others.context)
+        scope = scope->outer;
+    return scope ? scope->others : (Others){0};
+}

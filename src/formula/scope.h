@@ -1,6 +1,7 @@
 /* The names that a formula may use. They hide the built-in functions and constants. */
 #pragma once
 
+#include "base/error.h"
 #include "base/names.h"
 #include "base/suggestion.h"
 #include "formula/curve.h"
@@ -12,11 +13,19 @@ typedef struct {
     const char *refusal; /* Set when the name exists but cannot be used here: why not. */
 } Name;
 
+/* What stands for other bodies. Either function may be NULL, and may fail with a message. */
+typedef struct {
+    void *context;
+    bool (*read)(void *context, const char *dotted_name, Node *node, Error *error);
+    bool (*total)(void *context, Node summand, Node *node, Error *error);
+} Others;
+
 /* Lookup goes from a scope to its `outer` one. */
 typedef struct Scope {
     const struct Scope *outer;
     LIST(Name) names;
     Names index; /* Of `names`, unless they were given in an initialiser. */
+    Others others;
 } Scope;
 
 /* A name that the scope has already keeps its meaning. */
@@ -25,6 +34,9 @@ void scope_add(Arena *arena, Scope *scope, const char *text, Node node);
 
 /* NULL when no scope has the name. */
 const Name *scope_find(const Scope *scope, const char *text);
+
+/* Those of the innermost scope that has any. */
+Others scope_others(const Scope *scope);
 
 /* Offers every name that can be used. */
 void scope_suggest(const Scope *scope, Suggestion *suggestion);

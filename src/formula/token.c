@@ -39,6 +39,17 @@ Token token_scan(const char *text)
     return (Token){TOKEN_NAME, text, length};
 }
 
+Token token_with_dots(Token name)
+{
+    for (const char *end = name.start + name.length;
+         *end == '.' && (is_letter(end[1]) || isdigit((unsigned char)end[1]));) {
+        for (end++; is_letter(*end) || isdigit((unsigned char)*end);)
+            end++;
+        name.length = (int)(end - name.start);
+    }
+    return name;
+}
+
 bool token_is(Token token, const char *text)
 {
     return *token.start == *text && strncmp(token.start, text, token.length) == 0 &&

@@ -14,6 +14,9 @@ typedef struct {
 /* The first token at or after `text`. Whatever is not a number or a name is a symbol. */
 Token token_scan(const char *text);
 
+/* The name together with all that dots join to it, as in ball.3.x. */
+Token token_with_dots(Token name);
+
 bool token_is(Token token, const char *text);
 
 /* What a user who typed this token out of place probably needs to hear: "; ..." or nothing. */

@@ -105,7 +105,8 @@ LANE_INLINE void place_stage(const Trial *trial, int stage)
     FOR_LANES (lane, columns.count)
         vec3_store(columns.new_velocity, lane,
                    stage_velocity(&columns, &stages, stage, h[lane], lane));
-    if (tile->world->reads_position)
+    bool is_sampled = stage == sampled_stages[1] || stage == sampled_stages[2];
+    if (tile->world->reads_position || (is_sampled && world_has_surfaces(tile->world)))
         FOR_LANES (lane, columns.count)
             vec3_store(columns.new_position, lane,
                        stage_position(&columns, &stages, stage, h[lane], lane));
@@ -128,6 +129,22 @@ VECTORISED static void dormand_prince_place(const Trial *trial, int stage)
     }
 }
 
+LANE_INLINE double error_of(const Trial *trial, const Stages *stages, int64_t lane,
+                            double tolerance, double size, double speed, double peak)
+{
+    double h = trial->h[lane];
+    Vec3 of_velocity =
+        vec3_add_scaled(vec3_load(stages->of[SPENT_STAGE], lane),
+                        vec3_load(stages->of[LAST_STAGE], lane), A[ERROR_ROW][LAST_STAGE]);
+    double allowed =
+        trial_allowed_speed(tolerance, speed, peak, h * NOISE_SHARE * trial->noise[lane]);
+    double error = trial_error_share(tolerance, h, size, trial->error[lane] * (h * h), allowed,
+                                     vec3_largest(of_velocity) * h);
+    /* A NaN anywhere has reached the accelerations. */
+    return fabs(of_velocity.x + of_velocity.y + of_velocity.z) + size + speed < INFINITY ? error
+                                                                                         : INFINITY;
+}
+
 /* Returns whether any lane fails. */
 VECTORISED static bool dormand_prince_judge(const Trial *shared)
 {
@@ -138,23 +155,24 @@ VECTORISED static bool dormand_prince_judge(const Trial *shared)
     const double *peaks = tile->columns[FIELD_PEAK_SPEED], tolerance = tile->resolution.tolerance;
     LaneFlag fails = 0;
     FOR_LANES (lane, columns.count) {
-        double h = trial.h[lane], size = vec3_largest(vec3_load(columns.new_position, lane));
+        double size = vec3_largest(vec3_load(columns.new_position, lane));
         double speed = vec3_largest(vec3_load(columns.new_velocity, lane));
-        Vec3 of_velocity =
-            vec3_add_scaled(vec3_load(stages.of[SPENT_STAGE], lane),
-                            vec3_load(stages.of[LAST_STAGE], lane), A[ERROR_ROW][LAST_STAGE]);
-        double allowed =
-            trial_allowed_speed(tolerance, speed, peaks[lane], h * NOISE_SHARE * trial.noise[lane]);
-        double error = trial_error_share(tolerance, h, size, trial.error[lane] * (h * h), allowed,
-                                         vec3_largest(of_velocity) * h);
-        /* A NaN anywhere has reached the accelerations. */
-        bool has_value =
-            fabs(of_velocity.x + of_velocity.y + of_velocity.z) + size + speed < INFINITY;
-        trial.error[lane] = error = has_value ? error : INFINITY;
+        double error = trial.error[lane] =
+            error_of(&trial, &stages, lane, tolerance, size, speed, peaks[lane]);
         trial.peak_speed[lane] = greater(speed, peaks[lane]);
         fails |= !(error <= 1);
     }
     return fails;
+}
+
+double dormand_prince_error(const Trial *trial, int lane, double size, double speed)
+{
+    const Stages stages = stages_of(trial->stepper);
+    const Tile *tile = trial->stepper->tile;
+    if (tile_is_scripted(tile, lane))
+        return isfinite(size + speed) ? 0 : INFINITY;
+    return error_of(trial, &stages, lane, tile->resolution.tolerance, size, speed,
+                    trial->peak_speed[lane]);
 }
 
 /* A path has no error, if it has a value. */
@@ -218,7 +236,10 @@ bool dormand_prince_step(Trial *trial)
     }
     dormand_prince_place(trial, LAST_STAGE);
     stepper_finish(stepper);
-    bool fails = world->kind.path ? judge_paths(trial) : dormand_prince_judge(trial);
+    /* encounters.c judges coupled lanes. */
+    bool fails = world->kind.is_coupled ? true
+                 : world->kind.path     ? judge_paths(trial)
+                                        : dormand_prince_judge(trial);
     bool is_near =
         dormand_prince_find_near(trial, tile_active_margins(stepper->tile), trial->near_active);
     return !dormand_prince_find_near(trial, world->passive, trial->near_passive) && !is_near &&

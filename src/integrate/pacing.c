@@ -8,16 +8,14 @@
 #include "dynamics/pin.h"
 #include "integrate/trial.h"
 
-/* A substep that has been halved grows back more slowly. */
-static const double PACED_GROWTH = 1.5;
-
 typedef struct Pacer {
     Bounds *values, *margins;
     Machine sizes;
-    double **amounts;  /* By paced value: how much to add to it. */
-    double **shifted;  /* By paced value. */
-    double **original; /* By paced value. */
-    double *roundings; /* By paced value. */
+    double **amounts;   /* By paced value: how much to add to it. */
+    double **shifted;   /* By paced value. */
+    double **original;  /* By paced value. */
+    double **roundings; /* By paced value. */
+    const double *h;
     double *bow, *effect;
     Vec3s sums[2];
 } Pacer;
@@ -33,14 +31,16 @@ Pacer *pacer_create(const Tile *tile)
         pacer->margins = bounds_create(arena, world->margin_bounds, FIELD_MASS, tile->capacity);
     if (world->paced_bounds) {
         pacer->values = bounds_create(arena, world->paced_bounds, FIELD_MASS, tile->capacity);
-        pacer->sizes = machine_create(arena, world->paced_sizes, PROBE_LANES);
+        pacer->sizes = machine_create(arena, world->paced_sizes, tile->capacity);
     }
     pacer->amounts = ARENA_NEW(arena, double *, 3 * world->paced.count);
     pacer->shifted = pacer->amounts + world->paced.count;
     pacer->original = pacer->shifted + world->paced.count;
-    for (int index = 0; index < world->paced.count; index++)
+    pacer->roundings = ARENA_NEW(arena, double *, world->paced.count);
+    for (int index = 0; index < world->paced.count; index++) {
         pacer->shifted[index] = tile_new_column(tile);
-    pacer->roundings = ARENA_NEW(arena, double, world->paced.count);
+        pacer->roundings[index] = tile_new_column(tile);
+    }
     pacer->bow = tile_new_column(tile);
     pacer->effect = tile_new_column(tile);
     pacer->sums[0] = tile_new_vectors(tile);
@@ -121,6 +121,8 @@ static void add_effect(Pacer *pacer, Tile *tile, int index)
             effect = vec3_largest(vec3_sub(vec3_load(after, lane), vec3_load(before, lane)));
         else if (paced->role == PACED_FRICTION)
             effect *= tile->columns[FIELD_MODE][lane] == MODE_FREE ? 0 : tile->normal_force[lane];
+        else if (paced->role == PACED_PATH && effect > 0) /* What would move a body that far. */
+            effect = tile_is_scripted(tile, lane) ? effect / (pacer->h[lane] * pacer->h[lane]) : 0;
         pacer->effect[lane] += amounts[lane] > 0 && effect > 0 ? effect : 0;
     }
 }
@@ -146,19 +148,20 @@ static bool find_effect(Pacer *pacer, Tile *tile)
     return any;
 }
 
-double pacing_measure_noise(Pacer *pacer, Tile *evaluated)
+const double *pacing_measure_noise(Pacer *pacer, Tile *evaluated)
 {
     if (!pacer || !pacer->values)
-        return 0;
-    evaluated->count = 1;
-    machine_prepare(&pacer->sizes, evaluated->columns, 1);
+        return NULL;
+    machine_prepare(&pacer->sizes, evaluated->columns, evaluated->count);
     for (int index = 0; index < evaluated->world->paced.count; index++) {
-        double size = pacer->sizes.outputs[index][0];
-        bool is_real = evaluated->world->paced.items[index].role != PACED_ACCELERATION;
-        pacer->roundings[index] = is_real && isfinite(size) ? ROUNDING * size : 0;
-        pacer->amounts[index] = &pacer->roundings[index];
+        const double *sizes = pacer->sizes.outputs[index];
+        bool is_real = evaluated->world->paced.items[index].role <= PACED_FRICTION;
+        for (int lane = 0; lane < evaluated->count; lane++)
+            pacer->roundings[index][lane] =
+                is_real && isfinite(sizes[lane]) ? ROUNDING * sizes[lane] : 0;
+        pacer->amounts[index] = pacer->roundings[index];
     }
-    return find_effect(pacer, evaluated) ? pacer->effect[0] : 0;
+    return find_effect(pacer, evaluated) ? pacer->effect : NULL;
 }
 
 static bool halve_doubtful(Trial *trial)
@@ -176,13 +179,7 @@ static bool halve_doubtful(Trial *trial)
             allowed += h / 2 *
                        lesser(trial->margin_samples[0][MARGIN_FRICTION][lane],
                               tile->margins[MARGIN_FRICTION][lane]);
-        /* A pole, or 0/0, is in doubt however short the substep, and is passed in an instant. */
-        if (!(trial->error[lane] <= 1) || !(effect * h > greater(allowed, 0)) ||
-            h < 2 * NEAR_BANDS * tolerance_instant(trial->end_time[lane], resolution.dt))
-            continue;
-        trial->error[lane] = TRIAL_PACED_ERROR;
-        trial->most_growth[lane] = PACED_GROWTH;
-        any = true;
+        any |= effect * h > greater(allowed, 0) && trial_halve(trial, lane);
     }
     return any;
 }
@@ -193,6 +190,7 @@ static bool check_forces(Trial *trial)
     Stepper *stepper = trial->stepper;
     Tile *tile = stepper->tile;
     bool any = false;
+    pacer->h = trial->h;
     describe_substep(trial, pacer->values);
     /* A pinned body feels the forces of both sides. */
     for (int pass = 0; pass <= tile->most_pins; pass++) {

@@ -1,5 +1,6 @@
 #include "integrate/stepper.h"
 
+#include "dynamics/coupling.h"
 #include "dynamics/dynamics.h"
 
 Stepper *stepper_create(Arena *arena, const World *world, Resolution resolution, int capacity)
@@ -23,6 +24,7 @@ void stepper_refresh(Stepper *stepper)
     dynamics_prepare(tile);
     if (tile->has_grounded)
         tile_clear_vectors(tile, tile->direction);
+    coupling_hold(tile);
     dynamics_evaluate(tile);
 }
 

@@ -1,9 +1,10 @@
-/* Step control. Most lanes need only the error test. One whose substeps grow very short or very
- * many is looked at alone, to tell stiffness and rounding noise from a real singularity. */
+/* Step control. Most lanes need only the error test. An island whose substeps grow very short or
+ * very many is looked at alone, to tell stiffness and rounding noise from a real singularity. */
 #include "integrate/trial.h"
 
 #include "base/memory.h"
 #include "dynamics/dynamics.h"
+#include "integrate/stiff.h"
 
 #include <string.h>
 
@@ -22,11 +23,12 @@ static LaneFlag *new_flags(const Tile *tile)
     return ARENA_NEW(tile->arena, LaneFlag, tile->capacity);
 }
 
-Trial *trial_create(Stepper *stepper, Probe *probe)
+Trial *trial_create(Stepper *stepper)
 {
     const Tile *tile = stepper->tile;
     Trial *trial = ARENA_NEW(tile->arena, Trial, 1);
-    *trial = (Trial){stepper, probe, .kind = new_flags(tile), .pacer = pacer_create(tile)};
+    *trial = (Trial){stepper, ARENA_NEW(tile->arena, Stiff, 1), .kind = new_flags(tile),
+                     .pacer = pacer_create(tile)};
     double **columns[] = {&trial->start_time, &trial->end_time,   &trial->h,
                           &trial->tries,      &trial->noise,      &trial->most_growth,
                           &trial->error,      &trial->peak_speed, &trial->aim};
@@ -38,116 +40,134 @@ Trial *trial_create(Stepper *stepper, Probe *probe)
     trial->end_slope = tile_new_vectors(tile);
     for (int sample = 0; sample < COUNT_OF(trial->margin_samples); sample++)
         trial->margin_samples[sample] = tile_new_margins(tile);
+    trial->encounters = encounters_create(trial);
     return trial;
 }
 
-static Point start_of(const Trial *trial, int lane)
-{
-    const Stepper *stepper = trial->stepper;
-    return (Point){trial->start_time[lane], vec3_load(stepper->position, lane),
-                   vec3_load(stepper->velocity, lane),
-                   .acceleration = vec3_load(stepper->acceleration, lane)};
-}
-
 /* Puts a trial that was made alone in place of the lane's explicit one. */
-static void replace(Trial *trial, int lane, TrialKind kind, const RadauStep *step)
+static void replace(Trial *trial, int lane, TrialKind kind, const StiffBody *body)
 {
     Tile *tile = trial->stepper->tile;
     const World *world = tile->world;
-    vec3_store(tile_vectors(tile, FIELD_POSITION), lane, step->end.position);
-    vec3_store(tile_vectors(tile, FIELD_VELOCITY), lane, step->end.velocity);
-    vec3_store(trial->start_slope, lane, step->start_slope);
-    vec3_store(trial->end_slope, lane, step->end_slope);
+    tile->columns[FIELD_TIME][lane] = trial->end_time[lane];
+    vec3_store(tile_vectors(tile, FIELD_POSITION), lane, body->end.position);
+    vec3_store(tile_vectors(tile, FIELD_VELOCITY), lane, body->end.velocity);
+    vec3_store(tile->acceleration, lane, body->end_slope);
+    vec3_store(trial->start_slope, lane, body->start_slope);
+    vec3_store(trial->end_slope, lane, body->end_slope);
     trial->kind[lane] = kind;
     trial->has_others = true;
-    trial->error[lane] = step->error;
+    trial->error[lane] = body->error;
     trial->peak_speed[lane] =
-        greater(tile->columns[FIELD_PEAK_SPEED][lane], vec3_largest(step->end.velocity));
+        greater(tile->columns[FIELD_PEAK_SPEED][lane], vec3_largest(body->end.velocity));
     trial->near_active[lane] = world->active.first < world->active.end;
     trial->near_passive[lane] = world->passive.first < world->passive.end;
     trial->stepper->is_stale = true;
 }
 
-/* What the rounding of the state and of the formulas does to the acceleration. */
-static double find_noise(Trial *trial, const Point *start, const Jacobian *jacobian)
+/* The speed that the body's noise adds up to, before damping, a swing or the step ends that. */
+static double speed_of_noise(const Stiff *stiff, const StiffBody *body)
 {
-    Tile *tile = trial->probe->tile;
-    double size = vec3_largest(vec3_load(tile_root_vectors(tile, ROOT_GRAVITY), 0));
-    double position[3], velocity[3];
-    vec3_write(position, start->position);
-    vec3_write(velocity, start->velocity);
-    FOR_AXES (axis)
-        size += vec3_largest(jacobian->by_position[axis]) * fabs(position[axis]) +
-                vec3_largest(jacobian->by_velocity[axis]) * fabs(velocity[axis]);
-    double noise = ROUNDING * size + pacing_measure_noise(trial->pacer, tile);
-    return isfinite(noise) ? noise : 0;
+    return body->noise / greater(body->frequency + body->damping, 1 / stiff->tile->resolution.dt);
 }
 
 /* Whether the body moves by no more than its error could account for. */
-static bool is_quiet(const Trial *trial, int lane, Vec3 velocity, const Jacobian *jacobian)
+static bool is_quiet(const Stiff *stiff, const StiffBody *body)
+{
+    return vec3_largest(body->start.velocity) <=
+           16 * trial_allowed_speed(stiff->tile->resolution.tolerance, 0, stiff->peak_speed,
+                                    speed_of_noise(stiff, body));
+}
+
+/* An oscillation that has died away counts as stiff too: following its error would be all the
+ * work. In a link that is in motion, the sign of that is a substep too long to be following it. */
+static bool is_stiff(const Stiff *stiff, const StiffBody *body, double next_h)
+{
+    double dt = stiff->tile->resolution.dt, rate = greater(body->damping, body->turning);
+    if (stiff->tile->coupling)
+        rate = greater(body->frequency / 2, rate);
+    return (rate * dt > STIFF_DECAYS && rate * next_h > FOLLOWED_DECAYS) ||
+           (greater(body->damping, body->frequency) * dt > STABLE_DECAYS &&
+            !stiff->tile->coupling && is_quiet(stiff, body));
+}
+
+/* Measures the noise of the island's lanes, and chooses their method. */
+static void choose_method(Trial *trial, Span island)
+{
+    Tile *tile = trial->stepper->tile;
+    Stiff *stiff = trial->stiff;
+    stiff_linearise(stiff, trial, island);
+    bool any = false;
+    FOR_EACH (body, stiff->bodies)
+        any |= is_stiff(stiff, body, tile->columns[FIELD_SUBSTEP][island.first]);
+    FOR_SPAN (lane, island) {
+        trial->noise[lane] = stiff->bodies.items[lane - island.first].noise;
+        tile->columns[FIELD_METHOD][lane] = any ? METHOD_STIFF : METHOD_EXPLICIT;
+    }
+    tile->has_stiff |= any;
+}
+
+/* Whether nothing but rounding, or the creep, is left of a lone body's motion from one row to the
+ * next. Under forces that time does not change, it is then at rest. */
+static bool falls_asleep(const Trial *trial, int lane)
 {
     const Tile *tile = trial->stepper->tile;
-    double rate = greater(jacobian->frequency + jacobian->damping, 1 / tile->resolution.dt);
-    return vec3_largest(velocity) <= 16 * trial_allowed_speed(tile->resolution.tolerance, 0,
-                                                              tile->columns[FIELD_PEAK_SPEED][lane],
-                                                              trial->noise[lane] / rate);
+    const Stiff *stiff = trial->stiff;
+    const StiffBody *body = stiff->bodies.items;
+    double rounding = speed_of_noise(stiff, body) + ROUNDING * ROUNDING * stiff->peak_speed;
+    return tile->world->is_autonomous && tile->columns[FIELD_METHOD][lane] == METHOD_STIFF &&
+           body->error <= 1 && stiff->h == tile->resolution.dt &&
+           greater(vec3_largest(body->start.velocity), vec3_largest(body->end.velocity)) <=
+               greater(rounding, tile->columns[FIELD_CREEP][lane]);
 }
 
-/* Measures the lane's noise, and chooses its method. An oscillation that has died away counts as
- * stiff too: following its error would be all the work. */
-static Jacobian choose_method(Trial *trial, int lane, Point *start)
+/* Pacing reads these of the end, where they would otherwise be those of an explicit trial. */
+static void take_evaluation(Trial *trial, int lane, int body)
 {
     Tile *tile = trial->stepper->tile;
-    double dt = tile->resolution.dt;
-    probe_take(trial->probe, tile, lane, false);
-    Jacobian jacobian = radau_linearise(trial->probe, start);
-    trial->noise[lane] = find_noise(trial, start, &jacobian);
-    double decay = greater(jacobian.damping, jacobian.turning);
-    bool is_stiff = (decay * dt > STIFF_DECAYS &&
-                     decay * tile->columns[FIELD_SUBSTEP][lane] > FOLLOWED_DECAYS) ||
-                    (greater(jacobian.damping, jacobian.frequency) * dt > STABLE_DECAYS &&
-                     is_quiet(trial, lane, start->velocity, &jacobian));
-    tile->columns[FIELD_METHOD][lane] = is_stiff ? METHOD_STIFF : METHOD_EXPLICIT;
-    tile->has_stiff |= is_stiff;
-    return jacobian;
+    const Tile *source = trial->stiff->tile;
+    FOR_EACH (field, tile->world->coupled_fields)
+        tile->columns[*field][lane] = source->columns[*field][body];
+    tile->normal_force[lane] = source->normal_force[body];
+    if (tile->columns[FIELD_MODE][lane] == MODE_STUCK)
+        tile->margins[MARGIN_FRICTION][lane] = trial->margin_samples[0][MARGIN_FRICTION][lane] =
+            source->margins[MARGIN_FRICTION][body];
 }
 
-/* Whether nothing but rounding, or the creep, is left of the body's motion. */
-static bool is_still(const Trial *trial, int lane, Vec3 velocity, const Jacobian *jacobian)
+static void take_stiff(Trial *trial, Span island)
 {
-    double *const *fields = trial->stepper->tile->columns;
-    double rate =
-        greater(jacobian->frequency + jacobian->damping, 1 / trial->stepper->tile->resolution.dt);
-    double rounding =
-        trial->noise[lane] / rate + ROUNDING * ROUNDING * fields[FIELD_PEAK_SPEED][lane];
-    return vec3_largest(velocity) <= greater(rounding, fields[FIELD_CREEP][lane]);
-}
-
-static void take_stiff(Trial *trial, int lane)
-{
-    Tile *tile = trial->stepper->tile;
-    RadauStep step = {start_of(trial, lane), start_of(trial, lane), .h = trial->h[lane]};
-    step.end.time = trial->end_time[lane];
-    if (tile->columns[FIELD_METHOD][lane] != METHOD_ASLEEP) {
-        step.jacobian = choose_method(trial, lane, &step.start);
-        step.noise = trial->noise[lane];
-        radau_take(trial->probe, &step);
+    double *methods = trial->stepper->tile->columns[FIELD_METHOD];
+    if (methods[island.first] == METHOD_ASLEEP) {
+        replace(trial, island.first, TRIAL_STIFF,
+                &(StiffBody){.end = trial_start_of(trial, island.first)});
+        return;
     }
-    /* Still from one row to the next, under forces that time does not change, it is at rest. */
-    if (tile->columns[FIELD_METHOD][lane] == METHOD_STIFF && tile->world->is_autonomous &&
-        step.error <= 1 && step.h == tile->resolution.dt &&
-        is_still(trial, lane, step.start.velocity, &step.jacobian) &&
-        is_still(trial, lane, step.end.velocity, &step.jacobian))
-        tile->columns[FIELD_METHOD][lane] = METHOD_ASLEEP;
-    replace(trial, lane, TRIAL_STIFF, &step);
+    choose_method(trial, island);
+    radau_take(trial->stiff);
+    if (falls_asleep(trial, island.first))
+        methods[island.first] = METHOD_ASLEEP;
+    FOR_SPAN (lane, island) {
+        replace(trial, lane, TRIAL_STIFF, &trial->stiff->bodies.items[lane - island.first]);
+        take_evaluation(trial, lane, lane - island.first);
+    }
+}
+
+/* Returns how many lanes are not explicit. A body that has just joined an island takes its method.
+ */
+static int count_stiff(Tile *tile)
+{
+    int count = 0;
+    if (tile->has_stiff)
+        tile_share_greatest(tile, tile->columns[FIELD_METHOD]);
+    for (int lane = 0; tile->has_stiff && lane < tile->count; lane++)
+        count += tile->columns[FIELD_METHOD][lane] != METHOD_EXPLICIT;
+    return count;
 }
 
 bool trial_take(Trial *trial)
 {
     Tile *tile = trial->stepper->tile;
-    int stiff_count = 0;
-    for (int lane = 0; tile->has_stiff && lane < tile->count; lane++)
-        stiff_count += tile->columns[FIELD_METHOD][lane] != METHOD_EXPLICIT;
+    int stiff_count = count_stiff(tile);
     if (trial->has_others)
         memset(trial->kind, TRIAL_EXPLICIT, tile->capacity * sizeof *trial->kind);
     trial->has_others = false;
@@ -158,11 +178,18 @@ bool trial_take(Trial *trial)
         is_clear = dormand_prince_step(trial) && !stiff_count;
     else
         stepper_swap(trial->stepper);
-    for (int lane = 0; stiff_count && lane < tile->count; lane++)
-        if (tile->columns[FIELD_METHOD][lane] != METHOD_EXPLICIT && trial->h[lane] > 0)
-            take_stiff(trial, lane);
-    /* A limit reads the peak speed, so its evaluation at the end is not that of the next start. */
-    trial->stepper->is_stale |= tile->has_limits || stiff_count;
+    if (stiff_count)
+        FOR_ISLANDS (island, tile)
+            if (tile->columns[FIELD_METHOD][island.first] != METHOD_EXPLICIT &&
+                trial->h[island.first] > 0)
+                take_stiff(trial, island);
+    /* A limit reads the peak speed, and a pair's switch the state at the start of the substep. With
+     * either, the evaluation at the end is not that of the next start. */
+    trial->stepper->is_stale |= tile->has_limits || stiff_count || tile->world->held_copies.count;
+    if (trial->encounters && stiff_count)
+        machine_run(&tile->machine, tile->columns, tile->count);
+    if (trial->encounters)
+        encounters_judge(trial->encounters);
     return !(trial->pacer && pacing_check(trial)) && is_clear;
 }
 
@@ -194,18 +221,28 @@ VECTORISED static bool trial_choose_next(const Trial *shared, const double *rema
 
 bool trial_control(Trial *trial, const double *remaining, LaneFlag *troubled)
 {
-    return trial_choose_next(trial, remaining, troubled);
+    const Tile *tile = trial->stepper->tile;
+    tile_share_greatest(tile, trial->error);
+    bool any = trial_choose_next(trial, remaining, troubled);
+    if (!trial->encounters)
+        return any;
+    tile_share_least(tile, tile->columns[FIELD_SUBSTEP]);
+    const LaneFlag *collapses = encounters_collapses(trial->encounters);
+    FOR_ISLANDS (island, tile)
+        FOR_SPAN (lane, island)
+            any |= troubled[island.first] |= collapses[lane];
+    return any;
 }
 
 /* The creep must be well above the error of a velocity, or no substep could land within it. A body
  * that has yet to move has no peak speed, and takes its scale from the friction that holds it:
  * within the creep, that is damping * creep. */
-static void raise_creep(Trial *trial, int lane, const Point *start, const Jacobian *jacobian)
+static void raise_creep(Trial *trial, int lane, const StiffBody *body)
 {
     Tile *tile = trial->stepper->tile;
     double *creep = &tile->columns[FIELD_CREEP][lane];
-    double friction = vec3_largest(start->velocity) <= *creep ? jacobian->damping * *creep : 0;
-    double scale = greater(tile->columns[FIELD_PEAK_SPEED][lane], friction * tile->resolution.dt);
+    double friction = vec3_largest(body->start.velocity) <= *creep ? body->damping * *creep : 0;
+    double scale = greater(trial->stiff->peak_speed, friction * tile->resolution.dt);
     *creep = greater(CREEP_SHARE * scale, *creep);
     trial->stepper->is_stale = true;
 }
@@ -213,63 +250,90 @@ static void raise_creep(Trial *trial, int lane, const Point *start, const Jacobi
 /* A force may have no value just past a boundary that the body never gets beyond, as with sqrt(z)
  * and a stop at z = 0. No substep can then cross it, so a body that has crept to within rounding
  * coasts the rest. */
-static void coast(Trial *trial, int lane, const Point *start)
+static void coast(Trial *trial, Span island)
 {
     Tile *tile = trial->stepper->tile;
-    RadauStep step = {.end = point_ahead(start, trial->h[lane]),
-                      .start_slope = start->acceleration,
-                      .end_slope = start->acceleration};
-    replace(trial, lane, TRIAL_COAST, &step);
-    tile->columns[FIELD_SUBSTEP][lane] = tile->resolution.dt;
+    FOR_SPAN (lane, island) {
+        const Point *start = &trial->stiff->bodies.items[lane - island.first].start;
+        StiffBody body = {.end = point_ahead(start, trial->h[lane]),
+                          .start_slope = start->acceleration,
+                          .end_slope = start->acceleration};
+        replace(trial, lane, TRIAL_COAST, &body);
+        tile->columns[FIELD_SUBSTEP][lane] = tile->resolution.dt;
+    }
 }
 
-/* Whether the substep moves the time, or the position, by hardly more than rounding. */
-static bool is_within_rounding(const Trial *trial, int lane, const Point *start)
+/* Whether the substep moves the time, or every position, by hardly more than rounding. */
+static bool is_within_rounding(const Stiff *stiff)
 {
-    double h = trial->h[lane], dt = trial->stepper->tile->resolution.dt;
-    double travel = h * (vec3_largest(start->velocity) + h * vec3_largest(start->acceleration));
-    return h < NEAR_BANDS * tolerance_instant(start->time, dt) ||
-           (h < GLANCE * dt && travel < BAND * vec3_largest(start->position));
+    double h = stiff->h, dt = stiff->tile->resolution.dt;
+    bool is_still = h < GLANCE * dt;
+    FOR_EACH (body, stiff->bodies) {
+        double travel =
+            h * (vec3_largest(body->start.velocity) + h * vec3_largest(body->start.acceleration));
+        is_still &= travel <= BAND * vec3_largest(body->start.position);
+    }
+    return is_still || h < NEAR_BANDS * tolerance_instant(stiff->bodies.items->start.time, dt);
 }
 
 /* From rest, a force like sqrt(t) has the same relative error in a substep of any length. One that
  * is this short adds next to nothing to the speed that follows, and gives the next their scale. */
-static bool is_first_from_rest(const Trial *trial, int lane, const Point *start)
+static bool is_first_from_rest(const Trial *trial, Span island)
 {
+    const Stiff *stiff = trial->stiff;
     const Tile *tile = trial->stepper->tile;
     Resolution resolution = tile->resolution;
-    Vec3 gained = vec3_load(tile_vectors(tile, FIELD_VELOCITY), lane);
-    bool is_bounded = trial->h[lane] * vec3_largest(start->acceleration) <=
-                      4 * vec3_largest(gained) + LEAST_SPEED;
-    return isfinite(trial->error[lane]) && is_bounded &&
-           tile->columns[FIELD_PEAK_SPEED][lane] <= GLANCE * vec3_largest(gained) &&
-           trial->h[lane] < SUBSTEP_SHARE * resolution.tolerance * resolution.dt +
-                                16 * NEAR_BANDS * tolerance_instant(start->time, resolution.dt);
+    double gained = 0, pushed = 0, rate = 0;
+    FOR_SPAN (lane, island) {
+        const StiffBody *body = &stiff->bodies.items[lane - island.first];
+        gained = greater(vec3_largest(vec3_load(tile_vectors(tile, FIELD_VELOCITY), lane)), gained);
+        pushed = greater(stiff->h * vec3_largest(body->start.acceleration), pushed);
+        rate = greater(body->damping + body->frequency, rate);
+    }
+    double instant = tolerance_instant(trial->start_time[island.first], resolution.dt);
+    return isfinite(trial->error[island.first]) && stiff->h * rate < FOLLOWED_DECAYS &&
+           pushed <= 4 * gained + LEAST_SPEED && stiff->peak_speed <= GLANCE * gained &&
+           stiff->h <
+               SUBSTEP_SHARE * resolution.tolerance * resolution.dt + 16 * NEAR_BANDS * instant;
 }
 
-Trouble trial_review(Trial *trial, int lane, double elapsed)
+static Trouble review_failure(Trial *trial, Span island, double elapsed)
 {
-    Tile *tile = trial->stepper->tile;
-    Point start = start_of(trial, lane);
-    double h = trial->h[lane], error = trial->error[lane], dt = tile->resolution.dt;
-    if (trial->tries[lane] > ACCURATE_WORK_BUDGET)
-        return TROUBLE_OVER_BUDGET;
-    if (tile->columns[FIELD_METHOD][lane] == METHOD_ASLEEP)
-        return TROUBLE_NONE;
-    Jacobian jacobian = choose_method(trial, lane, &start);
-    if (tile->world->has_creep)
-        raise_creep(trial, lane, &start, &jacobian);
-    if (error <= 1)
-        return TROUBLE_NONE;
-    if (!vec3_is_finite(start.acceleration))
-        return TROUBLE_SINGULAR;
-    if (!isfinite(error) && is_within_rounding(trial, lane, &start))
-        coast(trial, lane, &start);
-    else if (h * (jacobian.damping + jacobian.frequency) < FOLLOWED_DECAYS &&
-             is_first_from_rest(trial, lane, &start))
-        trial->error[lane] = 0;
+    const Stiff *stiff = trial->stiff;
     /* Time is finest early in a step, and a stiff decay may need all of that. */
-    else if (h < 4 * ROUNDING * lesser(greater(elapsed, GLANCE * dt), 1 / jacobian.damping))
+    double finest = greater(elapsed, GLANCE * stiff->tile->resolution.dt);
+    FOR_EACH (body, stiff->bodies) {
+        if (!body->is_scripted && !vec3_is_finite(body->start.acceleration))
+            return TROUBLE_SINGULAR;
+        finest = lesser(1 / body->damping, finest);
+    }
+    if (!isfinite(trial->error[island.first]) && is_within_rounding(stiff))
+        coast(trial, island);
+    else if (is_first_from_rest(trial, island))
+        memset(trial->error + island.first, 0, (island.end - island.first) * sizeof(double));
+    else if (stiff->h < 4 * ROUNDING * finest)
         return TROUBLE_SINGULAR;
     return TROUBLE_NONE;
+}
+
+Trouble trial_review(Trial *trial, Span island, double elapsed)
+{
+    Tile *tile = trial->stepper->tile;
+    if (tile->columns[FIELD_METHOD][island.first] == METHOD_ASLEEP)
+        return TROUBLE_NONE;
+    choose_method(trial, island);
+    FOR_SPAN (lane, island) {
+        if (trial->encounters && encounters_collapses(trial->encounters)[lane])
+            return TROUBLE_COLLAPSE;
+        if (tile->world->has_creep)
+            raise_creep(trial, lane, &trial->stiff->bodies.items[lane - island.first]);
+    }
+    if (trial->tries[island.first] > ACCURATE_WORK_BUDGET)
+        return TROUBLE_OVER_BUDGET;
+    return trial->error[island.first] <= 1 ? TROUBLE_NONE : review_failure(trial, island, elapsed);
+}
+
+View trial_reviewed(const Trial *trial, int body)
+{
+    return (View){trial->stiff->tile, body};
 }

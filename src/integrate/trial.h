@@ -15,7 +15,7 @@ typedef enum {
 
 typedef struct {
     Stepper *stepper;
-    Probe *probe;
+    struct Stiff *stiff;
 
     /* Given, for each lane. One with an h of 0 is idle. */
     double *start_time, *end_time, *h;
@@ -35,27 +35,51 @@ typedef struct {
 
     double **margin_samples[3];
     struct Pacer *pacer;
+    struct Encounters *encounters; /* NULL unless the bodies are coupled. */
 } Trial;
 
-Trial *trial_create(Stepper *stepper, Probe *probe);
+Trial *trial_create(Stepper *stepper);
+
+static inline Point trial_start_of(const Trial *trial, int lane)
+{
+    const Stepper *stepper = trial->stepper;
+    return (Point){trial->start_time[lane], vec3_load(stepper->position, lane),
+                   vec3_load(stepper->velocity, lane),
+                   .acceleration = vec3_load(stepper->acceleration, lane)};
+}
 
 /* Tries the substeps from the state of a refreshed tile. Returns whether all are explicit, pass
  * their error test and come near no margin. */
 bool trial_take(Trial *trial);
 
-/* Sets the next substep of each lane from its error. Returns whether any lane is `troubled`: its
- * substeps are so short, or so many, that it needs trial_review(). */
+/* Sets the next substep of each lane from its error. Returns whether any island is `troubled`, in
+ * its first lane: its substeps are so short, or so many, that it needs trial_review(). */
 bool trial_control(Trial *trial, const double *remaining, LaneFlag *troubled);
 
-typedef enum { TROUBLE_NONE, TROUBLE_SINGULAR, TROUBLE_OVER_BUDGET } Trouble;
+typedef enum { TROUBLE_NONE, TROUBLE_SINGULAR, TROUBLE_OVER_BUDGET, TROUBLE_COLLAPSE } Trouble;
 
-/* Finds out why, and mends what it can. `elapsed` is the time since the lane's step began. */
-Trouble trial_review(Trial *trial, int lane, double elapsed);
+/* Finds out why, and mends what it can. `elapsed` is the time since the island's step began. */
+Trouble trial_review(Trial *trial, Span island, double elapsed);
+
+/* One of the bodies of the island last reviewed, at the start of its trial. */
+View trial_reviewed(const Trial *trial, int body);
 
 /* The most that h grows from one substep to the next, and the error that makes it halve:
  * 0.85 / 8.35^(1/4) is 1/2. */
 #define TRIAL_MOST_GROWTH 5
 #define TRIAL_PACED_ERROR 8.35
+
+/* Fails a substep that has passed its error test, so that it is halved and grows back slowly. A
+ * pole, or 0/0, is in doubt however short the substep, and is passed in an instant. */
+static inline bool trial_halve(const Trial *trial, int lane)
+{
+    double instant = tolerance_instant(trial->end_time[lane], trial->stepper->tile->resolution.dt);
+    if (!(trial->error[lane] <= 1) || trial->h[lane] < 2 * NEAR_BANDS * instant)
+        return false;
+    trial->error[lane] = TRIAL_PACED_ERROR;
+    trial->most_growth[lane] = 1.5;
+    return true;
+}
 
 /* The tries that one body may spend on one step: some seconds. Fuzzing sets far fewer. */
 #ifndef ACCURATE_WORK_BUDGET
@@ -111,29 +135,21 @@ bool dormand_prince_step(Trial *trial);
  * s^2 (1 - s)^2. */
 Vec3 dormand_prince_bump(const Trial *trial, int lane);
 
-/* radau.c */
+/* The error of a coupled lane, whose position and velocity count as having these sizes. */
+double dormand_prince_error(const Trial *trial, int lane, double size, double speed);
 
-/* The derivatives of the load by each part of the velocity and of the position. */
-typedef struct {
-    Vec3 by_velocity[3], by_position[3];
-    double damping;   /* The fastest rate of decay (1/s). */
-    double frequency; /* The fastest of oscillation (1/s). */
-    double turning;   /* The rate at which friction turns a slow slide (1/s). */
-} Jacobian;
+/* encounters.c */
 
-typedef struct {
-    Point start, end;
-    double h, noise;
-    Jacobian jacobian;
-    Vec3 start_slope, end_slope;
-    double error;
-} RadauStep;
+struct Encounters *encounters_create(Trial *trial);
 
-/* Evaluates `start`, a state of the probe's body, and differentiates the load there. */
-Jacobian radau_linearise(Probe *probe, Point *start);
+/* Sets the error and the peak speed of each island. */
+void encounters_judge(struct Encounters *own);
 
-/* Needs the step's start, h, noise, Jacobian and the end's time, and fills in the rest. */
-void radau_take(Probe *probe, RadauStep *step);
+/* By lane: it has fallen so far into another body that its energy is lost in error. */
+const LaneFlag *encounters_collapses(const struct Encounters *own);
+
+/* The lane that has collapsed, or else is nearest to a source; and that source's, or -1. */
+int encounters_closest(const struct Encounters *own, Span island, int *partner);
 
 /* pacing.c */
 
@@ -143,5 +159,5 @@ struct Pacer *pacer_create(const Tile *tile);
  * in which a margin may have as near. Returns whether there were any. */
 bool pacing_check(Trial *trial);
 
-/* How far rounding in the formulas can move the acceleration in the probe's last evaluation. */
-double pacing_measure_noise(struct Pacer *pacer, Tile *evaluated);
+/* How far rounding in the formulas can move each acceleration of an evaluated tile, or NULL. */
+const double *pacing_measure_noise(struct Pacer *pacer, Tile *evaluated);

@@ -19,10 +19,10 @@ typedef enum {
     FIELD_RUN,   /* Which run it belongs to, when several share a simulation. */
     FIELD_DRAW,  /* That run's draw number. */
     FIELD_MODE,
-    FIELD_WALLS, /* A Trio: the walls that it rests against. */
-    FIELD_PINS,  /* A Trio: the guards whose boundaries it is pinned to. */
+    FIELD_WALLS,  /* A Trio: the walls that it rests against. */
+    FIELD_PINS,   /* A Trio: the guards whose boundaries it is pinned to. */
+    FIELD_ISLAND, /* Neighbouring lanes with one number here can affect one another. */
     /* The rest are for `accurate`. */
-    FIELD_ISLAND,        /* Neighbouring lanes with one number here share a clock. */
     FIELD_SUBSTEP,       /* The substep to try next. */
     FIELD_METHOD,        /* A Method. */
     FIELD_PEAK_SPEED,    /* The largest part that its velocity has had. */
@@ -63,7 +63,9 @@ enum {
     TRAIT_DYNAMICS = 32, /* An outcome of the forces. */
     TRAIT_PROPERTY = 64,
     TRAIT_MODE = 128,
-    TRAITS_OF_MOTION = TRAIT_TIME | TRAIT_POSITION | TRAIT_VELOCITY,
+    TRAIT_OTHERS = 256, /* Changes as other bodies move. */
+    TRAIT_PAIR = 512,   /* Differs between the pairs that a body is in. */
+    TRAITS_OF_MOTION = TRAIT_TIME | TRAIT_POSITION | TRAIT_VELOCITY | TRAIT_OTHERS,
 };
 
 /* What formulas see of a body. */

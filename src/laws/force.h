@@ -4,7 +4,7 @@
 #include "base/keys.h"
 #include "base/vec3.h"
 #include "formula/scope.h"
-#include "laws/scene.h"
+#include "laws/interaction.h"
 
 #include <assert.h>
 #include <stddef.h>
@@ -22,7 +22,7 @@ typedef struct {
 } Effect;
 
 /* One force over one tile: after = before + weight * the law's acceleration. */
-typedef struct {
+typedef struct ForcePass {
     int count;
     double *const *values;
     const double *weight; /* NULL for 1 in every lane. `damping` is then left unset. */
@@ -31,9 +31,6 @@ typedef struct {
     double *damping;
     double damping_limit;
 } ForcePass;
-
-/* Returns whether some lane's damping has reached the limit. */
-typedef bool ForceKernel(const ForcePass *pass);
 
 typedef struct ForceLaw {
     KeyTable about;
@@ -45,6 +42,9 @@ typedef struct ForceLaw {
     /* Turns the values of the keys into those of the kernel. It runs once all forces are read,
      * in order of precedence: those with a region before those without, and the last first. */
     bool (*prepare)(Scene *scene, Force *force, Error *error);
+    /* A law between bodies has this in place of a kernel. Its keys see the pair. */
+    Pairing (*pairing)(Scene *scene, const Force *force);
+    bool needs_gravity; /* The scenario must state its `gravity`: the default is rarely meant. */
 } ForceLaw;
 
 /* A law declares its values as a struct: of doubles and Vec3s if they go straight to its kernel, or
@@ -57,6 +57,11 @@ typedef struct ForceLaw {
 #define KEY_AS(Values, member, key_kind)                                                           \
     .name = #member, .kind = (key_kind), .slot = SLOT(Values, member),                             \
     .slot_count = sizeof(Values) / SLOT_SIZE(MEMBER(Values, member))
+
+/* The last key of every law between bodies. */
+#define KEY_OF_SOURCES                                                                             \
+    .name = "sources", .kind = KEY_TEXTS,                                                          \
+    .help = "The bodies that exert it. Left out, those that feel it."
 
 #define MEMBER(Values, member) (((Values *)NULL)->member)
 #define SLOT(Values, member) (offsetof(Values, member) / SLOT_SIZE(MEMBER(Values, member)))
@@ -87,8 +92,13 @@ const ForceLaw *force_law(int index);
 /* For KEY_CHOICE. */
 const KeyTable *force_choice(int index);
 
-/* The kernel of a law whose three values are the acceleration itself. */
-ForceKernel force_add_acceleration;
+/* The kernels of a law whose first three values are the acceleration itself, or the force. */
+ForceKernel force_add_acceleration, force_add_force;
+
+/* For an inverse-square law: the distance `d` held to its limits, and the potential of the
+ * acceleration strength / clamped^2. */
+Node force_clamp_distance(Graph *graph, Node d, Node min_distance, Node max_distance);
+Node force_inverse_square_potential(Graph *graph, Node strength, Node d, Node clamped);
 
 /* For `prepare`: replaces the force's values by one vector. */
 static inline void force_set_vector(Graph *graph, Force *force, NodeVector vector)

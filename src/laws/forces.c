@@ -11,7 +11,9 @@
     ROW(attractor)                                                                                 \
     ROW(vortex)                                                                                    \
     ROW(coriolis)                                                                                  \
-    ROW(fluid)
+    ROW(fluid)                                                                                     \
+    ROW(gravitation)                                                                               \
+    ROW(pair)
 
 #define DECLARATION(name) extern const ForceLaw law_of_##name;
 #define ADDRESS(name) &law_of_##name,

@@ -76,6 +76,7 @@ const Path *path_create(const Scene *scene, NodeVector offset)
             path->margin = FORMULA(graph, "clamped ? -gap : gap", clamped, gap);
     }
     if (feeds_back) {
+        path->goes_by_rows = true;
         join_rows(scene, placed, path);
         return path;
     }
@@ -89,6 +90,13 @@ const Path *path_create(const Scene *scene, NodeVector offset)
         graph_mark_wild(graph, *node);
     free(reach.items);
     return path;
+}
+
+const Path *path_of_fixed_body(const Scene *scene)
+{
+    Path path = {body_vector(scene->graph, scene->path_field + PATH_ORIGIN, TRAIT_BODY),
+                 .margin = NODE_ONE};
+    return arena_copy(scene->graph->arena, &path, 1, sizeof path);
 }
 
 void path_start(const Scene *scene, double *record)

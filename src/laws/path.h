@@ -20,5 +20,8 @@ void path_add_fields(Scene *scene);
 /* In `offset`, the position is the previous row's. */
 const Path *path_create(const Scene *scene, NodeVector offset);
 
+/* That of a body which never moves. */
+const Path *path_of_fixed_body(const Scene *scene);
+
 /* Fills a new body's path fields from its starting state. */
 void path_start(const Scene *scene, double *record);

@@ -14,16 +14,26 @@ typedef struct {
     Node selects;      /* 1 for those bodies. */
     const int *groups; /* The groups that have any of them; NULL for all. */
     int group_count;
-    bool splits_groups; /* It may have only some of a group's bodies. */
+    bool splits_groups;    /* It may have only some of a group's bodies. */
+    const double *indices; /* For each of the groups: the one body, or WHOLE_GROUP. Optional. */
 } Audience;
+
+enum { WHOLE_GROUP = -1 };
 
 #define AUDIENCE_OF_ALL ((Audience){.selects = NODE_ONE})
 
+struct ForcePass;
+
+/* Returns whether some lane's damping has reached the limit. */
+typedef bool ForceKernel(const struct ForcePass *pass);
+
 typedef struct {
-    const struct ForceLaw *law;
-    const char *name;  /* NULL when it has none. */
-    const char *place; /* For messages: forces[2] */
-    NodeList values;   /* One for each scalar of the law's struct, three for each vector. */
+    const struct ForceLaw *law; /* NULL for the links. */
+    ForceKernel *kernel;
+    const struct Pairing *pairing; /* For a force between bodies. */
+    const char *name;              /* NULL when it has none. */
+    const char *place;             /* For messages: forces[2] */
+    NodeList values; /* One for each scalar of the law's struct, three for each vector. */
     const Region *region;
     Audience audience;
     Node selects;   /* 1 for those of them that follow no path. */
@@ -31,8 +41,15 @@ typedef struct {
     Node weight;    /* `applies`, times the weight of its region. */
     Node displaces; /* The share of the body from which it keeps other fluids. */
     Node added_mass;
-    Node hazard; /* An acceleration that the kernel could hide between samples. See pacing.c. */
+    Node hazard;    /* An acceleration that the kernel could hide between samples. See pacing.c. */
+    Node potential; /* Its energy, or 0. */
 } Force;
+
+/* It has no region and no time window. */
+static inline bool force_is_unconditional(const Force *force)
+{
+    return force->weight == force->selects;
+}
 
 typedef struct {
     const char *name;
@@ -106,7 +123,8 @@ typedef struct {
 /* A kinematic body's motion, as formulas of time. */
 typedef struct {
     NodeVector position, velocity, acceleration;
-    Node margin; /* Positive until it lands on the ground, or leaves it. */
+    Node margin;       /* Positive until it lands on the ground, or leaves it. */
+    bool goes_by_rows; /* It reads its position on the row before. */
 } Path;
 
 typedef struct {
@@ -115,7 +133,6 @@ typedef struct {
     BodyNodes body;
     Node dt, tolerance;
     bool is_continuous; /* The integrator solves the continuous motion, and locates events. */
-    bool has_islands;   /* The listed bodies of a run share a clock. Otherwise each has its own. */
     /* What the body's own mass formula gives, and the field behind it. Both are 0 if no mass
      * varies. A world puts the formula in its place. */
     Node varying_mass;
@@ -127,10 +144,11 @@ typedef struct {
     LIST(Surface) surfaces;
     bool has_ground;
     Node friction, static_friction;
+    struct Interactions *interactions;
     LIST(Watch) watches;
     LIST(Requirement) requirements;
     int breach_field; /* The watches of requirements share it, as all are true. */
-    Node is_scripted; /* 1 for a body with a path. */
+    Node is_scripted; /* 1 for a body that is fixed, or has a path. */
     int path_field;   /* See path.h. */
 } Scene;
 

@@ -24,7 +24,8 @@ typedef struct {
     bool is_numbered; /* Its bodies are NAME.0, NAME.1, ... */
     Node count;
     int kind;
-    bool is_scripted;
+    bool is_fixed;
+    bool is_scripted;        /* It is fixed, or has a path. */
     const Path *path;        /* For one that is. */
     Node mass_law;           /* Its mass formula, if that varies; otherwise 0. */
     double least_lifetime;   /* 0 when it is not a constant. */

@@ -1,12 +1,19 @@
 #include "predict/prediction.h"
 
+#include "laws/interaction.h"
 #include "predict/leg.h"
 
 static bool require_plain_bodies(const Model *model, Error *error)
 {
+    if (model->scene.interactions->bonds.count)
+        return FAIL_INPUT(
+            error,
+            "links, and bodies that act on one another or read one another, have no closed form");
     FOR_EACH (group, model->groups) {
         if (group->emitter)
             return FAIL_INPUT(error, "the emitter \"%s\" has no closed form", group->name);
+        if (group->is_fixed)
+            return FAIL_INPUT(error, "the fixed body \"%s\" is not predicted", group->name);
         if (group->is_scripted)
             return FAIL_INPUT(error, "the path of \"%s\" has no closed form", group->name);
     }

@@ -160,7 +160,11 @@ static void outline_group(Reader *reader, Value *entry, int number)
     Value properties = value_key(entry, "properties");
     FOR_ITEMS (property, &properties)
         LIST_PUSH(reader->arena, group.property_fields, property_field(reader, &property));
-    group.is_scripted = value_key(entry, "path").json != NULL;
+    Value fixed = value_key(entry, "fixed");
+    group.is_fixed = fixed.json && value_flag(&fixed);
+    group.is_scripted = group.is_fixed || value_key(entry, "path").json != NULL;
+    if (group.is_fixed)
+        value_exclude(entry, "fixed", "path");
     reader->model->groups.items[number] = group;
     reader->model->groups.count = number + 1;
 }
@@ -224,6 +228,11 @@ static NodeList read_starting_values(Reader *reader, const Value *entry, Group *
     memcpy(fields + FIELD_POSITION, read_vector_key(setting, entry, "position").axes,
            sizeof(NodeVector));
     memcpy(fields + FIELD_VELOCITY, read_velocity(setting, entry).axes, sizeof(NodeVector));
+    Value velocity = value_key(entry, "velocity");
+    for (int field = FIELD_VELOCITY; group->is_fixed && field < FIELD_MASS; field++)
+        require(
+            reader, &velocity, node_not(reader->graph, fields[field]), NODE_ABSENT,
+            "a fixed body never moves; for one at a steady velocity, give it a \"path\" instead");
     fields[FIELD_RADIUS] = read_scalar_key(setting, entry, "radius");
     fields[FIELD_AREA] = or_sphere(reader->graph, read_scalar_key(setting, entry, "area"));
     fields[FIELD_VOLUME] = or_sphere(reader->graph, read_scalar_key(setting, entry, "volume"));
@@ -259,6 +268,10 @@ static void read_path(Reader *reader, Value *entry, int number)
     if (!group->is_scripted)
         return;
     entry->table = entry->key->table;
+    if (group->is_fixed) {
+        group->path = path_of_fixed_body(reader->scene);
+        return;
+    }
     static const char reason[] = "is not available in a path, which decides the velocity";
     Name refused[] = {{"vx", .refusal = reason},
                       {"vy", .refusal = reason},

@@ -97,6 +97,7 @@ static void read_event(Reader *reader, Value *entry)
     trigger.detail = find_event_detail(reader, &detail, trigger.on);
 
     Selection selection = selection_read(reader, &bodies);
+    reader->readers = selection.audience;
     NodeList nodes = {0};
     LIST_PUSH(reader->arena, nodes, selection.audience.selects);
     read_changes(reader, entry, &trigger, &nodes);

@@ -57,7 +57,7 @@ static int read_law_keys(const Setting *setting, const Value *entry, const Force
 {
     int filled = 0;
     FOR_KEYS (key, &force->law->about) {
-        if (key->is_late != late)
+        if (key->is_late != late || key->kind == KEY_TEXTS)
             continue;
         Value value = value_key(entry, key->name);
         filled += read_law_value(setting, &value, force->values);
@@ -71,6 +71,8 @@ static void read_law_values(Reader *reader, const Value *entry, Force *force)
     Scope scope = {.outer = &reader->motion};
     Setting setting = setting_of(reader, &scope);
     setting.applies = force->weight;
+    if (law->pairing)
+        others_add_pair_names(reader, &scope);
     force->values = force_blank_values(reader->graph, law->about.keys[0].slot_count);
     int filled = read_law_keys(&setting, entry, force, false);
     if (law->define && !reader->document.failed &&
@@ -92,6 +94,26 @@ static void check_properties(Reader *reader, const Value *entry, const Force *fo
     selection_check_properties(reader, entry, selection, nodes);
 }
 
+/* Makes a force of a law between bodies, whose keys have been read. */
+static void add_pairing(Reader *reader, Force *force, Audience sources)
+{
+    Scene *scene = reader->scene;
+    if (force->law->needs_gravity && !value_key(&reader->top, "gravity").json)
+        value_fail(&reader->top,
+                   "%s: a scenario with this force must give \"gravity\"; write \"gravity\": 0, "
+                   "unless the bodies should also fall",
+                   force->place);
+    if (!reader->document.failed && force->law->prepare &&
+        !force->law->prepare(scene, force, reader->document.error))
+        document_fail(&reader->document, NULL);
+    if (reader->document.failed)
+        return;
+    Pairing pairing = force->law->pairing(scene, force);
+    pairing.is_source = sources.selects;
+    pairing_install(scene, force, pairing);
+    LIST_PUSH(reader->arena, scene->interactions->bonds, (Bond){force->audience, sources});
+}
+
 static void read_force(Reader *reader, Value *entry)
 {
     Graph *graph = reader->graph;
@@ -105,11 +127,12 @@ static void read_force(Reader *reader, Value *entry)
     if (reader->document.failed)
         return;
     force.law = force_law(law);
+    force.kernel = force.law->kernel;
     force.place = force.name ? arena_format(reader->arena, "%s (%s \"%s\")", value_place(entry),
                                             force.law->about.name, force.name)
                              : arena_format(reader->arena, "%s (%s)", value_place(entry),
                                             force.law->about.name);
-    force.audience = selection.audience;
+    force.audience = reader->readers = selection.audience;
     force.selects = node_select(graph, scene->is_scripted, NODE_ZERO, selection.audience.selects);
     force.weight = force.applies = node_when(graph, force.selects, read_window(reader, entry));
     if (region_number >= 0) {
@@ -118,10 +141,16 @@ static void read_force(Reader *reader, Value *entry)
                                  region_weight(graph, force.region, scene->body.position));
     }
     int first = scene->requirements.count;
+    Value named = force.law->pairing ? value_key(entry, "sources") : bodies;
+    Audience sources = named.json ? selection_read(reader, &named).audience : force.audience;
+    reader->sources = force.law->pairing ? &sources : NULL;
     read_law_values(reader, entry, &force);
+    reader->sources = NULL;
     for (int index = first; index < scene->requirements.count; index++)
         scene->requirements.items[index].audience = force.audience;
     check_properties(reader, entry, &force, selection);
+    if (force.law->pairing)
+        add_pairing(reader, &force, sources);
     LIST_PUSH(reader->arena, scene->forces, force);
 }
 
@@ -130,7 +159,7 @@ static void prepare_forces(Reader *reader, bool with_region)
     Scene *scene = reader->scene;
     for (int index = scene->forces.count - 1; index >= 0 && !reader->document.failed; index--) {
         Force *force = &scene->forces.items[index];
-        if ((force->region != NULL) == with_region && force->law->prepare &&
+        if ((force->region != NULL) == with_region && !force->pairing && force->law->prepare &&
             !force->law->prepare(scene, force, reader->document.error))
             document_fail(&reader->document, NULL);
     }

@@ -25,7 +25,9 @@ static const struct {
 
 void require(Reader *reader, const Value *place, Node holds, Node quoted, const char *demand)
 {
-    if (holds == NODE_ONE || reader->document.failed)
+    /* A value of a pair that is out of range shows up in the motion, which names its force. */
+    if (holds == NODE_ONE || reader->document.failed ||
+        graph_reads(reader->graph, holds, TRAIT_PAIR))
         return;
     Requirement requirement = {
         holds, quoted, .demand = arena_format(reader->arena, "%s: %s", value_place(place), demand)};

@@ -69,6 +69,8 @@ static const Key body_rows[] = {
     {"path", KEY_VECTOR, .unit = "m",
      .help = "Makes the body kinematic: it ignores forces, and is at "
              "position + path + velocity*t + gravity*t^2/2."},
+    {"fixed", KEY_FLAG, .fallback = "false",
+     .help = "Whether it never moves. Others still feel it."},
     {0},
 };
 
@@ -124,6 +126,39 @@ static const KeyTable force_keys = {
     "forces",
     "Something that pushes bodies. Its values may be formulas of the body's state.",
     .keys = force_rows,
+};
+
+static const KeyTable link_types[] = {
+    {.name = "spring",
+     .help = "A tension of stiffness * (distance - length) + damping * distance_rate."},
+    {.name = "rope", .help = "A spring that only pulls, and only beyond its length."},
+};
+
+static const KeyTable *link_choice(int index)
+{
+    return index < COUNT_OF(link_types) ? &link_types[index] : NULL;
+}
+
+static const Key link_rows[] = {
+    {"type", KEY_CHOICE, .required = true, .choice = link_choice, .help = "The law."},
+    {"name", KEY_TEXT, .help = "Gives the column NAME_tension."},
+    {"bodies", KEY_TEXTS, .required = true,
+     .help = "Each is joined to the one before. A name with a count stands for its members."},
+    {"anchor", KEY_VECTOR, .unit = "m",
+     .help = "A fixed point before the first body. Left out, there is none."},
+    {"length", KEY_SCALAR, .range = RANGE_NOT_NEGATIVE, .unit = "m",
+     .help = "Of each piece, with no tension. Left out, it is the starting distance."},
+    {"stiffness", KEY_SCALAR, .required = true, .range = RANGE_NOT_NEGATIVE, .unit = "N/m",
+     .help = "Of each piece: force for each unit of stretch."},
+    {"damping", KEY_SCALAR, .range = RANGE_NOT_NEGATIVE, .unit = "N s/m", .fallback = "0",
+     .help = "Of each piece: force for each unit of speed along it."},
+    {0},
+};
+
+static const KeyTable link_keys = {
+    "link",
+    "Joins bodies in a chain of pieces. It has no mass, and its values are constant during a run.",
+    .keys = link_rows,
 };
 
 static const Key box_rows[] = {
@@ -285,6 +320,7 @@ static const Key scenario_rows[] = {
     {"bodies", KEY_LIST, .table = &body_keys, .help = "The bodies there at the start."},
     {"emitters", KEY_LIST, .table = &emitter_keys, .help = "Sources of more bodies."},
     {"forces", KEY_LIST, .table = &force_keys, .help = "What acts besides gravity."},
+    {"links", KEY_LIST, .table = &link_keys, .help = "Springs and ropes between bodies."},
     {"regions", KEY_MAP, .table = &region_keys,
      .help = "Named parts of space, for forces and events."},
     {"ground", KEY_OBJECT, .table = &ground_keys, .help = "A floor. Left out, there is none."},

@@ -1,6 +1,8 @@
 #include "scenario/sections.h"
 
 #include "base/text.h"
+#include "formula/token.h"
+#include "laws/interaction.h"
 #include "scenario/formulas.h"
 #include "scenario/selection.h"
 
@@ -55,6 +57,13 @@ static void offer_built_in_columns(Reader *reader)
         if (reader->scene->forces.items[index].name)
             offer_vector(reader, reader->scene->forces.items[index].name, "_f",
                          body_vector(graph, outcome_of_force(index), TRAIT_DYNAMICS));
+    offer(reader, "total_energy", COLUMN_NUMBER, interaction_total_energy(reader->scene));
+    for (int index = 0; index < reader->scene->interactions->links.count; index++) {
+        const char *name = reader->scene->interactions->links.items[index].name;
+        if (name)
+            offer(reader, arena_format(reader->arena, "%s_tension", name), COLUMN_NUMBER,
+                  tally_add(reader->scene, (Tally){TALLY_TENSION, .number = index}));
+    }
 }
 
 Column find_column(Reader *reader, const Value *place, const char *name)
@@ -68,6 +77,13 @@ Column find_column(Reader *reader, const Value *place, const char *name)
     FOR_EACH (column, reader->model->known_columns)
         if (strcasecmp(column->label, name) == 0)
             return *column;
+    Token first = token_scan(name);
+    if (first.kind == TOKEN_NAME && strchr(name, '.') &&
+        token_with_dots(first).length == (int)strlen(name)) {
+        Setting setting = setting_of(reader, &reader->outcomes);
+        return (Column){arena_text(reader->arena, name), COLUMN_NUMBER,
+                        read_formula(&setting, place, name)};
+    }
     Suggestion suggestion = {.typed = name};
     FOR_EACH (column, reader->model->known_columns)
         suggestion_offer(&suggestion, column->label);

@@ -44,4 +44,7 @@ typedef struct {
     Names mass_laws;            /* The nodes of the mass formulas that vary during a run. */
     LIST(MassUsers) mass_users; /* Of each. */
     Scope property_names;       /* The properties alone. */
+    Names sighted;              /* Numbered as the sightings. */
+    Audience readers;           /* Of the force or the event that is being read. */
+    const Audience *sources; /* Of that force, while the keys of a law between bodies are read. */
 } Reader;

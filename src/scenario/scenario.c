@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/tolerances.h"
+#include "laws/interaction.h"
 #include "scenario/formulas.h"
 #include "scenario/sections.h"
 #include "scenario/value.h"
@@ -57,7 +58,6 @@ static void read_timing(Reader *reader)
     reader->scene->dt = model->dt;
     reader->scene->tolerance = model->tolerance;
     reader->scene->is_continuous = model->integrator && model->integrator->is_continuous;
-    reader->scene->has_islands = options->shares_clock;
 }
 
 static void check_placement(Reader *reader)
@@ -119,8 +119,9 @@ static void read_document(Reader *reader, const cJSON *json)
         names_start,   read_seed,          read_parameters_and_tables,
         read_timing,   read_body_outlines, read_gravity,
         read_surfaces, read_regions,       read_body_starts,
-        read_forces,   read_events,        watches_add,
-        compile_world, read_output,        read_expectations,
+        others_open,   read_forces,        read_links,
+        read_events,   watches_add,        compile_world,
+        read_output,   read_expectations,
     };
     static const Key top = {"scenario", KEY_OBJECT, .table = &scenario_keys};
     reader->top = (Value){&reader->document, json, .key = &top};
@@ -135,7 +136,8 @@ Model *scenario_load(const Source *source, const LoadOptions *options, Error *er
     Arena *arena = &model->arena;
     Graph *graph = graph_create(arena);
     model->name = arena_text(arena, source_name(source));
-    model->scene = (Scene){graph, FIXED_FIELD_COUNT, .body = body_nodes(graph)};
+    model->scene = (Scene){graph, FIXED_FIELD_COUNT, .body = body_nodes(graph),
+                           .interactions = ARENA_NEW(arena, Interactions, 1)};
     LIST_PUSH(arena, model->files, arena_text(arena, source->path));
     Reader reader = {
         .document = {.arena = arena, .error = error},

@@ -30,7 +30,6 @@ typedef struct {
     bool logs_events;    /* Also look for the events that nothing in the scenario reacts to. */
     int64_t subdivision; /* Divides dt and multiplies the steps. */
     Marks marks;
-    bool shares_clock; /* The bodies of a run take their substeps together, as one island. */
 } LoadOptions;
 
 /* Returns NULL on failure. Release the model with model_free(). */

@@ -52,6 +52,18 @@ NodeVector read_velocity(const Setting *setting, const Value *body);
 
 void read_forces(Reader *reader);
 
+/* links.c: `links`. */
+
+void read_links(Reader *reader);
+
+/* others.c: the names by which a formula reads other bodies. */
+
+/* From here on, the scopes of the motion and of the outcomes have them. */
+void others_open(Reader *reader);
+
+/* Adds `distance` and `distance_rate`. */
+void others_add_pair_names(Reader *reader, Scope *scope);
+
 /* events.c: `events`, and the option that stops at one. */
 
 void read_events(Reader *reader);

@@ -7,8 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { WHOLE_GROUP = -1 };
-
 static int compare_names(const void *a, const void *b)
 {
     return strcmp(((const GroupName *)a)->name, ((const GroupName *)b)->name);
@@ -141,22 +139,37 @@ static Node selects_members(Reader *reader, Member *members, int count)
     return selects;
 }
 
+/* The group, or -1. */
+static int find_name(Reader *reader, const char *name, double *index)
+{
+    int group = find_group(reader, name);
+    *index = WHOLE_GROUP;
+    return group >= 0 ? group : find_member(reader, name, index);
+}
+
+bool selection_find(Reader *reader, const char *name, Audience *audience)
+{
+    double index;
+    if (find_name(reader, name, &index) < 0)
+        return false;
+    *audience = selection_of_texts(reader, &reader->top, (Texts){&name, 1}).audience;
+    return true;
+}
+
 Selection selection_of_texts(Reader *reader, const Value *place, Texts names)
 {
     int *groups = ARENA_NEW(reader->arena, int, names.count);
+    double *indices = ARENA_NEW(reader->arena, double, names.count);
     Member *members = ARENA_NEW(&reader->scratch, Member, names.count);
     for (int item = 0; item < names.count && !reader->document.failed; item++) {
-        double index = WHOLE_GROUP;
-        groups[item] = find_group(reader, names.items[item]);
-        if (groups[item] < 0)
-            groups[item] = find_member(reader, names.items[item], &index);
+        groups[item] = find_name(reader, names.items[item], &indices[item]);
         if (groups[item] < 0)
             refuse_name(reader, place, names.items[item]);
-        members[item] = (Member){groups[item], index};
+        members[item] = (Member){groups[item], indices[item]};
     }
     if (!names.count || reader->document.failed)
         return SELECTION_OF_ALL;
-    Audience audience = {.groups = groups, .group_count = names.count};
+    Audience audience = {.groups = groups, .group_count = names.count, .indices = indices};
     for (int item = 0; item < names.count; item++)
         audience.splits_groups |= members[item].index != WHOLE_GROUP;
     audience.selects = selects_members(reader, members, names.count);
@@ -185,34 +198,55 @@ static bool has_property(const Group *group, int field)
     return false;
 }
 
-static void check_property(Reader *reader, const Value *place, Selection selection, int field)
+static const Group *find_lacking(const Reader *reader, Selection selection, int field)
 {
     const Model *model = reader->model;
-    const char *name = model->properties.items[field - model->first_property_field];
     int count = selection.audience.groups ? selection.audience.group_count : model->groups.count;
-    if (scope_find(&reader->constants, name))
-        return;
-    for (int index = 0; index < count && !reader->document.failed; index++) {
+    if (scope_find(&reader->constants,
+                   model->properties.items[field - model->first_property_field]))
+        return NULL;
+    for (int index = 0; index < count; index++) {
         const Group *group =
             &model->groups
                  .items[selection.audience.groups ? selection.audience.groups[index] : index];
         if (!has_property(group, field) && !(group->is_scripted && selection.skips_paths))
-            value_fail(place,
-                       "it uses the property \"%s\", which the body \"%s\" does not have; "
-                       "give it one, or add a parameter of that name as the default",
-                       name, group->name);
+            return group;
     }
+    return NULL;
+}
+
+/* Sets `field` to that of the property. */
+static const Group *find_any_lacking(const Reader *reader, Selection selection, NodeList nodes,
+                                     int *field)
+{
+    const Graph *graph = reader->graph;
+    const Group *lacking = NULL;
+    if (!reader->model->properties.count || reader->document.failed)
+        return NULL;
+    NodeList reach = graph_reach(graph, nodes.items, nodes.count);
+    FOR_EACH (node, reach)
+        if (!lacking && graph->nodes[*node].operation == OP_INPUT &&
+            graph_reads(graph, *node, TRAIT_PROPERTY))
+            lacking = find_lacking(reader, selection, *field = graph->nodes[*node].input);
+    free(reach.items);
+    return lacking;
+}
+
+const Group *selection_find_lacking(const Reader *reader, Selection selection, Node node)
+{
+    int field;
+    return find_any_lacking(reader, selection, (NodeList){&node, 1}, &field);
 }
 
 void selection_check_properties(Reader *reader, const Value *place, Selection selection,
                                 NodeList nodes)
 {
-    const Graph *graph = reader->graph;
-    if (!reader->model->properties.count || reader->document.failed)
-        return;
-    NodeList reach = graph_reach(graph, nodes.items, nodes.count);
-    FOR_EACH (node, reach)
-        if (graph->nodes[*node].operation == OP_INPUT && graph_reads(graph, *node, TRAIT_PROPERTY))
-            check_property(reader, place, selection, graph->nodes[*node].input);
-    free(reach.items);
+    const Model *model = reader->model;
+    int field;
+    const Group *lacking = find_any_lacking(reader, selection, nodes, &field);
+    if (lacking)
+        value_fail(place,
+                   "it uses the property \"%s\", which the body \"%s\" does not have; "
+                   "give it one, or add a parameter of that name as the default",
+                   model->properties.items[field - model->first_property_field], lacking->name);
 }

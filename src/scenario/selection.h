@@ -17,6 +17,12 @@ void selection_index_names(Reader *reader);
 Selection selection_of_texts(Reader *reader, const Value *place, Texts names);
 Selection selection_read(Reader *reader, const Value *names);
 
+/* The bodies of one name. Returns false, and fails nothing, if there are none. */
+bool selection_find(Reader *reader, const char *name, Audience *audience);
+
+/* A selected group that lacks a property which the node reads, or NULL. */
+const Group *selection_find_lacking(const Reader *reader, Selection selection, Node node);
+
 /* Fails unless every selected body has each property that the nodes read. */
 void selection_check_properties(Reader *reader, const Value *place, Selection selection,
                                 NodeList nodes);

@@ -5,12 +5,30 @@
 
 #include <string.h>
 
+static void measure_event(Worker *worker, const Instant *instant, const double *before,
+                          double *values)
+{
+    int count = worker->course->options->columns.count;
+    if (worker->course->has_census) {
+        const Member *copy = census_replay(worker, instant->member, instant->step, before);
+        for (int column = 0; column < count; column++)
+            values[column] = census_value(copy, column);
+        return;
+    }
+    Observer *observer = worker->members[instant->member].crew->event_observer;
+    observer_take_record(observer, before);
+    observer_evaluate(observer, instant->step);
+    observer_conclude(observer);
+    for (int column = 0; column < count; column++)
+        values[column] = observer->values[column][0];
+}
+
 static void log_event(Worker *worker, const Instant *instant, const char *name, const char *detail,
                       const double *before)
 {
     const Member *member = &worker->members[instant->member];
-    Observer *observer = member->crew->event_observer;
-    if (!observer || !member->is_written)
+    const Course *course = worker->course;
+    if (!course->sink->event || !member->is_written)
         return;
     Event event = {
         .row = {.step = instant->step, .time = before[FIELD_TIME], .body = member->id},
@@ -21,10 +39,11 @@ static void log_event(Worker *worker, const Instant *instant, const char *name, 
     };
     EventRecord record = {event, .order = worker->batch->first + instant->member};
     buffer_append(&worker->batch->events, &record, sizeof record);
-    observer_take_record(observer, before);
-    observer_measure(observer, instant->step);
-    for (int column = 0; column < worker->course->options->columns.count; column++)
-        buffer_append(&worker->batch->events, observer->values[column], sizeof(double));
+    double *values = memset(buffer_reserve(&worker->batch->events, course_values_size(course)), 0,
+                            course_values_size(course));
+    worker->batch->events.size += course_values_size(course);
+    if (!course->sink->events_omit_columns)
+        measure_event(worker, instant, before, values);
 }
 
 static bool apply_changes(const Model *model, const Trigger *trigger, const double *values,
@@ -96,7 +115,7 @@ static void note_ending(Worker *worker, int member, int64_t step, double time)
 {
     Member *own = &worker->members[member];
     if (!own->has_ended)
-        worker->ended[worker->ended_count++] = member;
+        worker->ended[worker->ended_count++] = (Ending){step, member};
     own->has_ended = true;
     own->end_step = step;
     own->end_time = time;
@@ -138,6 +157,27 @@ static void check_histories(Instant *instant, const Model *model)
     }
 }
 
+/* A body that formulas name keeps its last values. */
+static void leave_remains(Worker *worker, const Instant *instant, BodyId id)
+{
+    const Scene *scene = &worker->course->model->scene;
+    for (int number = 0; number < scene->interactions->sightings.count; number++) {
+        const Sighting *sighting = &scene->interactions->sightings.items[number];
+        if (sighting->group != id.group || sighting->index != id.index)
+            continue;
+        double *remains = roster_remains(&worker->roster, scene, id.run, number);
+        memcpy(remains, instant->probe->record, instant->world->field_count * sizeof *remains);
+        world_weigh(instant->world, remains);
+    }
+}
+
+static const char *name_of(void *context, int member, Buffer *name)
+{
+    const Worker *worker = context;
+    BodyId id = worker->members[member].id;
+    return group_body_name(&worker->course->model->groups.items[id.group], id.index, name);
+}
+
 static bool conclude(void *context, Instant *instant, bool has_expired)
 {
     Worker *worker = context;
@@ -150,6 +190,8 @@ static bool conclude(void *context, Instant *instant, bool has_expired)
         happenings_fail(worker, instant->member, instant->step, time, instant->error);
     else if (member->ended_by)
         note_ending(worker, instant->member, instant->step, time);
+    if (member->has_ended)
+        leave_remains(worker, instant, member->id);
     return member->has_ended;
 }
 
@@ -159,7 +201,7 @@ static bool warn(void *context, Stepper *stepper, const double *members, int64_t
 {
     Worker *worker = context;
     Tile *tile = stepper->tile;
-    Notice notice = {step, .member = TILE_LANES};
+    Notice notice = {step, .member = INT_MAX};
     const Force *force = NULL;
     double worst = 0;
     FOR_EACH (own, tile->world->forces) {
@@ -193,5 +235,6 @@ static bool warn(void *context, Stepper *stepper, const double *members, int64_t
 Witness happenings_witness(Worker *worker)
 {
     const Sink *sink = worker->course->sink;
-    return (Witness){{hear, worker}, conclude, sink->warning || sink->kept_warning ? warn : NULL};
+    return (Witness){
+        {hear, worker}, conclude, name_of, sink->warning || sink->kept_warning ? warn : NULL};
 }

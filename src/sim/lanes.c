@@ -1,14 +1,16 @@
 #include "base/memory.h"
+#include "integrate/stiff.h"
 #include "sim/loop.h"
 
 #include <assert.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* Compacting the lanes costs about as much as a substep, so it waits for this share to be idle. */
 enum { IDLE_SHARE = 8 };
 
-Loop *loop_create(Arena *arena, const Course *course, const World *world, int capacity,
-                  Witness witness)
+Loop *loop_create(Arena *arena, const Course *course, const World *world, const Roster *roster,
+                  int capacity, Witness witness)
 {
     Resolution resolution = {course->plan.dt, course->plan.tolerance};
     Loop *loop = ARENA_NEW(arena, Loop, 1);
@@ -17,18 +19,32 @@ Loop *loop_create(Arena *arena, const Course *course, const World *world, int ca
                    witness,
                    stepper_create(arena, world, resolution, capacity),
                    instant_create(arena, world, resolution, witness.listener),
-                   .flags = ARENA_NEW(arena, LaneFlag, capacity)};
+                   .flags = ARENA_NEW(arena, LaneFlag, capacity),
+                   .order = ARENA_NEW(arena, int, capacity),
+                   .others = ARENA_NEW(arena, int, capacity)};
+    coupling_attach(loop->stepper->tile, roster);
     Clock *clock = &loop->clock;
     double **columns[] = {&clock->member, &clock->step,    &clock->start,    &clock->finish,
                           &clock->length, &clock->elapsed, &loop->remaining, &loop->wanted,
-                          &loop->ends,    &loop->spare};
+                          &loop->ends,    &loop->spare,    &clock->pause,    &clock->stir};
     for (int index = 0; index < COUNT_OF(columns); index++)
         *columns[index] = tile_new_column(loop->stepper->tile);
     if (world->scene->is_continuous)
-        loop->trial = trial_create(loop->stepper, loop->instant->probe);
+        loop->trial = trial_create(loop->stepper);
     else if (witness.warn)
         loop->stepper->tile->damping_limit = (1 - 1e-15) / resolution.dt;
     return loop;
+}
+
+int64_t loop_evaluations(const Loop *loop)
+{
+    const Tile *tiles[] = {loop->stepper->tile, loop->instant->probe->tile, loop->meeting,
+                           loop->search ? loop->search->tile : NULL,
+                           loop->trial ? loop->trial->stiff->tile : NULL};
+    int64_t sum = 0;
+    for (int index = 0; index < COUNT_OF(tiles); index++)
+        sum += tiles[index] ? tiles[index]->evaluations : 0;
+    return sum;
 }
 
 /* A step at or before the one in which a body whose life ends at `end` lives its last. */
@@ -58,6 +74,28 @@ void loop_start_step(Loop *loop, int lane, int64_t number)
     loop_enter_step(&columns, lane, true, step, plan_time(plan, (int64_t)step - 1));
 }
 
+void loop_cut_step(Loop *loop, int lane)
+{
+    const Plan *plan = &loop->course->plan;
+    const Clock *clock = &loop->clock;
+    int64_t step = (int64_t)clock->step[lane];
+    double row = clock->step[lane] * plan->numerator / plan->denominator;
+    double finish = clock->finish[lane] =
+        lesser(plan_time(plan, step), loop_step_start(loop).ends[lane]);
+    bool is_whole = finish == row && clock->start[lane] == plan_time(plan, step - 1);
+    clock->length[lane] = is_whole ? plan->dt : finish - clock->start[lane];
+}
+
+void loop_go_on(Loop *loop, int lane, int64_t step, double time)
+{
+    bool is_on_row = time == plan_time(&loop->course->plan, step);
+    loop_start_step(loop, lane, step + is_on_row);
+    if (!is_on_row && loop->clock.step[lane] == (double)step) {
+        loop->trial->start_time[lane] = loop->clock.start[lane] = time;
+        loop_cut_step(loop, lane);
+    }
+}
+
 void loop_add(Loop *loop, const double *record, int member, int64_t step)
 {
     Tile *tile = loop->stepper->tile;
@@ -65,6 +103,7 @@ void loop_add(Loop *loop, const double *record, int member, int64_t step)
     assert(lane < tile->capacity);
     tile_write(tile, lane, record);
     loop->clock.member[lane] = member;
+    loop->clock.stir[lane] = STIR_NONE;
     loop_start_step(loop, lane, step);
     loop->stepper->is_stale = true;
 }
@@ -90,8 +129,25 @@ void loop_end_instant(Loop *loop, int lane, bool is_over)
     if ((is_over || instant->has_ended) &&
         loop->witness.conclude(loop->witness.listener.context, instant, has_expired))
         loop->clock.step[lane] = INFINITY;
+    bool is_gone = loop->clock.step[lane] == INFINITY, is_coupled = loop->world->kind.is_coupled;
+    if (is_coupled && (is_gone || instant->has_jumped ||
+                       record[FIELD_PINS] != loop->stepper->tile->columns[FIELD_PINS][lane]))
+        loop->clock.stir[lane] = STIR_OF_CHANGE;
     tile_write(loop->stepper->tile, lane, record);
-    loop->stepper->is_stale |= loop->clock.step[lane] < INFINITY;
+    loop->has_lost |= is_gone && is_coupled;
+    loop->stepper->is_stale |= !is_gone || is_coupled;
+}
+
+void loop_meet_birth(Loop *loop, int lane)
+{
+    Instant *instant = loop->instant;
+    const double *own = instant->probe->record;
+    if (loop->course->model->groups.items[(int)own[FIELD_GROUP]].emitter)
+        instant_raise(instant, EVENT_BIRTH, 0, NULL);
+    if (!instant->has_ended)
+        instant_resolve(instant, OCCASION_BIRTH);
+    loop_end_instant(loop, lane,
+                     own[FIELD_BIRTH] >= lesser(own[FIELD_END], loop->course->plan.end));
 }
 
 void loop_give_birth(Loop *loop, const double *record, int member)
@@ -111,19 +167,14 @@ void loop_give_birth(Loop *loop, const double *record, int member)
     own[FIELD_SUBSTEP] = plan->dt;
     instant->has_ended = !model_start_body(model, own, &instant->error);
     own[FIELD_END] = plan_snap(plan, own[FIELD_END]);
-    if (model->groups.items[(int)own[FIELD_GROUP]].emitter)
-        instant_raise(instant, EVENT_BIRTH, 0, NULL);
-    if (!instant->has_ended)
-        instant_resolve(instant, OCCASION_BIRTH);
-    loop_end_instant(loop, lane, birth >= lesser(own[FIELD_END], plan->end));
-    if (loop->clock.step[lane] == INFINITY)
+    if (loop->world->kind.is_coupled && !instant->has_ended) {
+        tile_write(loop->stepper->tile, lane, own);
+        loop->clock.stir[lane] = STIR_OF_BIRTH;
         return;
-    bool is_on_row = birth == plan_time(plan, step);
-    loop_start_step(loop, lane, step + is_on_row);
-    if (!is_on_row && loop->clock.step[lane] == (double)step) {
-        loop->trial->start_time[lane] = loop->clock.start[lane] = birth;
-        loop->clock.length[lane] = loop->clock.finish[lane] - birth;
     }
+    loop_meet_birth(loop, lane);
+    if (loop->clock.step[lane] < INFINITY)
+        loop_go_on(loop, lane, step, birth);
 }
 
 static void permute(double *column, const int *order, int first, int end, double *spare)
@@ -133,35 +184,76 @@ static void permute(double *column, const int *order, int first, int end, double
     memcpy(column + first, spare + first, (end - first) * sizeof *column);
 }
 
+/* Gives each lane from `first` to `end` the contents of the one that `loop->order` names. */
+static void reorder(Loop *loop, int first, int end)
+{
+    const Clock *clock = &loop->clock;
+    const Trial *trial = loop->trial;
+    for (int field = 0; field < loop->world->field_count; field++)
+        permute(loop->stepper->tile->columns[field], loop->order, first, end, loop->spare);
+    double *const common[] = {clock->member, clock->step, clock->pause, clock->stir};
+    for (int index = 0; index < (loop->world->kind.is_coupled ? 4 : 2); index++)
+        permute(common[index], loop->order, first, end, loop->spare);
+    if (trial) {
+        double *const columns[] = {clock->start,   clock->finish,      clock->length,
+                                   clock->elapsed, trial->start_time,  trial->tries,
+                                   trial->noise,   trial->most_growth, trial->aim};
+        for (int index = 0; index < COUNT_OF(columns); index++)
+            permute(columns[index], loop->order, first, end, loop->spare);
+    }
+    loop->stepper->is_stale = true;
+}
+
 /* Of the first `count` lanes, moves those whose step is at most `last` to the front, and returns
  * their number. The order is kept, so that islands stay together. */
 static int partition(Loop *loop, int count, double last)
 {
-    Clock *clock = &loop->clock;
-    int order[TILE_LANES], others[TILE_LANES], kept = 0, other_count = 0;
+    const double *steps = loop->clock.step;
+    int *order = loop->order, *others = loop->others, kept = 0, other_count = 0;
     for (int lane = 0; lane < count; lane++) {
         order[kept] = others[other_count] = lane;
-        kept += clock->step[lane] <= last;
-        other_count += !(clock->step[lane] <= last);
+        kept += steps[lane] <= last;
+        other_count += !(steps[lane] <= last);
     }
     int first = other_count ? others[0] : count;
     if (first >= kept)
         return kept;
     memcpy(order + kept, others, other_count * sizeof *others);
-    for (int field = 0; field < loop->world->field_count; field++)
-        permute(loop->stepper->tile->columns[field], order, first, count, loop->spare);
-    permute(clock->member, order, first, count, loop->spare);
-    permute(clock->step, order, first, count, loop->spare);
-    if (loop->trial) {
-        const Trial *trial = loop->trial;
-        double *const columns[] = {clock->start,   clock->finish,      clock->length,
-                                   clock->elapsed, trial->start_time,  trial->tries,
-                                   trial->noise,   trial->most_growth, trial->aim};
-        for (int index = 0; index < COUNT_OF(columns); index++)
-            permute(columns[index], order, first, count, loop->spare);
-    }
-    loop->stepper->is_stale = true;
+    reorder(loop, first, count);
     return kept;
+}
+
+typedef struct {
+    double island, member;
+    int lane;
+} Place;
+
+static int compare_places(const void *left, const void *right)
+{
+    const Place *a = left, *b = right;
+    return a->island != b->island ? ORDER_OF(a->island, b->island) : ORDER_OF(a->member, b->member);
+}
+
+void loop_order_by_island(const Loop *loop, int *lanes, int count)
+{
+    Place *places = memory_resize(NULL, count, sizeof *places);
+    for (int index = 0; index < count; index++)
+        places[index] = (Place){loop->stepper->tile->columns[FIELD_ISLAND][lanes[index]],
+                                loop->clock.member[lanes[index]], lanes[index]};
+    qsort(places, count, sizeof *places, compare_places);
+    for (int index = 0; index < count; index++)
+        lanes[index] = places[index].lane;
+    free(places);
+}
+
+void loop_sort_islands(Loop *loop)
+{
+    int count = loop->stepper->tile->count = loop->lane_count;
+    for (int lane = 0; lane < count; lane++)
+        loop->order[lane] = lane;
+    loop_order_by_island(loop, loop->order, count);
+    reorder(loop, 0, count);
+    loop->has_lost = true; /* Any that ended earlier are back among the others. */
 }
 
 void loop_drop_gone(Loop *loop)
@@ -205,6 +297,8 @@ bool loop_gather(Loop *loop, bool may_idle)
         return false;
     while (loop->clock.step[count - 1] > horizon)
         count--;
+    may_idle &= !loop->has_lost;
+    loop->has_lost = false;
     if (moving < count && (!may_idle || (count - moving) * IDLE_SHARE >= count))
         count = partition(loop, count, horizon);
     loop->stepper->is_stale |= count > tile->count;

@@ -4,13 +4,6 @@
 
 #include "dynamics/dynamics.h"
 
-/* Dense output is an order less exact than a substep's ends. So unless the error is negligible, or
- * the crossing is within this share of an end, the substep is taken again to end just past it. */
-static const double DENSE_REACH = 0.02, NEGLIGIBLE_ERROR = 1e-3;
-
-/* An instant costs about as much as this many tries. */
-enum { TRIES_AN_INSTANT = 20 };
-
 /* Gives each lane its h: what its error allows, up to the end of its step or its next known knot.
  * The way there is divided evenly, which gives the least error for the work. */
 VECTORISED static void loop_choose_substeps(const Loop *loop)
@@ -37,27 +30,8 @@ VECTORISED static void loop_choose_substeps(const Loop *loop)
     }
 }
 
-static void fail_lane(Loop *loop, int lane, const char *cause)
-{
-    const Stepper *stepper = loop->stepper;
-    Instant *instant = loop_begin_instant(loop, lane);
-    probe_take(instant->probe, stepper->tile, lane, false);
-    probe_place(instant->probe, &(Point){.time = loop->trial->start_time[lane],
-                                         .position = vec3_load(stepper->position, lane),
-                                         .velocity = vec3_load(stepper->velocity, lane)});
-    probe_aim(instant->probe, (Vec3){0});
-    instant_explain_failure(instant, loop->trial->h[lane], cause);
-    loop_end_instant(loop, lane, false);
-    loop->trial->error[lane] = INFINITY;
-}
-
 static void try_substeps(Loop *loop)
 {
-    static const char *const causes[] = {
-        [TROUBLE_SINGULAR] = "the step size underflowed: a force is singular here",
-        [TROUBLE_OVER_BUDGET] = "the work budget for one step is spent: its motion changes far "
-                                "faster than dt; try a smaller dt or a larger tolerance",
-    };
     Trial *trial = loop->trial;
     Tile *tile = loop->stepper->tile;
     if (loop->stepper->is_stale)
@@ -67,152 +41,15 @@ static void try_substeps(Loop *loop)
     tile_share_least(tile, trial->h);
     tile_share_least(tile, trial->end_time);
     trial_take(trial);
-    bool any = trial_control(trial, loop->remaining, loop->flags);
-    for (int lane = 0; any && lane < tile->count; lane++) {
-        Trouble trouble =
-            loop->flags[lane] ? trial_review(trial, lane, loop->clock.elapsed[lane]) : TROUBLE_NONE;
+    if (!trial_control(trial, loop->remaining, loop->flags))
+        return;
+    FOR_ISLANDS (island, tile) {
+        Trouble trouble = loop->flags[island.first]
+                              ? trial_review(trial, island, loop->clock.elapsed[island.first])
+                              : TROUBLE_NONE;
         if (trouble != TROUBLE_NONE)
-            fail_lane(loop, lane, causes[trouble]);
+            loop_fail_island(loop, island, trouble);
     }
-    tile_share_greatest(tile, trial->error);
-}
-
-VECTORISED static bool loop_find_near(const Loop *loop)
-{
-    const Trial trial = *loop->trial;
-    double *wanted = loop->wanted;
-    LaneFlag any = 0;
-    FOR_LANES (lane, loop->stepper->tile->count) {
-        LaneFlag is_near = (trial.near_active[lane] | trial.near_passive[lane]) &
-                           (trial.error[lane] <= 1) & (trial.h[lane] > 0);
-        wanted[lane] = is_near ? 1 : 0;
-        any |= is_near;
-    }
-    return any;
-}
-
-static void search_margins(Loop *loop, Margins margins)
-{
-    Search *search = loop->search;
-    search_run(search, margins);
-    for (int lane = 0; lane < search->tile->count; lane++) {
-        if (!isnan(search->found[lane]))
-            continue;
-        fail_lane(loop, search->sources[lane],
-                  "the work budget for one step is spent: a condition changes far faster than dt");
-        loop->ends[lane] = search->found[lane] = INFINITY;
-    }
-}
-
-/* Resolves the instant at which the search has left a lane. Returns the instant. */
-static Instant *resolve(Loop *loop, int lane, Occasion occasion)
-{
-    int source = loop->search->sources[lane];
-    Instant *instant = loop_begin_instant(loop, source);
-    search_hand_over(loop->search, lane, instant);
-    instant_resolve(instant, occasion);
-    /* `tries` schedules reviews, which alter the substeps, so passive events are counted apart. */
-    double *work =
-        occasion == OCCASION_ACTIVE ? &loop->trial->tries[source] : &loop->search->work[lane];
-    *work += TRIES_AN_INSTANT;
-    if (*work > ACCURATE_WORK_BUDGET && !instant->has_ended)
-        instant_explain_failure(instant, 0,
-                                "the work budget for one step is spent: it chatters on a boundary, "
-                                "switching back and forth without end");
-    return instant;
-}
-
-/* Raises the events that only watch, up to each lane's crossing. They change no bit of its motion.
- * One that coincides with that crossing is left to it, and so is told with the body on a surface.
- */
-static void watch_substeps(Loop *loop)
-{
-    Search *search = loop->search;
-    Trial *trial = loop->trial;
-    bool any = false;
-    for (int lane = 0; lane < search->tile->count; lane++) {
-        int source = search->sources[lane];
-        double together = NEAR_BANDS * tolerance_instant(trial->end_time[source], trial->h[source]);
-        search->from[lane] = 0;
-        search->until[lane] = lesser(loop->ends[lane] - together / trial->h[source], 1);
-        if (!trial->near_passive[source] || !(trial->error[source] <= 1))
-            search->until[lane] = 0;
-        any |= search->until[lane] > 0;
-    }
-    while (any) {
-        search_margins(loop, loop->world->passive);
-        any = false;
-        for (int lane = 0; lane < search->tile->count; lane++) {
-            any |= search->found[lane] <= 1;
-            search->from[lane] = lesser(search->found[lane], 1);
-        }
-        if (any)
-            search_visit(search, search->from);
-        for (int lane = 0; lane < search->tile->count; lane++) {
-            if (search->found[lane] > 1)
-                continue;
-            Instant *instant = resolve(loop, lane, OCCASION_PASSIVE);
-            search_take_back(search, lane, instant);
-            if (instant->has_ended) {
-                loop_end_instant(loop, search->sources[lane], false);
-                trial->error[search->sources[lane]] = loop->ends[lane] = INFINITY;
-                search->until[lane] = 0;
-            }
-        }
-        if (any)
-            search_resume(search);
-    }
-}
-
-/* Ends the substeps that have a crossing there. Returns whether there are any. */
-static bool cut_substeps(Loop *loop)
-{
-    Search *search = loop->search;
-    Trial *trial = loop->trial;
-    bool any = false;
-    for (int lane = 0; lane < search->tile->count; lane++) {
-        any |= loop->ends[lane] <= 1;
-        search->from[lane] = lesser(loop->ends[lane], 1);
-    }
-    if (any)
-        search_visit(search, search->from);
-    for (int lane = 0; lane < search->tile->count; lane++) {
-        if (loop->ends[lane] >= 1)
-            continue;
-        trial->h[search->sources[lane]] *= loop->ends[lane];
-        trial->end_time[search->sources[lane]] = search->tile->columns[FIELD_TIME][lane];
-    }
-    return any;
-}
-
-/* Sets `ends` for each lane of the search: the first crossing in its island that can alter the
- * motion, or INFINITY. Returns whether there is one. */
-static bool find_crossings(Loop *loop)
-{
-    Trial *trial = loop->trial;
-    Tile *tile = loop->stepper->tile;
-    if (!loop_find_near(loop))
-        return false;
-    tile_share_greatest(tile, loop->wanted);
-    Search *search = loop->search = loop->search ? loop->search : search_create(trial);
-    search_gather(search, loop->wanted);
-    for (int lane = 0; lane < search->tile->count; lane++) {
-        search->from[lane] = 0;
-        search->until[lane] = trial->near_active[search->sources[lane]] != 0;
-    }
-    search_margins(loop, tile_active_margins(search->tile));
-    tile_copy(search->tile, loop->ends, search->found);
-    tile_share_least(search->tile, loop->ends);
-    for (int lane = 0; lane < search->tile->count; lane++) {
-        int source = search->sources[lane];
-        if ((trial->kind[source] == TRIAL_STIFF || trial->error[source] > NEGLIGIBLE_ERROR) &&
-            fabs(loop->ends[lane] - 0.5) < 0.5 - DENSE_REACH) {
-            trial->aim[source] = trial->h[source] * loop->ends[lane] * (1 + DENSE_REACH / 16);
-            trial->error[source] = loop->ends[lane] = INFINITY;
-        }
-    }
-    watch_substeps(loop);
-    return cut_substeps(loop);
 }
 
 /* Moves the lanes that have passed to the end of their substeps, and takes the others back. */
@@ -246,16 +83,6 @@ VECTORISED static void loop_commit(Loop *loop)
         vec3_store(columns.new_velocity, lane,
                    vec3_select(passes, vec3_load(columns.new_velocity, lane),
                                vec3_load(columns.velocity, lane)));
-    }
-}
-
-static void resolve_crossings(Loop *loop)
-{
-    for (int lane = 0; lane < loop->search->tile->count; lane++) {
-        if (loop->ends[lane] <= 1) {
-            resolve(loop, lane, OCCASION_ACTIVE);
-            loop_end_instant(loop, loop->search->sources[lane], false);
-        }
     }
 }
 
@@ -338,7 +165,7 @@ static void take_whole_steps(Loop *loop)
     Stepper *stepper = loop->stepper;
     Tile *tile = stepper->tile;
     int64_t step = (int64_t)loop->clock.step[0];
-    if (loop->horizon < step + 2 || !is_in_step(loop))
+    if (loop->horizon < step + 2 || loop->world->kind.is_coupled || !is_in_step(loop))
         return;
     tile_fill(tile, trial->h, plan->dt);
     for (int64_t last = lesser_whole(loop->horizon, loop_first_last_step(loop) - 1); step <= last;
@@ -370,10 +197,12 @@ void loop_advance_continuously(Loop *loop)
         take_whole_steps(loop);
     while (loop_gather(loop, true)) {
         try_substeps(loop);
-        bool has_crossings = find_crossings(loop);
+        bool has_crossings = loop_find_crossings(loop);
         loop_commit(loop);
         if (has_crossings)
-            resolve_crossings(loop);
+            loop_resolve_crossings(loop);
+        if (loop->world->kind.is_coupled)
+            islands_turn(loop);
         turn_clocks(loop);
     }
 }

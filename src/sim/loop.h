@@ -13,6 +13,8 @@ typedef struct {
     /* The instant's body has ended, or has come to the end of its lifetime or of the run. Returns
      * whether it is gone. */
     bool (*conclude)(void *context, Instant *instant, bool has_expired);
+    /* Appends a member's name to the buffer, and returns the buffer's text. */
+    const char *(*name)(void *context, int member, Buffer *buffer);
     /* One plain step of drag takes all the speed of some lane. Returns whether that was reported.
      */
     bool (*warn)(void *context, Stepper *stepper, const double *members, int64_t step, double time);
@@ -25,7 +27,12 @@ typedef struct {
     double *start, *finish; /* Of the part of that step which it lives through. */
     double *length;         /* Exact, where finish - start would carry the rounding of both. */
     double *elapsed;        /* Since `start`. It is finer than the time. */
+    /* For coupled bodies. */
+    double *pause; /* When a body of its island next ends, or is born. */
+    double *stir;  /* Why the island must hear from it. */
 } Clock;
+
+enum { STIR_NONE, STIR_OF_CHANGE, STIR_OF_BIRTH };
 
 typedef struct {
     const World *world;
@@ -40,24 +47,48 @@ typedef struct {
     int lane_count;
     int64_t horizon; /* The step to go through. */
     Clock clock;
+    double next_birth; /* Of a coupled body. */
+    Tile *meeting;     /* See islands.c. It is made when it is first needed. */
+    bool has_lost;     /* A coupled body has ended, and must leave the tile. */
     bool has_warned;
     bool has_idled; /* A lane has waited within the tile, so its evaluation is not to be trusted. */
 
     /* Scratch. */
     double *remaining, *wanted, *ends, *spare;
     LaneFlag *flags;
+    int *order, *others;
+    double **sighted_columns, *sighted_record; /* By field: those of a plain step's start. */
 } Loop;
 
 /* lanes.c: bodies coming and going, and their clocks. */
 
-Loop *loop_create(Arena *arena, const Course *course, const World *world, int capacity,
-                  Witness witness);
+Loop *loop_create(Arena *arena, const Course *course, const World *world, const Roster *roster,
+                  int capacity, Witness witness);
+
+/* How many times it has summed a body's forces. */
+int64_t loop_evaluations(const Loop *loop);
 
 /* Adds a body that has come through the step before `step`. */
 void loop_add(Loop *loop, const double *record, int member, int64_t step);
 
-/* Adds the body that is unborn in `record`, at its time of birth. */
+/* Adds the body that is unborn in `record`, at its time of birth. A coupled one then waits for
+ * islands_start(). */
 void loop_give_birth(Loop *loop, const double *record, int member);
+
+/* Resolves the birth of the body that the lane's instant has. */
+void loop_meet_birth(Loop *loop, int lane);
+
+/* Starts a lane from a time within `step`, or at its end. */
+void loop_go_on(Loop *loop, int lane, int64_t step, double time);
+
+/* Fits the lane's step to a new pause. */
+void loop_cut_step(Loop *loop, int lane);
+
+/* Sorts the numbers of some lanes by island, and then by body. */
+void loop_order_by_island(const Loop *loop, int *lanes, int count);
+
+/* Puts all lanes in the tile, in that order. */
+void loop_sort_islands(Loop *loop);
 
 /* Closes the gaps that bodies which are gone have left. */
 void loop_drop_gone(Loop *loop);
@@ -92,11 +123,11 @@ typedef struct {
 LANE_INLINE StepStart loop_step_start(const Loop *loop)
 {
     double *const *fields = loop->stepper->tile->columns;
-    bool can_wake = loop->world->reads_time || loop->world->scene->has_islands;
+    bool can_wake = loop->world->reads_time;
     return (StepStart){loop->clock,
                        *loop->trial,
                        loop->course->plan,
-                       fields[FIELD_END],
+                       loop->world->kind.is_coupled ? loop->clock.pause : fields[FIELD_END],
                        fields[FIELD_MODE],
                        fields[FIELD_METHOD],
                        fields[FIELD_SUBSTEP],
@@ -127,6 +158,29 @@ LANE_INLINE void loop_enter_step(const StepStart *columns, int64_t lane, bool en
     trial->start_time[lane] = enters ? start : trial->start_time[lane];
     trial_start_step(trial, lane, enters, step, 2 * columns->substeps[lane] < plan->dt);
 }
+
+/* interruptions.c: what ends a substep early. */
+
+/* Cuts each substep at the first crossing in its island that can alter the motion, and raises the
+ * events before it that only watch. Returns whether there is such a crossing. */
+bool loop_find_crossings(Loop *loop);
+
+/* Call it once those substeps are committed. */
+void loop_resolve_crossings(Loop *loop);
+
+/* Ends the body to blame, in an island that has just been reviewed. */
+void loop_fail_island(Loop *loop, Span island, Trouble trouble);
+
+/* islands.c: the instants of coupled bodies. */
+
+/* With all lanes at a time in `step`: lets in those that are born there, and starts them all. */
+void islands_start(Loop *loop, int64_t step, double time);
+
+/* After a plain step: tells each island what its bodies have done. */
+void islands_settle(Loop *loop, int64_t step, double time);
+
+/* The same after a substep. It also takes an island through a pause. */
+void islands_turn(Loop *loop);
 
 /* loop.c and plain_loop.c: each takes every lane through the horizon. */
 

@@ -1,26 +1,126 @@
 #include "sim/observer.h"
 
 #include "dynamics/dynamics.h"
+#include "dynamics/pairs.h"
 
-Observer *observer_create(Arena *arena, const Course *course, const World *world, int capacity)
+static bool is_tally(const Scene *scene, int input)
 {
-    const Program *columns = course->columns;
+    return input <= tally_input(scene, 0);
+}
+
+static bool reads_dynamics(const Scene *scene, const Program *program)
+{
+    bool found = false;
+    for (int index = 0; program && index < program->input_count; index++)
+        found |= program->inputs[index] < OUTCOME_STEP && !is_tally(scene, program->inputs[index]);
+    return found;
+}
+
+static void mark_tallies(const Scene *scene, const Program *program, bool *is_needed)
+{
+    for (int index = 0; program && index < program->input_count; index++)
+        if (is_tally(scene, program->inputs[index]))
+            is_needed[tally_input(scene, 0) - program->inputs[index]] = true;
+}
+
+static void find_tallies(Arena *arena, Course *course)
+{
+    const Scene *scene = &course->model->scene;
+    int count = scene->interactions->tallies.count;
+    bool *is_needed = ARENA_NEW(arena, bool, count);
+    const Program **summands = ARENA_NEW(arena, const Program *, count);
+    mark_tallies(scene, course->columns, is_needed);
+    for (int number = count - 1; number >= 0; number--) {
+        const Tally *tally = &scene->interactions->tallies.items[number];
+        if (is_needed[number] && tally->kind == TALLY_TOTAL)
+            summands[number] = program_compile(arena, scene->graph, &tally->summand, 1, 0);
+        mark_tallies(scene, summands[number], is_needed);
+    }
+    for (int number = 0; number < count; number++)
+        if (is_needed[number])
+            LIST_PUSH(arena, course->tallies, (NeededTally){number, summands[number]});
+}
+
+void observer_plan(Arena *arena, Course *course)
+{
+    const Model *model = course->model;
+    Columns columns = course->options->columns;
+    Node *nodes = ARENA_NEW(arena, Node, columns.count);
+    for (int column = 0; column < columns.count; column++)
+        nodes[column] = columns.items[column].node;
+    course->columns = program_compile(arena, model->scene.graph, nodes, columns.count, 0);
+    find_tallies(arena, course);
+    course->has_census = course->tallies.count || (model->scene.interactions->bonds.count &&
+                                                   reads_dynamics(&model->scene, course->columns));
+    bool leaves_rows = course->sink->event && !course->sink->events_omit_columns;
+    FOR_EACH (trigger, model->triggers)
+        leaves_rows |= trigger->stops;
+    FOR_EACH (group, model->groups)
+        leaves_rows |= group->least_lifetime < INFINITY;
+    course->may_replay = course->has_census && leaves_rows;
+}
+
+/* Gives each outcome that the program reads a column. */
+static void provide_for(Observer *observer, const Program *program)
+{
+    const Scene *scene = observer->tile->world->scene;
+    observer->needs_dynamics |= reads_dynamics(scene, program);
+    for (int index = 0; index < program->input_count; index++) {
+        int input = program->inputs[index];
+        if (is_tally(scene, input) && !observer->inputs[input])
+            observer->inputs[input] = tile_new_column(observer->tile);
+        else if (!is_tally(scene, input))
+            observer->lowest_input = (int)lesser_whole(
+                observer->lowest_input, greater_whole(input - 2, tally_input(scene, 0) + 1));
+    }
+}
+
+static void provide_for_tallies(Observer *observer, const Course *course)
+{
+    Tile *tile = observer->tile;
+    const Scene *scene = tile->world->scene;
+    observer->summands = ARENA_NEW(tile->arena, Machine, course->tallies.count);
+    for (int index = course->tallies.count - 1; index >= 0; index--) {
+        NeededTally needed = course->tallies.items[index];
+        const Tally *tally = &scene->interactions->tallies.items[needed.number];
+        if (needed.summand) {
+            observer->summands[index] = machine_create(tile->arena, needed.summand, tile->capacity);
+            provide_for(observer, needed.summand);
+        }
+        if (!tile->coupling || (tally->kind != TALLY_TENSION && tally->kind != TALLY_PAIR_ENERGY))
+            continue;
+        if (!observer->tensions) {
+            observer->tensions = ARENA_NEW(tile->arena, double *, scene->interactions->links.count);
+            observer->energies = tile_new_column(tile);
+        }
+        *(tally->kind == TALLY_TENSION ? &observer->tensions[tally->number] : &observer->energies) =
+            observer->inputs[tally_input(scene, needed.number)];
+        observer->needs_dynamics = true;
+    }
+}
+
+Observer *observer_create(Arena *arena, const Course *course, const World *world,
+                          const Roster *roster, int capacity)
+{
     Observer *observer = ARENA_NEW(arena, Observer, 1);
     Tile *tile = observer->tile = tile_create(
         arena, world, world->live, (Resolution){course->plan.dt, course->plan.tolerance}, capacity);
-    observer->machine = machine_create(arena, columns, capacity);
+    if (course->has_census)
+        coupling_attach(tile, roster);
+    observer->machine = machine_create(arena, course->columns, capacity);
     observer->values = (const double *const *)observer->machine.outputs;
-    int lowest = OUTCOME_ACCELERATION;
-    for (int index = 0; index < columns->input_count; index++) {
-        observer->needs_dynamics |= columns->inputs[index] < OUTCOME_STEP;
-        lowest = (int)lesser_whole(lowest, columns->inputs[index] - 2);
-    }
+    int lowest = tally_input(
+        world->scene,
+        course->tallies.count ? course->tallies.items[course->tallies.count - 1].number : 0);
     observer->inputs = ARENA_NEW(arena, double *, world->field_count - lowest) - lowest;
-    for (int input = lowest; input < world->field_count; input++)
+    observer->lowest_input = OUTCOME_ACCELERATION;
+    provide_for(observer, course->columns);
+    provide_for_tallies(observer, course);
+    for (int input = observer->lowest_input; input < world->field_count; input++)
         observer->inputs[input] = input < 0 ? tile_new_column(tile) : tile->columns[input];
-    observer->lowest_input = lowest;
-    observer->needs_record = observer->needs_dynamics;
-    if (world->mass_law && program_reads(columns, world->scene->varying_mass_field)) {
+    observer->needs_record = observer->needs_dynamics || course->has_census;
+    if (world->mass_law &&
+        (course->has_census || program_reads(course->columns, world->scene->varying_mass_field))) {
         observer->mass_law = machine_create(arena, world->mass_law, capacity);
         observer->needs_record = true;
     }
@@ -81,7 +181,12 @@ static void measure_dynamics(Observer *observer)
                 tile->columns[guard->input][lane] = NAN;
     tile->acceleration = outcome_vectors(observer, OUTCOME_ACCELERATION);
     dynamics_prepare(tile);
+    coupling_hold(tile);
     dynamics_evaluate(tile);
+    if (observer->tensions) {
+        tile_fill(tile, observer->energies, 0);
+        pairs_observe(tile->coupling, observer->energies, observer->tensions);
+    }
     measure_contact(tile, observer->inputs);
     FOR_EACH (own, world->forces) {
         int first = outcome_of_force((int)(own->force - world->scene->forces.items));
@@ -95,22 +200,11 @@ static void measure_dynamics(Observer *observer)
     }
 }
 
-VECTORISED static bool observer_is_finite(const Observer *observer)
-{
-    LaneFlag has_fault = 0;
-    for (int column = 0; column < observer->machine.program->output_count; column++) {
-        const double *values = observer->values[column];
-        FOR_LANES (lane, observer->tile->count)
-            has_fault |= !(fabs(values[lane]) < INFINITY);
-    }
-    return !has_fault;
-}
-
-bool observer_measure(Observer *observer, int64_t step)
+void observer_evaluate(Observer *observer, int64_t step)
 {
     Tile *tile = observer->tile;
     tile_fill(tile, observer->inputs[OUTCOME_STEP], (double)step);
-    if (observer->needs_dynamics)
+    if (observer->needs_dynamics && tile->count)
         measure_dynamics(observer);
     /* These programs were compiled with nothing marked as varying, so this runs all of each. */
     if (observer->mass_law.program) {
@@ -118,6 +212,9 @@ bool observer_measure(Observer *observer, int64_t step)
         tile_copy(tile, tile->columns[tile->world->scene->varying_mass_field],
                   observer->mass_law.outputs[0]);
     }
-    machine_prepare(&observer->machine, observer->inputs, tile->count);
-    return observer_is_finite(observer);
+}
+
+void observer_conclude(Observer *observer)
+{
+    machine_prepare(&observer->machine, observer->inputs, observer->tile->count);
 }

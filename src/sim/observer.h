@@ -7,13 +7,20 @@
 typedef struct {
     Tile *tile;
     Machine machine, mass_law;
-    double **inputs; /* The tile's columns, with those of the outcomes below them. */
-    int lowest_input;
+    Machine *summands; /* By the course's tally, for those that are totals. */
+    double **inputs;   /* The tile's columns, with those of the outcomes below them. */
+    int lowest_input;  /* Of the forces' own vectors. */
+    double *energies,
+        **tensions; /* Where the pairs' tallies go; by link. NULL if none is needed. */
     bool needs_dynamics, needs_record;
     const double *const *values; /* By column, then by lane. */
 } Observer;
 
-Observer *observer_create(Arena *arena, const Course *course, const World *world, int capacity);
+/* Compiles the course's columns, and finds out whether they need a census. */
+void observer_plan(Arena *arena, Course *course);
+
+Observer *observer_create(Arena *arena, const Course *course, const World *world,
+                          const Roster *roster, int capacity);
 
 /* Takes these lanes of `source`, in this order. */
 void observer_take_lanes(Observer *observer, const Tile *source, const int *lanes,
@@ -22,5 +29,8 @@ void observer_take_lanes(Observer *observer, const Tile *source, const int *lane
 /* Takes one body. */
 void observer_take_record(Observer *observer, const double *record);
 
-/* Sets `values`. Returns whether all are finite. */
-bool observer_measure(Observer *observer, int64_t step);
+/* Works out all inputs of the columns but the totals and the sightings. */
+void observer_evaluate(Observer *observer, int64_t step);
+
+/* Then sets `values`. */
+void observer_conclude(Observer *observer);

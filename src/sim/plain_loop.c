@@ -38,6 +38,10 @@ static void resolve(Loop *loop, int lane, Interval step, bool is_over)
     instant->step_start =
         (Point){step.start, vec3_load(stepper->position, lane), vec3_load(stepper->velocity, lane),
                 .acceleration = vec3_load(stepper->acceleration, lane)};
+    if (loop->sighted_record)
+        FOR_EACH (field, loop->world->coupled_fields)
+            loop->sighted_record[*field] = loop->sighted_columns[*field][lane];
+    instant->sighted_at_start = loop->sighted_record;
     instant->step_lags = loop->course->model->integrator->new_velocity_share < 1;
     if (is_finite(stepper->tile, lane)) {
         instant_resolve(instant, OCCASION_ACTIVE);
@@ -47,6 +51,20 @@ static void resolve(Loop *loop, int lane, Interval step, bool is_over)
                                 "its position or velocity is no longer finite");
     }
     loop_end_instant(loop, lane, is_over);
+}
+
+/* An equality is looked for along the step, so it needs the other bodies at its start too. */
+static void keep_sightings(Loop *loop)
+{
+    const Tile *tile = loop->stepper->tile;
+    if (!loop->sighted_record) {
+        loop->sighted_record = ARENA_NEW(tile->arena, double, loop->world->field_count);
+        loop->sighted_columns = ARENA_NEW(tile->arena, double *, loop->world->field_count);
+        FOR_EACH (field, loop->world->coupled_fields)
+            loop->sighted_columns[*field] = tile_new_column(tile);
+    }
+    FOR_EACH (field, loop->world->coupled_fields)
+        tile_copy(tile, loop->sighted_columns[*field], tile->columns[*field]);
 }
 
 /* Returns whether a body is gone. */
@@ -63,6 +81,8 @@ static bool take_step(Loop *loop, int64_t number, Interval step, bool may_end)
     if (tile->overshoots && !loop->has_warned && loop->witness.warn)
         loop->has_warned = loop->witness.warn(loop->witness.listener.context, stepper,
                                               loop->clock.member, number, step.start);
+    if (world->equalities.count && world->kind.sightings.count)
+        keep_sightings(loop);
     bool has_failure = plain_step(loop->course->model->integrator, stepper, step), is_gone = false;
     if (!has_failure && !may_end && world->active.first == world->active.end &&
         !world->watches.count)
@@ -78,7 +98,9 @@ static bool take_step(Loop *loop, int64_t number, Interval step, bool may_end)
         resolve(loop, lane, step, is_over);
         is_gone |= loop->clock.step[lane] == INFINITY;
     }
-    return is_gone;
+    if (world->kind.is_coupled)
+        islands_settle(loop, number, step.end);
+    return is_gone || loop->has_lost;
 }
 
 void loop_advance_plainly(Loop *loop)

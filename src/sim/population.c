@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/number.h"
+#include "sim/roster.h"
 
 #include <float.h>
 #include <stdlib.h>
@@ -20,7 +21,7 @@ static void add_record(Population *population, BodyId body, double birth)
     model_bind(course->model, course->options->runs[body.run], record);
     record[FIELD_RUN] = body.run;
     record[FIELD_GROUP] = body.group;
-    record[FIELD_ISLAND] = body.run;
+    record[FIELD_ISLAND] = roster_island(course, body);
     record[FIELD_INDEX] = (double)body.index;
     record[FIELD_BIRTH] = birth;
     record[FIELD_MODE] = RECORD_UNBORN;
@@ -121,6 +122,25 @@ bool population_add_birth(Population *population, Error *error)
     for (int place = (population->bracket_width + number) / 2; place > 0; place /= 2)
         play_match(population->bracket, place);
     return true;
+}
+
+/* A counting sort, which keeps each run's bodies in their order. */
+void population_sort_by_run(Population *population)
+{
+    int field_count = population->course->model->field_count,
+        run_count = population->course->options->run_count;
+    int64_t *starts = memory_allocate(run_count + 1, sizeof *starts);
+    double *sorted = memory_resize(NULL, population->capacity, field_count * sizeof *sorted);
+    for (int64_t index = 0; index < population->count; index++)
+        starts[population_run(population, index) + 1]++;
+    for (int run = 0; run < run_count; run++)
+        starts[run + 1] += starts[run];
+    for (int64_t index = 0; index < population->count; index++)
+        memcpy(sorted + starts[population_run(population, index)]++ * field_count,
+               population->records + index * field_count, field_count * sizeof *sorted);
+    free(population->records);
+    free(starts);
+    population->records = sorted;
 }
 
 void population_compact(Population *population)

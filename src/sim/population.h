@@ -32,6 +32,14 @@ int64_t population_next_birth(const Population *population);
 /* Adds that body to each run, unborn. Fails at the limit of bodies alive. */
 bool population_add_birth(Population *population, Error *error);
 
+static inline int population_run(const Population *population, int64_t index)
+{
+    return (int)population->records[index * population->course->model->field_count + FIELD_RUN];
+}
+
+/* Puts the bodies of each run together. */
+void population_sort_by_run(Population *population);
+
 /* Closes the gaps that ended bodies have left. */
 void population_compact(Population *population);
 

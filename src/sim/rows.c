@@ -3,15 +3,12 @@
 
 #include <stdlib.h>
 
-/* The rows of one step, in the order of the members. */
+/* The rows of one step, in the order of the members. They are in the worker's scratch. */
 typedef struct {
     int64_t step;
     double time;
     int count;
-    int members[TILE_LANES];
-    double times[TILE_LANES];
-    BodyId bodies[TILE_LANES];
-    const char *ended_by[TILE_LANES];
+    bool is_due; /* All the bodies are on this step's row. */
 } Chosen;
 
 static void choose(const Worker *worker, int index, Chosen *chosen)
@@ -20,52 +17,79 @@ static void choose(const Worker *worker, int index, Chosen *chosen)
     const Plan *plan = &worker->course->plan;
     if (member->lane < 0 || !member->is_written || member->has_failed)
         return;
-    chosen->members[chosen->count] = index;
-    chosen->times[chosen->count] = member->has_ended ? member->end_time : chosen->time;
-    chosen->bodies[chosen->count] = member->id;
-    chosen->ended_by[chosen->count++] =
+    worker->chosen[chosen->count] = index;
+    worker->row_times[chosen->count] = member->has_ended ? member->end_time : chosen->time;
+    worker->row_bodies[chosen->count] = member->id;
+    worker->row_endings[chosen->count++] =
         member->has_ended || chosen->step < plan->steps ? member->ended_by : "duration";
 }
 
-/* Measures the rows of one crew, and sets `rows` to their places. Returns whether all are finite.
- */
-static bool measure_crew(const Worker *worker, const Crew *crew, const Chosen *chosen, int *rows,
-                         int *count)
+/* Measures the rows of one crew, and notes their places in `rows`. Returns their number. */
+static int measure_crew(const Worker *worker, const Crew *crew, const Chosen *chosen)
 {
-    int lanes[TILE_LANES];
-    double times[TILE_LANES];
-    *count = 0;
+    int count = 0;
     for (int row = 0; row < chosen->count; row++) {
-        const Member *member = &worker->members[chosen->members[row]];
-        rows[*count] = row;
-        lanes[*count] = member->lane;
-        times[*count] = chosen->times[row];
-        *count += member->crew == crew;
+        const Member *member = &worker->members[worker->chosen[row]];
+        worker->rows[count] = row;
+        worker->lanes[count] = member->lane;
+        worker->times[count] = worker->row_times[row];
+        count += member->crew == crew;
     }
-    if (!*count)
-        return true;
-    observer_take_lanes(crew->row_observer, crew->loop->stepper->tile, lanes, times, *count);
-    return observer_measure(crew->row_observer, chosen->step);
+    if (!count)
+        return 0;
+    observer_take_lanes(crew->row_observer, crew->loop->stepper->tile, worker->lanes, worker->times,
+                        count);
+    observer_evaluate(crew->row_observer, chosen->step);
+    observer_conclude(crew->row_observer);
+    return count;
 }
 
-/* Returns the columns' values, and sets whether all are finite. */
-static const double *const *measure(const Worker *worker, const Chosen *chosen, bool *is_finite)
+/* Returns the columns' values. */
+static const double *const *measure_apart(const Worker *worker, const Chosen *chosen)
 {
-    *is_finite = true;
     for (int index = 0; index < worker->crew_count; index++) {
         const Crew *crew = worker->batch_crews[index];
-        int rows[TILE_LANES], count;
-        *is_finite &= measure_crew(worker, crew, chosen, rows, &count);
+        int count = measure_crew(worker, crew, chosen);
         if (count == chosen->count)
             return crew->row_observer->values;
         for (int column = 0; count && column < worker->course->options->columns.count; column++)
             for (int lane = 0; lane < count; lane++)
-                worker->row_values[column][rows[lane]] = crew->row_observer->values[column][lane];
+                worker->row_values[column][worker->rows[lane]] =
+                    crew->row_observer->values[column][lane];
     }
     return (const double *const *)worker->row_values;
 }
 
-/* Fails the bodies that have such a value, and takes their rows out. */
+static const double *const *measure_together(Worker *worker, const Chosen *chosen)
+{
+    if (chosen->is_due)
+        census_take(worker, chosen->step);
+    for (int row = 0; row < chosen->count; row++) {
+        const Member *member = &worker->members[worker->chosen[row]];
+        if (!chosen->is_due || worker->row_times[row] < chosen->time) {
+            Tile *tile = member->crew->loop->stepper->tile;
+            tile_read(tile, member->lane, tile->record);
+            tile->record[FIELD_TIME] = member->end_time;
+            member = census_replay(worker, worker->chosen[row], chosen->step, tile->record);
+        }
+        for (int column = 0; column < worker->course->options->columns.count; column++)
+            worker->row_values[column][row] = census_value(member, column);
+    }
+    return (const double *const *)worker->row_values;
+}
+
+VECTORISED static bool rows_are_finite(const double *const *values, int column_count, int count)
+{
+    LaneFlag has_fault = 0;
+    for (int column = 0; column < column_count; column++) {
+        const double *own = values[column];
+        FOR_LANES (lane, count)
+            has_fault |= !(fabs(own[lane]) < INFINITY);
+    }
+    return !has_fault;
+}
+
+/* Fails the bodies that have a value which is not finite, and takes their rows out. */
 static void fail_non_finite(Worker *worker, Chosen *chosen, const double *const *values)
 {
     const Columns *columns = &worker->course->options->columns;
@@ -77,13 +101,14 @@ static void fail_non_finite(Worker *worker, Chosen *chosen, const double *const 
             Error error;
             error_set(&error, ERROR_SIMULATION, "the column \"%s\" is not a finite number",
                       columns->items[column].label);
-            happenings_fail(worker, chosen->members[row], chosen->step, chosen->times[row], error);
+            happenings_fail(worker, worker->chosen[row], chosen->step, worker->row_times[row],
+                            error);
             break;
         }
     }
     chosen->count = 0;
     for (int row = 0; row < count; row++)
-        choose(worker, chosen->members[row], chosen);
+        choose(worker, worker->chosen[row], chosen);
 }
 
 /* For a sink that takes rows one by one: each is a Row, with its values after it. */
@@ -106,15 +131,16 @@ static void write_chosen(Worker *worker, Chosen *chosen)
     Batch *batch = worker->batch;
     if (!chosen->count)
         return;
-    bool is_finite;
-    const double *const *values = measure(worker, chosen, &is_finite);
-    if (!is_finite && !course->options->allows_non_finite) {
+    const double *const *values =
+        course->has_census ? measure_together(worker, chosen) : measure_apart(worker, chosen);
+    if (!course->options->allows_non_finite &&
+        !rows_are_finite(values, course->options->columns.count, chosen->count)) {
         fail_non_finite(worker, chosen, values);
         write_chosen(worker, chosen);
         return;
     }
-    Rows rows = {chosen->step,   chosen->count,    chosen->times,
-                 chosen->bodies, chosen->ended_by, values};
+    Rows rows = {chosen->step,       chosen->count,       worker->row_times,
+                 worker->row_bodies, worker->row_endings, values};
     if (course->sink->encode)
         course->sink->encode(course->sink->context, &rows, &batch->rows);
     else
@@ -122,39 +148,38 @@ static void write_chosen(Worker *worker, Chosen *chosen)
     buffer_append(&batch->segments, &(Segment){chosen->step, batch->rows.size}, sizeof(Segment));
 }
 
-static void start_step(const Worker *worker, Chosen *chosen, int64_t step)
+static Chosen start_step(const Worker *worker, int64_t step, bool is_due)
 {
-    chosen->step = step;
-    chosen->time = plan_time(&worker->course->plan, step);
-    chosen->count = 0;
+    return (Chosen){step, plan_time(&worker->course->plan, step), .is_due = is_due};
 }
 
-static int compare_wholes(const void *a, const void *b)
+static int compare_endings(const void *left, const void *right)
 {
-    return ORDER_OF(*(const int64_t *)a, *(const int64_t *)b);
+    const Ending *a = left, *b = right;
+    return a->step != b->step ? ORDER_OF(a->step, b->step) : ORDER_OF(a->member, b->member);
+}
+
+/* Writes the last rows of the bodies that ended before `end_step`. */
+static void write_endings(Worker *worker, int64_t end_step)
+{
+    int count = worker->ended_count;
+    qsort(worker->ended, count, sizeof *worker->ended, compare_endings);
+    for (int next = 0; next < count && worker->ended[next].step < end_step;) {
+        Chosen chosen = start_step(worker, worker->ended[next].step, false);
+        for (; next < count && worker->ended[next].step == chosen.step; next++)
+            choose(worker, worker->ended[next].member, &chosen);
+        write_chosen(worker, &chosen);
+    }
 }
 
 void rows_write(Worker *worker, int64_t step, bool is_due)
 {
     if (!worker->course->sink->row && !worker->course->sink->encode)
         return;
-    Chosen chosen;
-    int64_t keys[TILE_LANES]; /* By step, and then by member. */
-    int count = 0;
-    for (int index = 0; index < worker->ended_count; index++) {
-        int member = worker->ended[index];
-        if (!is_due || worker->members[member].end_step < step)
-            keys[count++] = worker->members[member].end_step * TILE_LANES + member;
-    }
-    qsort(keys, count, sizeof *keys, compare_wholes);
-    for (int next = 0; next < count; write_chosen(worker, &chosen))
-        for (start_step(worker, &chosen, keys[next] / TILE_LANES);
-             next < count && keys[next] / TILE_LANES == chosen.step; next++)
-            choose(worker, (int)(keys[next] % TILE_LANES), &chosen);
-    if (!is_due)
-        return;
-    start_step(worker, &chosen, step);
-    for (int member = 0; member < worker->born_count; member++)
+    if (worker->ended_count)
+        write_endings(worker, is_due ? step : INT64_MAX);
+    Chosen chosen = start_step(worker, step, true);
+    for (int member = 0; is_due && member < worker->batch->count; member++)
         if (!worker->members[member].has_ended || worker->members[member].end_step == step)
             choose(worker, member, &chosen);
     write_chosen(worker, &chosen);

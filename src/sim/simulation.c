@@ -7,6 +7,7 @@
 #include "base/pool.h"
 #include "sim/delivery.h"
 #include "sim/population.h"
+#include "sim/roster.h"
 #include "sim/worker.h"
 
 #include <stdlib.h>
@@ -53,7 +54,7 @@ static int64_t last_affordable_step(const Simulation *simulation, int64_t first)
 static bool plan_window(Simulation *simulation, int64_t first, int64_t *last)
 {
     Population *population = &simulation->population;
-    int64_t room = population->count + ROW_BUDGET;
+    int64_t old_count = population->count, room = old_count + ROW_BUDGET;
     *last = last_affordable_step(simulation, first);
     for (int64_t step; (step = population_next_birth(population)) <= *last;) {
         if (!population_add_birth(population, simulation->error))
@@ -62,11 +63,27 @@ static bool plan_window(Simulation *simulation, int64_t first, int64_t *last)
             population->count < room ? last_affordable_step(simulation, first) : step;
         *last = greater_whole(step, lesser_whole(*last, affordable));
     }
+    if (simulation->course.is_by_runs && simulation->course.options->run_count > 1 &&
+        population->count > old_count)
+        population_sort_by_run(population);
     return true;
 }
 
-static void share_out(Simulation *simulation, Window *window, int64_t first, int64_t count)
+/* Where a part of the population ends, if it should have about `size` bodies. */
+static int64_t end_of_part(const Simulation *simulation, int64_t first, int64_t size,
+                           int64_t last_end)
 {
+    const Population *population = &simulation->population;
+    int64_t end = lesser_whole(first + size, last_end);
+    while (simulation->course.is_by_runs && end < last_end &&
+           population_run(population, end) == population_run(population, end - 1))
+        end++;
+    return end;
+}
+
+static void share_out(Simulation *simulation, Window *window, int64_t first, int64_t end)
+{
+    int64_t count = end - first;
     /* A few bodies are still shared between the threads, in whole vectors. */
     int thread_count = simulation->course.options->thread_count;
     int64_t size = lesser_whole(TILE_LANES, greater_whole(32, (count / thread_count + 8) / 8 * 8));
@@ -77,10 +94,11 @@ static void share_out(Simulation *simulation, Window *window, int64_t first, int
                (window->batch_count - window->batch_capacity) * sizeof(Batch));
         window->batch_capacity = window->batch_count;
     }
-    for (int index = 0; index < window->batch_count; index++) {
-        Batch *batch = &window->batches[index];
-        batch->first = first + index * size;
-        batch->count = (int)lesser_whole(size, count - index * size);
+    for (window->batch_count = 0; first < end;) {
+        Batch *batch = &window->batches[window->batch_count++];
+        batch->first = first;
+        first = end_of_part(simulation, first, size, end);
+        batch->count = (int)(first - batch->first);
         batch->records =
             simulation->population.records + batch->first * simulation->course.model->field_count;
         batch->has_gaps = false;
@@ -127,14 +145,15 @@ static void run_window(Simulation *simulation, int64_t first_step, int64_t last_
     int64_t count = simulation->population.count;
     int64_t slice = first_step == last_step ? ROW_BUDGET : count;
     bool has_gaps = false;
-    for (int64_t first = 0; first < count && can_go_on(simulation); first += slice) {
+    for (int64_t first = 0, end; first < count && can_go_on(simulation); first = end) {
+        end = end_of_part(simulation, first, slice, count);
         /* The two take turns. */
         Window *window = &simulation->windows[simulation->finished == &simulation->windows[0]];
         simulation->computing = window;
         window->first_step = first_step;
         window->last_step = last_step;
-        window->is_complete = first + slice >= count;
-        share_out(simulation, window, first, lesser_whole(slice, count - first));
+        window->is_complete = end == count;
+        share_out(simulation, window, first, end);
         pool_run(simulation->pool, do_job, simulation,
                  window->batch_count + (simulation->finished != NULL));
         simulation->finished = window;
@@ -161,38 +180,27 @@ static bool run_windows(Simulation *simulation)
     return simulation->is_delivered;
 }
 
-static void count_lanes(Course *course, Arena *arena)
-{
-    const Model *model = course->model;
-    course->lanes_of_kind = ARENA_NEW(arena, int, model->worlds.count);
-    for (int index = 0; index < model->groups.count; index++) {
-        const Group *group = &model->groups.items[index];
-        int64_t count =
-            group->emitter ? TILE_LANES : course->plan.counts[index] * course->options->run_count;
-        course->lanes_of_kind[group->kind] =
-            (int)lesser_whole(TILE_LANES, course->lanes_of_kind[group->kind] + count);
-    }
-    for (int kind = 0; kind < model->worlds.count; kind++) /* In whole vectors. */
-        course->lanes_of_kind[kind] = (course->lanes_of_kind[kind] + 7) / 8 * 8;
-}
-
-static void start(Simulation *simulation, Arena *arena)
+static bool start(Simulation *simulation, Arena *arena)
 {
     Course *course = &simulation->course;
     const SimulationOptions *options = course->options;
-    const Graph *graph = course->model->scene.graph;
-    Node *nodes = ARENA_NEW(arena, Node, options->columns.count);
-    for (int column = 0; column < options->columns.count; column++)
-        nodes[column] = options->columns.items[column].node;
-    course->columns = program_compile(arena, graph, nodes, options->columns.count, 0);
-    course->selects = program_compile(arena, graph, &course->model->selects, 1, 0);
+    const Model *model = course->model;
+    if (!plan_make(arena, model, options->runs[0], &course->plan, simulation->error) ||
+        !roster_make(arena, course, simulation->error))
+        return false;
+    observer_plan(arena, course);
+    course->selects = program_compile(arena, model->scene.graph, &model->selects, 1, 0);
     if (!options->only_last_rows)
         course->every = options->every ? options->every : course->plan.every;
+    course->is_by_runs = course->has_census || model->scene.interactions->bonds.count;
+    /* The threads that the runs leave over share the pairs of each. */
+    course->roster.thread_count =
+        course->islands ? (int)greater_whole(1, options->thread_count / options->run_count) : 1;
     course->earliest_failure = INT64_MAX;
     population_start(&simulation->population, arena, course);
-    count_lanes(course, arena);
     simulation->workers = ARENA_NEW(arena, Worker *, options->thread_count);
     simulation->pool = pool_create(options->thread_count);
+    return true;
 }
 
 static void finish(Simulation *simulation)
@@ -231,9 +239,8 @@ bool simulation_run(const Model *model, const SimulationOptions *options, const 
     Arena arena = {0};
     Simulation simulation = {
         {.model = model, .options = &complete, .sink = sink}, .is_delivered = true, .error = error};
-    bool succeeded = plan_make(&arena, model, complete.runs[0], &simulation.course.plan, error);
+    bool succeeded = start(&simulation, &arena);
     if (succeeded) {
-        start(&simulation, &arena);
         succeeded = run_windows(&simulation);
         finish(&simulation);
     }

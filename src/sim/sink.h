@@ -56,6 +56,7 @@ typedef struct {
     bool (*write)(void *context, const char *bytes, size_t size, Error *error);
     /* Events come in order of time, then body. See LoadOptions.logs_events. */
     bool (*event)(void *context, const Event *event, Error *error);
+    bool events_omit_columns; /* `event` reads none of its row's values. */
     /* With this, a body that fails is reported and dropped, and the others go on. */
     void (*failure)(void *context, BodyId body, const Error *error);
     /* There is at most one warning. It is told as it arises, or kept for later, or both. */

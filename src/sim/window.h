@@ -2,9 +2,18 @@
  * it is in the cache, and leaves what it produced in buffers. Those are then merged in order. */
 #pragma once
 
+#include "dynamics/coupling.h"
 #include "sim/simulation.h"
 
 #include <stdatomic.h>
+
+/* A tally that the columns read. */
+typedef struct {
+    int number;
+    const Program *summand; /* Of a total. */
+} NeededTally;
+
+typedef LIST(NeededTally) NeededTallies;
 
 /* What the threads share. Only `earliest_failure` changes while they work. */
 typedef struct {
@@ -14,7 +23,12 @@ typedef struct {
     Plan plan;
     int64_t every; /* Rows are written at multiples of this; 0 for none. */
     const Program *columns, *selects;
-    int *lanes_of_kind;               /* The most that a batch can have. */
+    Roster roster;
+    const int *islands;               /* See roster.c. */
+    bool has_census;                  /* The columns need all the bodies of a run at once. */
+    bool may_replay;                  /* They may need them between rows. */
+    bool is_by_runs;                  /* A batch holds whole runs. */
+    NeededTallies tallies;            /* In their order. */
     _Atomic int64_t earliest_failure; /* The step. No batch need go past it. */
 } Course;
 

@@ -43,13 +43,13 @@ static bool note_passage(Fit *fit, int point, double time)
 
 typedef struct {
     int first, end;
-} Span;
+} Stretch;
 
-static Span points_between(const Measurements *measurements, double a, double b)
+static Stretch points_between(const Measurements *measurements, double a, double b)
 {
     const double *places = measurements->places;
     double slack = SLACK * fmax(fabs(places[0]), fabs(places[measurements->count - 1]));
-    Span span = {0};
+    Stretch span = {0};
     for (int high = measurements->count; span.first < high;) {
         int middle = span.first + (high - span.first) / 2;
         if (places[middle] < fmin(a, b) - slack)
@@ -70,7 +70,7 @@ static void sample_between(Fit *fit, int row)
     double from = window->places[row], to = window->places[row + 1];
     double start = window->rows[row][window->width - 1],
            end = window->rows[row + 1][window->width - 1];
-    Span span = points_between(fit->measurements, from, to);
+    Stretch span = points_between(fit->measurements, from, to);
     for (int point = span.first; point < span.end; point++) {
         double place = fit->measurements->places[point];
         bool is_new = !isfinite(fit->times[point]);
@@ -106,7 +106,7 @@ void fit_observe(Fit *fit, const Row *row)
         slide_window(fit, row->time, row->values);
     if (fit->interpolates && !is_first)
         return;
-    Span span = points_between(fit->measurements, row->values[0], row->values[0]);
+    Stretch span = points_between(fit->measurements, row->values[0], row->values[0]);
     for (int point = span.first; point < span.end; point++)
         if (note_passage(fit, point, row->time))
             take_values(fit, point, row->values);

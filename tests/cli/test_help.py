@@ -82,8 +82,14 @@ def test_a_key_shows_its_unit_range_and_default():
 
 
 def test_the_columns_and_variables_that_help_names_exist():
-    names = ", ".join(terms(help_on("columns"))).replace("NAME", "push").replace("FORMULA", "1")
-    assert list(run(BALL, "--columns", names)[0]) == names.removesuffix("=1").split(", ")
+    names = ", ".join(terms(help_on("columns")))
+    for word, example in [("NAME", "push"), ("BODY", "body1"), (", ...", ""), ("FORMULA", "1"),
+                          ("total(", "sum=total(")]:
+        names = names.replace(word, example)
+    link = {"name": "push", "type": "spring", "anchor": [0, 0, 9], "bodies": ["body1"],
+            "stiffness": 1}
+    labels = [name.partition("=")[0] for name in names.split(", ")]
+    assert list(run({**BALL, "links": [link]}, "--columns", names)[0]) == labels
     variables = re.search(r"the body (.*?) and its", " ".join(help_on("formulas").split()))[1]
     assert run(BALL, "--columns", "sum=" + variables.replace(",", "+"))[0] == {"sum": 2}
 

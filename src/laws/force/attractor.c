@@ -19,6 +19,21 @@ static const Key keys[] = {
     {0},
 };
 
+Node force_clamp_distance(Graph *graph, Node d, Node min_distance, Node max_distance)
+{
+    return FORMULA(graph,
+                   "min_distance && d < min_distance ? min_distance :"
+                   "max_distance < 1/0 && d > max_distance ? max_distance : d",
+                   d, min_distance, max_distance);
+}
+
+/* Beyond a limit the pull is constant, so the potential goes on along its tangent. */
+Node force_inverse_square_potential(Graph *graph, Node strength, Node d, Node clamped)
+{
+    return FORMULA(graph, "clamped ? strength / clamped * ((d - clamped) / clamped - 1) : 0",
+                   strength, d, clamped);
+}
+
 /* Within its core, of radius c, the pull is a spring of frequency w. A body there that is too slow
  * ever to leave, v^2 + w^2 d^2 < w^2 c^2, is damped critically, and so comes to rest. */
 static Node capture_rate(Scene *scene, const Attractor *given, Node c, Node d)
@@ -38,10 +53,9 @@ static bool prepare(Scene *scene, Force *force, Error *error)
     Attractor given = *FORCE_KEYS(force, Attractor);
     NodeVector inward = nodes_subtract(graph, given.center, scene->body.position);
     Node d = nodes_length(graph, inward);
-    Node clamped = FORMULA(graph,
-                           "min_distance && d < min_distance ? min_distance :"
-                           "max_distance < 1/0 && d > max_distance ? max_distance : d",
-                           d, given.min_distance, given.max_distance);
+    Node clamped = force_clamp_distance(graph, d, given.min_distance, given.max_distance);
+    force->potential = node_multiply(
+        graph, scene->body.mass, force_inverse_square_potential(graph, given.strength, d, clamped));
     /* A pull that kept its size to the very centre would shake a damped body ever faster as it
      * settled there. It fades within a tiny core instead. */
     Node core = node_multiply(graph, graph_constant(graph, ATTRACTOR_CORE), given.min_distance);

@@ -17,7 +17,12 @@ LANE_INLINE Effect effect(GivenForce force, Body body)
 
 FORCE_KERNEL(given_force_kernel, GivenForce, effect)
 
+bool force_add_force(const ForcePass *pass)
+{
+    return given_force_kernel(pass);
+}
+
 const ForceLaw law_of_force = {
     {"force", "A force given as three numbers or formulas.", .keys = keys},
-    .kernel = given_force_kernel,
+    .kernel = force_add_force,
 };

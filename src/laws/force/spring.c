@@ -1,4 +1,5 @@
 /* Hooke's law with a dashpot: F = -(k (d - rest) + c dd/dt) along the line from the anchor. */
+#include "formula/parser.h"
 #include "laws/force.h"
 
 typedef struct {
@@ -42,6 +43,9 @@ static bool prepare(Scene *scene, Force *force, Error *error)
     Node swing = graph_mark_wild(graph, node_divide(graph, moment, nodes_length(graph, offset)));
     Node rate = node_divide(graph, FORCE_VALUE(force, Spring, damping), scene->body.mass);
     force->hazard = node_when(graph, force->weight, node_multiply(graph, rate, swing));
+    Node k = FORCE_VALUE(force, Spring, stiffness), rest = FORCE_VALUE(force, Spring, rest_length);
+    Node d = nodes_length(graph, offset);
+    force->potential = FORMULA(graph, "0.5 * k * (d - rest)^2", k, d, rest);
     return true;
 }
 

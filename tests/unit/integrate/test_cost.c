@@ -6,11 +6,11 @@
 
 enum { STEPS = 120 };
 
-static double evaluations_in(int steps, LoadOptions options, const char *setup, const char *body)
+static double evaluations_in(int steps, const char *setup, const char *body)
 {
     Buffer text = {0};
     buffer_format(&text, "{'dt': '1/60', 'steps': %d, %s, 'bodies': [%s]}", steps, setup, body);
-    Model *model = load_scenario(text.bytes, options);
+    Model *model = load_scenario(text.bytes, (LoadOptions){0});
     int64_t evaluations = 0;
     Error error;
     assert_true(simulation_run(model, &(SimulationOptions){.evaluations = &evaluations}, &(Sink){0},
@@ -22,14 +22,13 @@ static double evaluations_in(int steps, LoadOptions options, const char *setup, 
 
 static double evaluations_a_step(const char *setup, const char *body)
 {
-    return evaluations_in(STEPS, (LoadOptions){0}, setup, body) / STEPS;
+    return evaluations_in(STEPS, setup, body) / STEPS;
 }
 
 /* The same for the steps after those, by when the start has died away. */
 static double evaluations_a_later_step(const char *setup, const char *body)
 {
-    return evaluations_in(2 * STEPS, (LoadOptions){0}, setup, body) / STEPS -
-           evaluations_a_step(setup, body);
+    return evaluations_in(2 * STEPS, setup, body) / STEPS - evaluations_a_step(setup, body);
 }
 
 TEST(stiff_drag_costs_a_few_evaluations_a_step)
@@ -75,8 +74,10 @@ TEST(the_bodies_of_an_island_share_their_substeps)
     const char *both = "{'position': [1, 0, 0]}, {'position': [1, 0, 0], 'mass': 1e6}";
     double alone = evaluations_a_step(setup, light);
     assert_true(evaluations_a_step(setup, both) < 1.2 * alone);
-    assert_true(evaluations_in(STEPS, (LoadOptions){.shares_clock = true}, setup, both) >
-                1.9 * alone * STEPS);
+    const char *linked =
+        "'forces': [{'type': 'spring', 'anchor': [0, 0, 0], 'stiffness': 1e4}], "
+        "'links': [{'type': 'spring', 'bodies': ['body1', 'body2'], 'stiffness': 0, 'length': 0}]";
+    assert_true(evaluations_a_step(linked, both) > 1.9 * alone);
 }
 
 int main(void)

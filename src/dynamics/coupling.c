@@ -1,0 +1,137 @@
+#include "dynamics/coupling.h"
+
+#include "base/memory.h"
+#include "dynamics/pairs.h"
+#include "dynamics/trio.h"
+
+#include <string.h>
+
+/* These say who is in a lane. */
+static const int identities[] = {FIELD_ISLAND, FIELD_GROUP, FIELD_INDEX};
+
+void coupling_attach(Tile *tile, const Roster *roster)
+{
+    if (!tile->world->kind.is_coupled)
+        return;
+    Coupling *coupling = tile->coupling = ARENA_NEW(tile->arena, Coupling, 1);
+    *coupling = (Coupling){tile, roster, .islands = ARENA_NEW(tile->arena, Span, tile->capacity)};
+    for (int index = 0; index < COUNT_OF(identities); index++)
+        coupling->known[index] = tile_new_column(tile);
+    coupling->lists = ARENA_NEW(tile->arena, PairList, tile->world->pairings.count);
+    coupling->works = pairs_create_works(coupling);
+}
+
+static void find_sighted(Coupling *coupling)
+{
+    const World *world = coupling->tile->world;
+    int *lanes = ROOM_RESERVE(coupling->tile->arena, coupling->sighted,
+                              coupling->island_count * world->kind.sightings.count);
+    for (int island = 0; island < coupling->island_count; island++)
+        FOR_EACH (sighting, world->kind.sightings)
+            *lanes++ =
+                coupling_find(coupling, coupling->islands[island],
+                              coupling->roster->firsts[(*sighting)->group] + (*sighting)->index);
+}
+
+static void survey_lanes(Coupling *coupling)
+{
+    const Tile *tile = coupling->tile;
+    coupling->lane_count = tile->count;
+    for (int index = 0; index < COUNT_OF(identities); index++)
+        tile_copy(tile, coupling->known[index], tile->columns[identities[index]]);
+    coupling->island_count = 0;
+    FOR_ISLANDS (island, tile)
+        coupling->islands[coupling->island_count++] = island;
+    find_sighted(coupling);
+    for (int pairing = 0; pairing < tile->world->pairings.count; pairing++)
+        coupling->lists[pairing].is_current = false;
+}
+
+void coupling_prepare(Coupling *coupling)
+{
+    const Tile *tile = coupling->tile;
+    bool is_same = tile->count == coupling->lane_count;
+    for (int index = 0; is_same && index < COUNT_OF(identities); index++)
+        is_same = memcmp(coupling->known[index], tile->columns[identities[index]],
+                         tile->count * sizeof(double)) == 0;
+    if (!is_same)
+        survey_lanes(coupling);
+    for (int pairing = 0; pairing < tile->world->pairings.count; pairing++)
+        coupling->lists[pairing].has_sums = false;
+}
+
+static void fill_island(double *column, Span island, double value)
+{
+    for (int lane = island.first; lane < island.end; lane++)
+        column[lane] = value;
+}
+
+static bool is_tied(const Tile *tile, int lane)
+{
+    const World *world = tile->world;
+    Trio pins = trio_unpack(tile->columns[FIELD_PINS][lane]);
+    bool found = false;
+    for (int index = 0; index < pins.count; index++)
+        found |= graph_reads(world->scene->graph, world->guards.items[pins.items[index]].source,
+                             TRAIT_OTHERS);
+    FOR_EACH (limit, world->limits)
+        found |= tile->columns[limit->limit->state_field][lane] == LIMIT_HELD &&
+                 graph_reads(world->scene->graph, limit->limit->edge, TRAIT_OTHERS);
+    return found;
+}
+
+/* `lane` is that of the sighted body, or -1 if it has ended. */
+static void take_sighting(const Coupling *coupling, Span island, const Sighting *sighting, int lane)
+{
+    const Tile *tile = coupling->tile;
+    const Scene *scene = tile->world->scene;
+    double *const *columns = tile->columns, *const *own = columns + sighting->first_field;
+    const double *remains =
+        roster_remains(coupling->roster, scene, (int)columns[FIELD_RUN][island.first],
+                       (int)(sighting - scene->interactions->sightings.items));
+    FOR_EACH (copy, sighting->copies)
+        fill_island(columns[copy->input], island,
+                    lane < 0 ? remains[copy->field] : columns[copy->field][lane]);
+    fill_island(own[SIGHTED_TIME], island, columns[FIELD_TIME][island.first]);
+    fill_island(own[SIGHTED_IS_ALIVE], island, lane >= 0);
+    fill_island(own[SIGHTED_IS_TIED], island,
+                lane >= 0 && (tile->most_pins || tile->has_limits) && is_tied(tile, lane));
+    if (lane >= 0) /* Its own sliding is no news to it. */
+        own[SIGHTED_IS_TIED][lane] = 0;
+}
+
+void coupling_gather(Coupling *coupling)
+{
+    Tile *tile = coupling->tile;
+    const World *world = tile->world;
+    if (tile->count != coupling->lane_count)
+        survey_lanes(coupling);
+    const int *lanes = coupling->sighted.items;
+    for (int island = 0; world->kind.sightings.count && island < coupling->island_count; island++)
+        FOR_EACH (sighting, world->kind.sightings)
+            take_sighting(coupling, coupling->islands[island], *sighting, *lanes++);
+    for (int index = 0; coupling->holds_next && index < world->held_copies.count; index++)
+        tile_copy(tile, tile->columns[world->held_copies.items[index].input],
+                  tile->columns[world->held_copies.items[index].field]);
+    coupling->holds_next = false;
+    for (int pairing = 0; pairing < world->pairings.count; pairing++)
+        pairs_sum(coupling, pairing);
+}
+
+void coupling_publish(Coupling *coupling, const Vec3s *accelerations)
+{
+    const Tile *tile = coupling->tile;
+    const int *lanes = coupling->sighted.items;
+    for (int island = 0; tile->world->kind.sightings.count && island < coupling->island_count;
+         island++) {
+        FOR_EACH (sighting, tile->world->kind.sightings) {
+            int lane = *lanes++;
+            Vec3 found = accelerations && lane >= 0 ? vec3_load(*accelerations, lane) : (Vec3){0};
+            double parts[3];
+            vec3_write(parts, vec3_is_finite(found) ? found : (Vec3){0});
+            FOR_AXES (axis)
+                fill_island(tile->columns[(*sighting)->first_field + SIGHTED_ACCELERATION + axis],
+                            coupling->islands[island], parts[axis]);
+        }
+    }
+}
