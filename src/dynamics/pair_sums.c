@@ -35,7 +35,7 @@ VECTORISED static void pairs_lower_from_one(const PairWork *work, const double *
     const int64_t first = work->first.target, self = work->first.source - first;
     FOR_LANES (lane, work->count) {
         double old = least[first + lane], value = values[lane];
-        least[first + lane] = (lane != self) & (value < old) ? value : old;
+        least[first + lane] = ((lane != self) & (value < old)) ? value : old;
     }
 }
 

@@ -148,6 +148,16 @@ static void add_to_own(StiffBody *body, const Derivatives *added, double sign)
     }
 }
 
+/* What rounding in one state does to a load. */
+static double noise_of(const Derivatives *block, Vec3 position, Vec3 velocity)
+{
+    double size = 0;
+    FOR_AXES (axis)
+        size += vec3_largest(block->by_position[axis]) * fabs(vec3_part(position, axis)) +
+                vec3_largest(block->by_velocity[axis]) * fabs(vec3_part(velocity, axis));
+    return ROUNDING * size;
+}
+
 static void add_cross(Stiff *stiff, int target, int source, const Derivatives *cross)
 {
     double size = 0;
@@ -199,6 +209,7 @@ static void add_pair_blocks(void *context, PairWork *work)
             cross.by_velocity[axis] = respond(target, vec3_scale(n, by_rate * vec3_part(n, axis)));
         }
         add_to_own(target, &cross, -1);
+        target->noise += noise_of(&cross, vec3_add_scaled(target->start.position, n, d), u);
         add_cross(stiff, pair.target, pair.source, &cross);
     }
 }
@@ -234,6 +245,9 @@ static void differentiate_by_others(Stiff *stiff, Coupling *coupling)
         move_state(stiff, field);
         for (int body = 0; body < stiff->bodies.count; body++) {
             Derivatives cross = differentiate(stiff, field, body);
+            stiff->bodies.items[body].noise +=
+                noise_of(&cross, vec3_load(tile_vectors(tile, field), body),
+                         vec3_load(tile_vectors(tile, field + 3), body));
             add_cross(stiff, body, coupling->sighted.items[index], &cross);
         }
     }
@@ -248,17 +262,15 @@ static void summarise(const Stiff *stiff, int index, double formula_noise)
 {
     const Tile *tile = stiff->tile;
     StiffBody *body = &stiff->bodies.items[index];
-    double size = vec3_largest(vec3_load(tile_root_vectors(tile, ROOT_GRAVITY), index));
     FOR_AXES (axis) {
         body->damping = greater(body->damping, -vec3_part(body->own.by_velocity[axis], axis));
         body->frequency =
             greater(sqrt(-vec3_part(body->own.by_position[axis], axis)), body->frequency);
-        size +=
-            vec3_largest(body->own.by_position[axis]) *
-                fabs(vec3_part(body->start.position, axis)) +
-            vec3_largest(body->own.by_velocity[axis]) * fabs(vec3_part(body->start.velocity, axis));
     }
-    body->noise = isfinite(size + formula_noise) ? ROUNDING * size + formula_noise : 0;
+    double noise = body->noise + formula_noise +
+                   noise_of(&body->own, body->start.position, body->start.velocity) +
+                   tile_slack(vec3_load(tile_root_vectors(tile, ROOT_GRAVITY), index));
+    body->noise = isfinite(noise) ? noise : 0;
     /* Friction turns a slide at the rate grip / speed, which lasts only if the slide stays slow. */
     if (tile->columns[FIELD_MODE][index] == MODE_SLIDING &&
         tile->grip[index] > 8 * vec3_largest(body->start.acceleration))

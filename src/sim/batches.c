@@ -24,8 +24,16 @@ static Worker *create_one(Course *course)
     return worker;
 }
 
+static void ignore_failure(void *context, BodyId body, const Error *error)
+{
+    (void)context;
+    (void)body;
+    (void)error;
+}
+
 Worker *worker_create(Course *course)
 {
+    static const Sink deaf = {.failure = ignore_failure};
     Worker *worker = create_one(course);
     if (course->roster.thread_count > 1)
         worker->roster.pool = pool_create(course->roster.thread_count);
@@ -34,7 +42,8 @@ Worker *worker_create(Course *course)
     Replay *replay = worker->replay = ARENA_NEW(&worker->arena, Replay, 1);
     replay->course = (Course){course->model,
                               course->options,
-                              .plan = course->plan,
+                              &deaf,
+                              course->plan,
                               .columns = course->columns,
                               .selects = course->selects,
                               .roster = worker->roster,

@@ -108,13 +108,6 @@ void census_take(Worker *worker, int64_t step)
     take_census(worker, step, time, time);
 }
 
-static void ignore_failure(void *context, BodyId body, const Error *error)
-{
-    (void)context;
-    (void)body;
-    (void)error;
-}
-
 /* Copies the member's run from the snapshot, as run 0. Returns the member's place in the copy. */
 static int copy_run(const Worker *worker, int member, Replay *replay)
 {
@@ -146,9 +139,7 @@ static int copy_run(const Worker *worker, int member, Replay *replay)
 
 const Member *census_replay(Worker *worker, int member, int64_t step, const double *record)
 {
-    static const Sink deaf = {.failure = ignore_failure};
     Replay *replay = worker->replay;
-    replay->course.sink = &deaf;
     replay->course.plan.end = record[FIELD_TIME];
     replay->course.plan.steps = step;
     int place = copy_run(worker, member, replay);
