@@ -86,7 +86,7 @@ static void add_test(Judge *judge, int number, const double *record)
 static void add_input_columns(Judge *judge)
 {
     const Model *model = judge->model;
-    int outcome_count = -outcome_of_force(model->scene.forces.count - 1);
+    int outcome_count = -tally_input(&model->scene, model->scene.interactions->tallies.count - 1);
     int input_count = outcome_count + model->field_count;
     judge->column_of = ARENA_NEW(&judge->arena, int, input_count) + outcome_count;
     judge->inputs = ARENA_NEW(&judge->arena, double, input_count) + outcome_count;

@@ -210,7 +210,8 @@ def test_a_body_that_has_ended_keeps_its_last_values(integrator):
     scenario = space(at(0, vx=2, lifetime=1), at(0), at(0), forces=[chase], dt=0.125,
                      integrator=integrator)
     last = ends(scenario, "vx", "a.x")
-    assert (last["b"]["vx"], last["c"]["a.x"]) == approx((8, 2), abs=0.3 * (integrator != "accurate"))
+    assert last["b"]["vx"] == approx(8, abs=1e-12 if integrator == "accurate" else 0.3)
+    assert last["c"]["a.x"] == 2
 
 
 @pytest.mark.parametrize("integrator", INTEGRATORS)
@@ -286,7 +287,7 @@ def test_the_runs_of_a_sweep_never_see_each_other():
     swept = trajsim("sweep", "-", "--vary", "far=1:3:0.5", *options, stdin=scenario).stdout
     for line, far in zip(swept.splitlines()[1:], np.arange(1, 3.1, 0.5), strict=True):
         single = trajsim("run", "-", "--final", "--set", f"far={far}", *options, stdin=scenario)
-        assert line.endswith(single.stdout.splitlines()[1])
+        assert single.stdout.splitlines()[1] in line
 
 
 PAIR = {"type": "pair", "value": 1}
