@@ -88,6 +88,7 @@ static inline Span tile_island(const Tile *tile, int first)
     for (Span island = tile_island(tile, 0); (island).first < (tile)->count;                       \
          (island) = tile_island(tile, (island).end))
 
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): it declares `lane`. */
 #define FOR_SPAN(lane, span) for (int lane = (span).first; (lane) < (span).end; (lane)++)
 
 /* Gives all lanes of an island the least of their values, or the greatest. */

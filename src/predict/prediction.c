@@ -152,7 +152,8 @@ const Program *prediction_columns(Arena *arena, const Model *model, Error *error
             if (own->inputs[index] >= OUTCOME_ACCELERATION)
                 continue;
             error_set(error, ERROR_INPUT,
-                      "the column \"%s\" reads a single force, which predict does not write; "
+                      "the column \"%s\" reads a single force or other bodies, which predict does "
+                      "not write; "
                       "choose others with --columns",
                       column->label);
             return NULL;
