@@ -20,6 +20,10 @@ class Failure(Exception):
     """A workload did not run as it should, so its time would mean nothing."""
 
 
+class Skipped(Exception):
+    """A workload needs a peer that is not installed."""
+
+
 def output_of(command: Command) -> str:
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     if done.returncode:

@@ -3,13 +3,13 @@
 import re
 import shutil
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 
-from measure import (EULER, STATE, TOLERANCE, Bench, Command, Section, figure, milliseconds,
-                     output_of, process)
+from measure import (EULER, STATE, TOLERANCE, Bench, Command, Section, Skipped, figure,
+                     milliseconds, output_of, process)
 
 FOLDER = Path(__file__).resolve().parent / "peers"
 ONE_THREAD = ["env", "OMP_NUM_THREADS=1", "OPENBLAS_NUM_THREADS=1"]
@@ -18,17 +18,27 @@ ONE_THREAD = ["env", "OMP_NUM_THREADS=1", "OPENBLAS_NUM_THREADS=1"]
 Peer = Callable[[Path], tuple[float, str]]
 
 
-def run_python(module: str, method: str, steps: int, final: Path) -> tuple[float, str]:
+def require_module(module: str) -> None:
+    if not find_spec(module):
+        raise Skipped(f"this Python has no {module}")
+
+
+def require_lammps() -> None:
+    if not shutil.which("lmp"):
+        raise Skipped("LAMMPS's lmp is not on the PATH")
+
+
+def run_python(module: str, arguments: Sequence[object], final: Path) -> tuple[float, str]:
     script = str(FOLDER / f"with_{module}.py")
-    lines = output_of([*ONE_THREAD, sys.executable, script, method, str(steps), str(final)])
+    lines = output_of([*ONE_THREAD, sys.executable, script, *map(str, arguments), str(final)])
     seconds, name = lines.splitlines()
     return float(seconds), name
 
 
-def run_lammps(final: Path) -> tuple[float, str]:
+def run_lammps(script: str, final: Path) -> tuple[float, str]:
     dump = final.with_suffix(".txt")
     log = output_of([*ONE_THREAD, "lmp", "-nocite", "-log", "none",
-                     "-in", str(FOLDER / "linear.lammps"), "-var", "final", str(dump)])
+                     "-in", str(FOLDER / script), "-var", "final", str(dump)])
     final.write_text(dump.read_text().split("ITEM: ATOMS ")[1].replace(" ", ","))
     [seconds], [name] = re.findall(r"Loop time of (\S+)", log), re.findall(r"LAMMPS \(.*\)", log)
     return float(seconds), name
@@ -43,17 +53,15 @@ def compare(bench: Bench, ours: Command, peer: Peer) -> list[str]:
 
 
 def against_python(module: str, method: str, steps: int, options: str, bench: Bench) -> list[str]:
-    if not find_spec(module):
-        return [f"skipped: this Python has no {module}"]
+    require_module(module)
     ours = bench.trajsim("run", "ensemble.json", f"{options} --final --columns {STATE}")
-    return compare(bench, ours, partial(run_python, module, method, steps))
+    return compare(bench, ours, partial(run_python, module, [method, steps]))
 
 
 def against_lammps(bench: Bench) -> list[str]:
-    if not shutil.which("lmp"):
-        return ["skipped: LAMMPS's lmp is not on the PATH"]
+    require_lammps()
     ours = bench.trajsim("run", "linear.json", f"{EULER} --final --columns x,y,z")
-    return compare(bench, ours, run_lammps)
+    return compare(bench, ours, partial(run_lammps, "linear.lammps"))
 
 
 PEERS = Section(

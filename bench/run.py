@@ -11,20 +11,29 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from everyday import EVERYDAY, SUBNORMAL
-from measure import Bench, Failure, Section, output_of
+from interaction import INTERACTION
+from measure import Bench, Failure, Section, Skipped, output_of
 from release import RELEASE
 from rivals import PEERS
 from scaling import SCALING
 from targets import BASELINE, SWEEP, THREADS
 
-SECTIONS = [BASELINE, RELEASE, THREADS, SWEEP, EVERYDAY, SUBNORMAL, SCALING, PEERS]
+SECTIONS = [BASELINE, RELEASE, THREADS, SWEEP, EVERYDAY, SUBNORMAL, SCALING, PEERS, INTERACTION]
+INSTALLING_PEERS = """\
+A workload is skipped if its peer is missing. LAMMPS comes from Debian, and the others from
+conda-forge, whose numba vectorises:
+  scripts/setup.sh bench
+  micromamba create --prefix "$HOME/peers" --channel conda-forge numba rebound scipy
+  make bench PYTHON="$HOME/peers/bin/python"
+"""
 
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter,
         epilog="sections and their workloads:\n" + "\n".join(
-            f"  {section.name}: {' '.join(section.workloads)}" for section in SECTIONS))
+            f"  {section.name}: {' '.join(section.workloads)}" for section in SECTIONS
+        ) + f"\n\n{INSTALLING_PEERS}")
     parser.add_argument("names", nargs="*", metavar="NAME",
                         help="a section or a workload (default: all)")
     parser.add_argument("--build", type=Path, default=Path("build"),
@@ -72,6 +81,8 @@ def report(section: Section, workloads: list[str], bench: Bench) -> bool:
     for name in workloads:
         try:
             cells = section.workloads[name](bench)
+        except Skipped as reason:
+            cells = [f"skipped: {reason}"]
         except (Failure, OSError, subprocess.CalledProcessError) as failure:
             print(f"{name}: {failure}", file=sys.stderr)
             cells, passed = ["failed"], False
