@@ -101,6 +101,14 @@ size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t room, unsigne
         "\"t==1\"",
         "\"speed^2\"",
         "\"normal(1,1)\"",
+        "\"distance\"",
+        "\"1/distance\"",
+        "\"distance_rate\"",
+        "\"other.mass\"",
+        "\"body1.x\"",
+        "\"body1.distance\"",
+        "\"total(mass)\"",
+        "\"total_energy\"",
     };
     const char *value = values[random_mix(seed, 0) % COUNT_OF(values)];
     size_t start = size ? random_mix(seed, 1) % size : 0, length = strlen(value);
