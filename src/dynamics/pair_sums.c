@@ -17,6 +17,22 @@ VECTORISED static void pairs_add_from_one(const PairWork *work, const double *pu
     }
 }
 
+/* The same bits as the general way. In one loop, all else is done while the root and the quotient
+ * are awaited. */
+VECTORISED static void pairs_add_inverse_squares(const PairWork *work, const double *strengths,
+                                                 const Vec3s *totals)
+{
+    const Vec3s places = tile_vectors(work->coupling->tile, FIELD_POSITION), sums = *totals;
+    const Vec3 source = vec3_load(places, work->first.source);
+    const int64_t first = work->first.target;
+    FOR_LANES (lane, work->count) {
+        Vec3 offset = vec3_sub(source, vec3_load(places, first + lane));
+        double d = vec3_length(offset), pull = strengths[lane] / (d * d * d);
+        vec3_store(sums, first + lane,
+                   vec3_add_scaled(vec3_load(sums, first + lane), offset, d != 0 ? pull : 0));
+    }
+}
+
 static void add_listed(const PairWork *work, const double *pulls, Vec3s sums)
 {
     for (int lane = 0; lane < work->count;) {
@@ -52,6 +68,10 @@ static void add_pulls(void *context, PairWork *work)
     const Tile *tile = context;
     const WorldPairing *pairing = work->pairing;
     Vec3s sums = tile_vectors(tile, pairing->force->pairing->sum_field);
+    if (!work->listed && pairing->programs[PAIR_STRENGTH].program) {
+        pairs_add_inverse_squares(work, pairs_run(work, tile->columns, PAIR_STRENGTH)[0], &sums);
+        return;
+    }
     pairs_measure(work, tile->columns);
     double *const *outputs = pairs_run(work, tile->columns, PAIR_PULL);
     if (work->listed)

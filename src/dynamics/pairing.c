@@ -177,10 +177,29 @@ static Node over_distance(const Compiler *compiler, Node tension)
 {
     Graph *graph = compiler->graph;
     GraphNode source = graph->nodes[tension];
+    if (source.operation == OP_NEGATE && graph->nodes[source.operands[0]].operation == OP_DIVIDE) {
+        source = graph->nodes[source.operands[0]];
+        source.operands[0] = node_negate(graph, source.operands[0]);
+    }
     if (source.operation != OP_DIVIDE)
         return node_divide(graph, tension, compiler->distance);
     return node_divide(graph, source.operands[0],
                        node_multiply(graph, source.operands[1], compiler->distance));
+}
+
+/* Gravitation and Coulomb's law are worth a loop of their own. */
+static PairProgram compile_strength(const Compiler *compiler, Node pull)
+{
+    Graph *graph = compiler->graph;
+    GraphNode source = graph->nodes[pull];
+    Node cube = node_multiply(graph, node_power(graph, compiler->distance, 2), compiler->distance);
+    if (source.operation != OP_DIVIDE || source.operands[1] != cube || compiler->margins.count)
+        return (PairProgram){0};
+    PairProgram strength = compile(compiler, source.operands[0], (NodeList){0});
+    for (int index = 0; index < strength.program->input_count; index++)
+        if (strength.inputs[index] & INPUT_OF_PAIR)
+            return (PairProgram){0};
+    return strength;
 }
 
 WorldPairing pairing_compile(const Scene *scene, const Force *force, int root)
@@ -202,8 +221,9 @@ WorldPairing pairing_compile(const Scene *scene, const Force *force, int root)
         tension = hold(&compiler, tension, node_when(graph, force->selects, acts));
     }
     compiled.margin_count = compiler.margins.count;
-    compiled.programs[PAIR_PULL] = compile(
-        &compiler, node_when(graph, acts, over_distance(&compiler, tension)), compiler.margins);
+    Node total = node_when(graph, acts, over_distance(&compiler, tension));
+    compiled.programs[PAIR_PULL] = compile(&compiler, total, compiler.margins);
+    compiled.programs[PAIR_STRENGTH] = compile_strength(&compiler, total);
     tension = node_when(graph, acts, tension);
     compiled.reads_only_places = !scene->is_continuous;
     PairProgram pull = compiled.programs[PAIR_PULL];

@@ -9,11 +9,12 @@
 
 /* The outputs of each program. */
 typedef enum {
-    PAIR_PULL,   /* The tension over the distance; then each margin, the cutoff's first. */
-    PAIR_SIZES,  /* What rounding in each margin is relative to. */
-    PAIR_SLOPES, /* The tension, and its derivatives by the distance and by its rate. */
-    PAIR_ENERGY, /* The tension and the potential, with no switch held. */
-    PAIR_BOUNDS, /* The tension and each margin, for bounds.h. */
+    PAIR_PULL,     /* The tension over the distance; then each margin, the cutoff's first. */
+    PAIR_SIZES,    /* What rounding in each margin is relative to. */
+    PAIR_SLOPES,   /* The tension, and its derivatives by the distance and by its rate. */
+    PAIR_ENERGY,   /* The tension and the potential, with no switch held. */
+    PAIR_STRENGTH, /* For a pull of strength / distance^3, and no margins. */
+    PAIR_BOUNDS,   /* The tension and each margin, for bounds.h. */
     PAIR_PROGRAM_COUNT,
 } PairUse;
 

@@ -297,6 +297,15 @@ static void compile_programs(const Builder *builder, Guarded *guarded)
     world->reads_position |= world->kind.is_coupled || world->limits.count;
 }
 
+static const Program *compile_turning(const Builder *builder)
+{
+    Node sum = NODE_ZERO;
+    FOR_EACH (force, builder->world->kind.forces)
+        sum = node_add(builder->graph, sum, (*force)->turning);
+    specialise(builder, (NodeList){&sum, 1});
+    return compile(builder, (NodeList){&sum, sum != NODE_ZERO});
+}
+
 static void compile_birth_check(const Builder *builder)
 {
     World *world = builder->world;
@@ -336,6 +345,7 @@ World world_compile(const Scene *scene, Kind kind)
     world.guard_sizes =
         compile_sizes(&builder, guard_arguments(&builder, world.guards.count), scene->dt);
     compile_programs(&builder, &guarded);
+    world.turning = compile_turning(&builder);
     compile_birth_check(&builder);
     return world;
 }

@@ -122,6 +122,7 @@ typedef struct {
     const Program *paced_bounds, *paced_sizes; /* By `paced`. */
     const Program *margin_bounds;              /* By `wild_margins`. */
     const Program *guard_sizes, *drift;        /* By guard. */
+    const Program *turning;                    /* The sum of the forces'. */
     const Program *mass_law;
     const Program *birth_check; /* Whether all the kind's birth checks hold. */
 } World;

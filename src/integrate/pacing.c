@@ -10,7 +10,7 @@
 
 typedef struct Pacer {
     Bounds *values, *margins;
-    Machine sizes;
+    Machine sizes, turning;
     double **amounts;   /* By paced value: how much to add to it. */
     double **shifted;   /* By paced value. */
     double **original;  /* By paced value. */
@@ -24,9 +24,11 @@ Pacer *pacer_create(const Tile *tile)
 {
     const World *world = tile->world;
     Arena *arena = tile->arena;
-    if (!world->paced_bounds && !world->margin_bounds)
+    if (!world->paced_bounds && !world->margin_bounds && !world->turning)
         return NULL;
     Pacer *pacer = ARENA_NEW(arena, Pacer, 1);
+    if (world->turning)
+        pacer->turning = machine_create(arena, world->turning, tile->capacity);
     if (world->margin_bounds)
         pacer->margins = bounds_create(arena, world->margin_bounds, FIELD_MASS, tile->capacity);
     if (world->paced_bounds) {
@@ -231,8 +233,21 @@ static bool check_margins(Trial *trial)
     return any;
 }
 
+/* A substep that has gone past an attractor ends nearer to it than its own length. */
+static bool check_turning(Trial *trial)
+{
+    const Tile *tile = trial->stepper->tile;
+    machine_prepare(&trial->pacer->turning, tile->columns, tile->count);
+    const double *turning = trial->pacer->turning.outputs[0];
+    bool any = false;
+    for (int lane = 0; lane < tile->count; lane++)
+        any |= 4 * trial->h[lane] * trial->h[lane] * turning[lane] > 1 && trial_halve(trial, lane);
+    return any;
+}
+
 bool pacing_check(Trial *trial)
 {
     bool has_doubt = trial->pacer->margins && check_margins(trial);
+    has_doubt |= trial->pacer->turning.program && check_turning(trial);
     return (trial->pacer->values && check_forces(trial)) || has_doubt;
 }

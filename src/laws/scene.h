@@ -42,6 +42,7 @@ typedef struct {
     Node displaces; /* The share of the body from which it keeps other fluids. */
     Node added_mass;
     Node hazard;    /* An acceleration that the kernel could hide between samples. See pacing.c. */
+    Node turning;   /* 1 / T^2, if no substep may be longer than T / 2; or 0. */
     Node potential; /* Its energy, or 0. */
 } Force;
 

@@ -45,6 +45,18 @@ static Node capture_rate(Scene *scene, const Attractor *given, Node c, Node d)
                    scene->body.speed, d);
 }
 
+/* The pull changes in the time that the body takes to move by its own distance from the centre. */
+static Node squared_turning(const Scene *scene, NodeVector inward, Node min_distance)
+{
+    Graph *graph = scene->graph;
+    NodeVector closing;
+    FOR_AXES (axis)
+        closing.axes[axis] = body_rate_of(graph, &scene->body, inward.axes[axis], (NodeVector){0});
+    Node room = graph_apply(graph, OP_LARGER, nodes_dot(graph, inward, inward),
+                            node_power(graph, min_distance, 2), 0);
+    return node_divide(graph, nodes_dot(graph, closing, closing), room);
+}
+
 /* The pull is a formula, so that the kinks at the two distances are located like any others. */
 static bool prepare(Scene *scene, Force *force, Error *error)
 {
@@ -60,8 +72,9 @@ static bool prepare(Scene *scene, Force *force, Error *error)
      * settled there. It fades within a tiny core instead. */
     Node core = node_multiply(graph, graph_constant(graph, ATTRACTOR_CORE), given.min_distance);
     Node reach = FORMULA(graph, "core ? max(d, core) : d", d, core);
-    Node pull = graph_mark_wild(
-        graph, FORMULA(graph, "strength / (clamped^2 * reach)", given.strength, clamped, reach));
+    Node pull = FORMULA(graph, "strength / (clamped^2 * reach)", given.strength, clamped, reach);
+    force->turning =
+        node_when(graph, force->weight, squared_turning(scene, inward, given.min_distance));
     NodeVector acceleration = nodes_scale(graph, inward, node_select(graph, d, pull, NODE_ZERO));
     if (scene->is_continuous)
         acceleration = nodes_add_scaled(graph, acceleration, scene->body.velocity,
