@@ -6,7 +6,7 @@
 
 #include "dynamics/coupling.h"
 
-enum { PAIR_LANES = 128 };
+enum { PAIR_LANES = 256 };
 
 typedef struct {
     int target, source; /* Lanes. An anchor's is -1. */
