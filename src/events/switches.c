@@ -254,13 +254,28 @@ bool switches_turn_back(Instant *instant)
     return changed;
 }
 
+/* A guard must not leave zero on a guess that a jump then proves wrong, or its equality would be
+ * met twice. An instant that only watches may be a rounding short of an impact, and where another
+ * body is heading is known only once it has had its own instant. */
+static bool had_better_wait(const Instant *instant, const Guard *guard)
+{
+    const Graph *graph = instant->world->scene->graph;
+    if (instant->occasion == OCCASION_PASSIVE)
+        return guard->is_equality && world_has_surfaces(instant->world) &&
+               graph_reads(graph, guard->source, TRAIT_POSITION | TRAIT_OTHERS);
+    return instant->occasion == OCCASION_ACTIVE && graph_reads(graph, guard->source, TRAIT_OTHERS);
+}
+
+/* Those that are at zero together leave it together. */
 bool switches_anticipate(Instant *instant)
 {
     bool any = false, changed = false;
-    FOR_GUARDS (instant)
-        any |= instant->notes[guard].due = guard_of(instant, guard)->is_sign &&
-                                           piece_of(instant, guard) == 0 &&
-                                           !switches_is_pinned(instant, guard);
+    FOR_GUARDS (instant) {
+        instant->notes[guard].due = guard_of(instant, guard)->is_sign &&
+                                    piece_of(instant, guard) == 0 &&
+                                    !switches_is_pinned(instant, guard);
+        any |= instant->notes[guard].due && !had_better_wait(instant, guard_of(instant, guard));
+    }
     if (!any || instant->follows_state)
         return false;
     Point here = probe_point(instant->probe);

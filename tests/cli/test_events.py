@@ -221,3 +221,11 @@ def test_a_body_pinned_to_a_sphere_goes_round_it(dt):
                 "bodies": [{"position": [2, 0, 0], "velocity": [0, 4, 0]}]}
     last = run(scenario)[-1]
     assert (last["x"], last["y"]) == approx((2 * math.cos(6), 2 * math.sin(6)), abs=1e-7)
+
+
+@pytest.mark.parametrize("dt", [1, 0.1, 0.3])
+def test_an_equality_fires_once_at_an_impact_that_falls_on_a_row(dt):
+    scenario = {"dt": dt, "duration": 3.6, "gravity": 10, "ground": {"restitution": 1},
+                "bodies": [{"position": [0, 0, 5]}],
+                "events": [{"name": "lands", "when": "z == 0", "repeat": True}]}
+    assert [time for name, time in story(scenario) if name == "lands"] == [1, 3]
