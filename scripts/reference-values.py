@@ -157,8 +157,38 @@ def rocket_with_parachute() -> Figures:
     return {"lift_off t": lift_off, "apex z": apex[Z], "landing t": t, "landing x": end[0]}
 
 
-EXAMPLES = [baseball_in_wind, golf_drive, logs_in_a_pond, movers_in_liquid, projectile, raindrops,
-            rocket_with_parachute]
+def attraction(positions: Vector, pulls: Vector, least: float, most: float) -> Vector:
+    """Each body's acceleration, when body j pulls by pulls[j] / distance^2, within a clamp."""
+    offsets = positions[np.newaxis] - positions[:, np.newaxis]
+    distances = np.linalg.norm(offsets, axis=2) + np.eye(len(pulls))  # No body is 0 from itself.
+    sizes = pulls / np.clip(distances, least, most)**2
+    accelerations: Vector = np.einsum("ij,ijk->ik", sizes / distances, offsets)
+    return accelerations
+
+
+def mutual_attraction() -> Figures:
+    """The frame loop of a game, which finds every acceleration before it moves any body."""
+    angles = np.radians(72) * np.arange(5)
+    p = np.column_stack([320 + 120 * np.cos(angles), 180 + 120 * np.sin(angles)])
+    v = 0.4 * np.column_stack([-np.sin(angles), np.cos(angles)])
+    for _ in range(300):
+        v += attraction(p, 2 * (1 + np.arange(5) / 2), 5, 25)
+        p += v
+    return {f"mover.{i} {name}": p[i, axis] for i in (0, 4) for axis, name in enumerate("xy")}
+
+
+def figure_eight() -> Figures:
+    def slope(_t: float, y: Vector) -> Vector:
+        return np.append(y[6:], attraction(y[:6].reshape(3, 2), np.ones(3), 0, np.inf))
+
+    p, v = np.array([0.97000436, -0.24308753]), np.array([-0.93240737, -0.86473146])
+    start = np.concatenate([p, -p, [0, 0], -v / 2, -v / 2, v])
+    end = solve_ivp(slope, (0, 6.32591398), start, "DOP853", rtol=1e-13, atol=1e-13).y[:, -1]
+    return {"a x": end[0], "a y": end[1]}
+
+
+EXAMPLES = [baseball_in_wind, figure_eight, golf_drive, logs_in_a_pond, movers_in_liquid,
+            mutual_attraction, projectile, raindrops, rocket_with_parachute]
 
 if __name__ == "__main__":
     for example in EXAMPLES:

@@ -2,7 +2,6 @@
 
 #include "base/memory.h"
 #include "dynamics/pairs.h"
-#include "dynamics/trio.h"
 
 #include <string.h>
 
@@ -66,38 +65,19 @@ static void fill_island(double *column, Span island, double value)
         column[lane] = value;
 }
 
-static bool is_tied(const Tile *tile, int lane)
-{
-    const World *world = tile->world;
-    Trio pins = trio_unpack(tile->columns[FIELD_PINS][lane]);
-    bool found = false;
-    for (int index = 0; index < pins.count; index++)
-        found |= graph_reads(world->scene->graph, world->guards.items[pins.items[index]].source,
-                             TRAIT_OTHERS);
-    FOR_EACH (limit, world->limits)
-        found |= tile->columns[limit->limit->state_field][lane] == LIMIT_HELD &&
-                 graph_reads(world->scene->graph, limit->limit->edge, TRAIT_OTHERS);
-    return found;
-}
-
 /* `lane` is that of the sighted body, or -1 if it has ended. */
 static void take_sighting(const Coupling *coupling, Span island, const Sighting *sighting, int lane)
 {
     const Tile *tile = coupling->tile;
     const Scene *scene = tile->world->scene;
     double *const *columns = tile->columns, *const *own = columns + sighting->first_field;
-    const double *remains =
-        roster_remains(coupling->roster, scene, (int)columns[FIELD_RUN][island.first],
-                       (int)(sighting - scene->interactions->sightings.items));
+    const double *remains = roster_remains(coupling->roster, scene,
+                                           (int)columns[FIELD_RUN][island.first], sighting->number);
     FOR_EACH (copy, sighting->copies)
         fill_island(columns[copy->input], island,
                     lane < 0 ? remains[copy->field] : columns[copy->field][lane]);
     fill_island(own[SIGHTED_TIME], island, columns[FIELD_TIME][island.first]);
     fill_island(own[SIGHTED_IS_ALIVE], island, lane >= 0);
-    fill_island(own[SIGHTED_IS_TIED], island,
-                lane >= 0 && (tile->most_pins || tile->has_limits) && is_tied(tile, lane));
-    if (lane >= 0) /* Its own sliding is no news to it. */
-        own[SIGHTED_IS_TIED][lane] = 0;
 }
 
 void coupling_gather(Coupling *coupling)

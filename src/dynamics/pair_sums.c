@@ -145,6 +145,9 @@ void pairs_measure_bands(Coupling *coupling)
     }
 }
 
+/* In a tension's column, for a body that has no piece yet. */
+static const double NO_PIECE = DBL_MAX;
+
 typedef struct {
     const Tile *tile;
     double *energies;
@@ -154,16 +157,20 @@ typedef struct {
 /* A pair counts once, so its bodies take half each if each has the other as a source. */
 static double share_of_energy(const Tile *tile, const PairWork *work, LanePair pair)
 {
-    const double *selects = pairs_value(tile, work->pairing, PAIRING_SELECTS);
     if (work->ends)
         return pair.source < 0 ? 1 : 0.5;
-    if (pair.source == pair.target || selects[pair.target] == 0 ||
+    if (pair.source == pair.target ||
+        pairs_value(tile, work->pairing, PAIRING_SELECTS)[pair.target] == 0 ||
         !force_is_unconditional(work->pairing->force))
         return 0;
-    return selects[pair.source] != 0 &&
-                   pairs_value(tile, work->pairing, PAIRING_IS_SOURCE)[pair.target] != 0
-               ? 0.5
-               : 1;
+    /* The way back may be this force's, or that of another with the same law. */
+    FOR_EACH (back, tile->world->pairings)
+        if (back->force->pairing->potential == work->pairing->force->pairing->potential &&
+            force_is_unconditional(back->force) &&
+            pairs_value(tile, back, PAIRING_SELECTS)[pair.source] != 0 &&
+            pairs_value(tile, back, PAIRING_IS_SOURCE)[pair.target] != 0)
+            return 0.5;
+    return 1;
 }
 
 static void observe(void *context, PairWork *work)
@@ -176,9 +183,9 @@ static void observe(void *context, PairWork *work)
         double share = share_of_energy(seen->tile, work, pair), energy = outputs[1][lane];
         if (share > 0 && (work->distance[lane] != 0 || isfinite(energy)))
             seen->energies[pair.target] += share * energy;
-        /* The piece that ends at a body wins. PAIR_FAR_MARGIN stands for no piece yet. */
+        /* The piece that ends at a body wins. */
         double *tensions = work->ends ? seen->tensions[work->ends[lane]->link] : NULL;
-        if (tensions && (work->ends[lane]->is_later || tensions[pair.target] == PAIR_FAR_MARGIN))
+        if (tensions && (work->ends[lane]->is_later || tensions[pair.target] == NO_PIECE))
             tensions[pair.target] = outputs[0][lane];
     }
 }
@@ -189,11 +196,10 @@ void pairs_observe(Coupling *coupling, double *energies, double *const *tensions
     int link_count = tile->world->scene->interactions->links.count;
     for (int link = 0; link < link_count; link++)
         if (tensions[link])
-            tile_fill(tile, tensions[link], PAIR_FAR_MARGIN);
+            tile_fill(tile, tensions[link], NO_PIECE);
     for (int pairing = 0; pairing < tile->world->pairings.count; pairing++)
         pairs_visit(coupling, pairing, observe, &(Observation){tile, energies, tensions}, true);
     for (int link = 0; link < link_count; link++)
         for (int lane = 0; tensions[link] && lane < tile->count; lane++)
-            tensions[link][lane] =
-                tensions[link][lane] == PAIR_FAR_MARGIN ? 0 : tensions[link][lane];
+            tensions[link][lane] = tensions[link][lane] == NO_PIECE ? 0 : tensions[link][lane];
 }

@@ -54,7 +54,7 @@ typedef struct PairWork {
     LanePair first;
 
     Vec3s offset; /* From the target to the source. */
-    double *distance, *spare[6];
+    double *distance, *spare[7];
     PairMachine (*machines)[PAIR_PROGRAM_COUNT]; /* By pairing. */
 } PairWork;
 

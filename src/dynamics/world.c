@@ -87,7 +87,7 @@ static void add_forces(Builder *builder)
                   (WorldForce){*force, .root = builder->roots.count});
         add_root(builder, (*force)->weight);
         FOR_EACH (value, (*force)->values)
-            add_root(builder, *value);
+            add_root(builder, interaction_soften_friction(builder->scene, *value));
         world->reads_position |= (*force)->law && (*force)->law->reads_position;
     }
     builder->hazard_roots = builder->roots.count;
@@ -199,8 +199,12 @@ static void add_limits_and_equalities(const Builder *builder)
             Node edge = limit->edge;
             specialise(builder, roots);
             specialise(builder, (NodeList){&edge, 1});
-            WorldLimit added = {limit, own->watch, compile(builder, roots),
-                                !graph_reads(builder->graph, edge, TRAIT_VELOCITY), .guard = -1};
+            WorldLimit added = {limit,
+                                own->watch,
+                                compile(builder, roots),
+                                interaction_reads(builder->scene, edge, READS_A_READER),
+                                !graph_reads(builder->graph, edge, TRAIT_VELOCITY),
+                                .guard = -1};
             FOR_EACH (guard, world->guards)
                 added.guard =
                     guard->source == edge ? (int)(guard - world->guards.items) : added.guard;
@@ -280,7 +284,7 @@ static void compile_programs(const Builder *builder, Guarded *guarded)
         margins.items[guard] = guarded->held.items[world->guard_roots + 2 * guard + 1];
     world->guard_margins =
         program_compile(builder->arena, graph, margins.items, margins.count, TRAITS_OF_MOTION);
-    world->has_creep = program_reads(world->held, FIELD_CREEP);
+    world->has_creep |= program_reads(world->held, FIELD_CREEP);
     world->has_knots = !graph_is_constant(graph, guarded->next_knot);
     world->is_autonomous = !world->limits.count && !world->kind.is_coupled;
     world->is_steady = ARENA_NEW(builder->arena, bool, guarded->held.count);

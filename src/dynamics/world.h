@@ -73,13 +73,14 @@ typedef struct {
     const Limit *limit;
     const Watch *watch;
     const Program *program; /* See limit.h. */
+    bool is_mutual;         /* As for a guard. */
     bool is_in_position;    /* Otherwise its edge is one in velocity. */
     int guard;              /* That of its edge, or -1. */
 } WorldLimit;
 
 /* A value of the forces that could do something between samples. */
 typedef struct {
-    enum { PACED_ROOT, PACED_FRICTION, PACED_ACCELERATION, PACED_PATH } role;
+    enum { PACED_ROOT, PACED_FRICTION, PACED_ACCELERATION, PACED_SEEN } role;
     int root;
 } Paced;
 
@@ -108,7 +109,9 @@ typedef struct {
     LIST(WorldPairing) pairings;
     LIST(Copy) held_copies;   /* The fields that pairs' switches read, and where each is held. */
     LIST(int) coupled_fields; /* Those that a body takes from others. */
-    int encounter_field;      /* See encounters.c. */
+    /* By guard: it follows a body that may follow this one. Neither can then be held on it. */
+    bool *is_mutual;
+    int encounter_field; /* See encounters.c. */
 
     Guards guards;
     LIST(WorldLimit) limits;

@@ -23,11 +23,13 @@ void world_find_what_can_hide(World *world, NodeList held, int hazard_roots)
         LIST_PUSH(graph->arena, world->paced, paced);
         LIST_PUSH(graph->arena, values, held.items[root]);
     }
-    for (int axis = 0; world->kind.is_coupled && world->kind.path && axis < 3; axis++) {
-        if (!can_hide[world->path_roots + axis])
+    /* What other bodies see: the mass, and then the position on a path. */
+    for (int root = world->mass_root;
+         world->kind.is_coupled && root <= world->mass_root + (world->kind.path ? 3 : 0); root++) {
+        if (!can_hide[root])
             continue;
-        LIST_PUSH(graph->arena, world->paced, (Paced){PACED_PATH, world->path_roots + axis});
-        LIST_PUSH(graph->arena, values, held.items[world->path_roots + axis]);
+        LIST_PUSH(graph->arena, world->paced, (Paced){PACED_SEEN, root});
+        LIST_PUSH(graph->arena, values, held.items[root]);
     }
     for (int guard = -1; guard < world->guards.count; guard++) {
         int root = guard < 0 ? ROOT_PATH_MARGIN : world->guard_roots + 2 * guard + 1;

@@ -312,7 +312,8 @@ static void check_direction(Instant *instant)
     probe_set(probe, FIELD_CREEP, 2 * creep);
     Vec3 change = vec3_sub(probe_point(probe).acceleration, here.acceleration);
     probe_set(probe, FIELD_CREEP, creep);
-    if (vec3_largest(change) > GLANCE * vec3_largest(here.acceleration))
+    if (vec3_largest(change) > GLANCE * vec3_largest(here.acceleration) &&
+        vec3_largest(change) * GLANCE * instant->resolution.dt > probe->record[FIELD_PEAK_SPEED])
         INSTANT_FAIL(instant,
                      "a force divides by its speed, which is 0, and is not a finite number");
     points[1].velocity.x = points[2].velocity.y = points[3].velocity.z = creep;

@@ -38,15 +38,6 @@ static void unpin(Instant *instant, int number)
         probe_set(probe, field, boundary);
 }
 
-/* Two bodies cannot each be held on a boundary by following the other. */
-static bool follows_a_follower(const Instant *instant, Node boundary)
-{
-    bool is_tied = false;
-    FOR_EACH (sighting, instant->world->kind.sightings)
-        is_tied |= instant->probe->record[(*sighting)->first_field + SIGHTED_IS_TIED] != 0;
-    return is_tied && graph_reads(instant->world->scene->graph, boundary, TRAIT_OTHERS);
-}
-
 /* Only a force that jumps at a boundary can hold a body on it. */
 static bool may_chatter(Instant *instant, int number)
 {
@@ -81,7 +72,7 @@ static bool try_pin(Instant *instant, int number, double earlier)
            boundary = guard->is_sign ? 0 : greater(earlier, piece);
     if (pins.count == 3 || number >= TRIO_LIMIT || !may_chatter(instant, number))
         return false;
-    if (follows_a_follower(instant, guard->source))
+    if (instant->world->is_mutual[number])
         return false;
     Side below = try_side(instant, number, boundary, false);
     Side above = try_side(instant, number, boundary, true);
@@ -116,7 +107,6 @@ static bool update_pins(Instant *instant)
         bool changed = false;
         if (trio_has(trio_unpack(instant->probe->record[FIELD_PINS]), number)) {
             changed =
-                follows_a_follower(instant, world_guard(world, margin)->source) ||
                 margin_has_crossed(probe_margin(instant->probe, margin), instant->levels[margin]);
             if (changed)
                 unpin(instant, number);
@@ -288,7 +278,7 @@ static void confirm(Instant *instant, const WorldLimit *limit)
     probe_set(instant->probe, limit->limit->state_field, LIMIT_FREE);
     Verdict verdict =
         measure_approach(instant, limit).applies ? judge_limit(instant, limit) : VERDICT_NONE;
-    if (verdict == VERDICT_OUTRUN)
+    if (verdict == VERDICT_OUTRUN || (verdict == VERDICT_HOLD && limit->is_mutual))
         refuse_limit(instant, limit);
     else if (verdict == VERDICT_HOLD)
         hold(instant, limit);
@@ -332,6 +322,27 @@ static bool update_armed(Instant *instant, const WorldLimit *limit)
     return true;
 }
 
+/* When two bodies each set their velocity from the other's, neither `set` alone undoes the motion
+ * across the edge. Once both have acted, they may rest against it, and would then sink through. */
+static bool is_pressed_together(Instant *instant, const WorldLimit *limit)
+{
+    for (int side = -1; side <= 1; side += 2) {
+        probe_set(instant->probe, limit->limit->side_field, side);
+        Approach approach = measure_approach(instant, limit);
+        double slack = 2 * tile_slack(instant->acceleration);
+        bool is_there = instant->world->scene->is_continuous ? is_on_edge(instant, limit, approach)
+                                                             : approach.depth >= 0;
+        double slowest =
+            instant->world->scene->is_continuous
+                ? tolerance_last_bounce(instant->resolution.tolerance) * instant->speed_scale
+                : approach.push * instant->resolution.dt;
+        if (approach.applies && is_there && approach.push > slack &&
+            fabs(approach.speed) <= slowest)
+            return true;
+    }
+    return false;
+}
+
 static bool update_limits(Instant *instant)
 {
     const World *world = instant->world;
@@ -340,12 +351,13 @@ static bool update_limits(Instant *instant)
         LimitState state = limit_state(limit, instant->probe->record);
         if (state == LIMIT_ARMED && update_armed(instant, limit))
             return true;
-        if (state != LIMIT_HELD)
-            continue;
-        if (follows_a_follower(instant, limit->limit->edge)) {
+        if (limit->is_mutual && limit->is_in_position && instant->occasion == OCCASION_NEWS &&
+            is_pressed_together(instant, limit)) {
             refuse_limit(instant, limit);
             return true;
         }
+        if (state != LIMIT_HELD)
+            continue;
         /* A switch within the edge may just have moved it, or bent it. */
         Approach approach = measure_approach(instant, limit);
         bool is_against =

@@ -30,3 +30,11 @@ Node curve_node(Graph *graph, const Curve *curve, Node argument)
     Node slope = graph_apply_array(graph, OP_LOOKUP, segment, curve->slope);
     return node_add(graph, y, node_multiply(graph, slope, node_subtract(graph, argument, x)));
 }
+
+bool curve_has_steps(OperationArray knots)
+{
+    for (int index = 1; index < knots.length; index++)
+        if (knots.items[index] == knots.items[index - 1])
+            return true;
+    return false;
+}

@@ -12,3 +12,6 @@ typedef struct {
 const Curve *curve_create(Arena *arena, const double *x, const double *y, int count);
 
 Node curve_node(Graph *graph, const Curve *curve, Node argument);
+
+/* Whether a knot is repeated. */
+bool curve_has_steps(OperationArray knots);

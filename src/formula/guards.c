@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/tolerances.h"
 #include "formula/algebra.h"
+#include "formula/curve.h"
 #include "formula/derivative.h"
 #include "formula/parser.h"
 
@@ -119,14 +120,6 @@ static void add_guard(Holder *holder, Node node, Entry *entry, Node operands[FOR
     LIST_PUSH(graph->arena, holder->result.guards, guard);
 }
 
-static bool has_steps(OperationArray knots)
-{
-    for (int index = 1; index < knots.length; index++)
-        if (knots.items[index] == knots.items[index - 1])
-            return true;
-    return false;
-}
-
 /* A table whose argument is a + rate * t reaches the knot k at t + (k - argument) / rate. Returns
  * false for any other switch. */
 static bool add_known_knots(Holder *holder, Node node, Entry *entry, Node operands[FORM_COUNT][3])
@@ -136,7 +129,7 @@ static bool add_known_knots(Holder *holder, Node node, Entry *entry, Node operan
     GraphNode source = graph->nodes[node];
     Node rate, t = options->t, now = options->held_time;
     if (source.operation != OP_SEGMENT || !entry->is_leading || entry->is_watched ||
-        has_steps(source.array) ||
+        curve_has_steps(source.array) ||
         graph_reads(graph, operands[HELD][0], options->varying & ~options->time))
         return false;
     derivative_take(graph, operands[HELD], 1, &(Node){NODE_ONE}, 1, &rate);

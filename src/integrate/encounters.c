@@ -13,9 +13,11 @@
 
 enum { START, MIDDLE, END, STATE_COUNT };
 
-/* The two fields of a body: the farthest that its nearest source has been, and the least energy per
- * mass, w^2 + a d, that it has had relative to it. */
-enum { FARTHEST, CALMEST };
+/* The two fields of a body: the farthest that its nearest source has been, and its energy there. */
+enum { FARTHEST, FARTHEST_ENERGY };
+
+/* What a work's spare columns hold after the offsets at the start. The first three are squared. */
+enum { SPARE_DISTANCE = 3, SPARE_TRAVEL, SPARE_CLOSEST, SPARE_COUNTS };
 
 /* One thread's room for one force. */
 typedef struct {
@@ -134,7 +136,8 @@ static void find_states(Encounters *own)
 VECTORISED static void encounters_measure(const PairWork *work)
 {
     const Vec3s starts = {work->spare[0], work->spare[1], work->spare[2]}, ends = work->offset;
-    double *distances = work->spare[3], *travels = work->spare[4], *closest = work->spare[5];
+    double *distances = work->spare[SPARE_DISTANCE], *travels = work->spare[SPARE_TRAVEL],
+           *closest = work->spare[SPARE_CLOSEST];
     FOR_LANES (lane, work->count) {
         Vec3 start = vec3_load(starts, lane), end = vec3_load(ends, lane),
              move = vec3_sub(end, start);
@@ -154,7 +157,7 @@ static bool is_linear(const PairWork *work, int lane)
     return piece && piece->length == 0 && piece->damping == 0;
 }
 
-/* Leaves, in spare[5], whether each pair has come near enough to count. */
+/* Also notes whether each pair has come near enough to count. */
 static void watch_approaches(Encounters *own, PairWork *work)
 {
     const Tile *tile = work->coupling->tile;
@@ -168,12 +171,12 @@ static void watch_approaches(Encounters *own, PairWork *work)
     encounters_measure(work);
     for (int lane = 0; lane < work->count; lane++) {
         LanePair pair = pairs_at(work, lane);
-        double distance = work->spare[3][lane], travel = work->spare[4][lane],
-               closest = work->spare[5][lane];
+        double distance = work->spare[SPARE_DISTANCE][lane],
+               travel = work->spare[SPARE_TRAVEL][lane], closest = work->spare[SPARE_CLOSEST][lane];
         double reach = PAIR_WATCHED_CUTOFFS * cutoffs[pair.target];
         bool counts = closest < reach * reach && weights[pair.target] != 0 &&
                       pair.target != pair.source && !is_linear(work, lane);
-        work->spare[5][lane] = counts;
+        work->spare[SPARE_COUNTS][lane] = counts;
         if (counts && 4 * travel > closest && travel > own->least_travel[pair.target])
             own->is_too_long[pair.target] = 1;
         if (counts && distance < own->nearest[pair.target] && distance > 0) {
@@ -208,7 +211,7 @@ static void watch_margins(Encounters *own, PairWork *work, const Samples *sample
             double depth =
                 depth_of_dip(samples->margins[START][margin][lane],
                              samples->margins[MIDDLE][margin][lane], margins[margin][lane]);
-            if (!(depth > 0) || work->spare[5][lane] == 0)
+            if (!(depth > 0) || work->spare[SPARE_COUNTS][lane] == 0)
                 continue;
             sizes = sizes ? sizes : pairs_run(work, own->states[END], PAIR_SIZES);
             if (depth > NEAR_BANDS * BAND * sizes[margin][lane])
@@ -247,7 +250,8 @@ static void watch_formula(Encounters *own, PairWork *work, const Samples *sample
         BoundColumns bound = bounds_of_root(samples->bounds, root);
         for (int lane = 0; lane < work->count; lane++) {
             int target = pairs_at(work, lane).target;
-            if (!(bound.doubt[lane] > 0) || work->spare[5][lane] == 0 || work->spare[3][lane] == 0)
+            if (!(bound.doubt[lane] > 0) || work->spare[SPARE_COUNTS][lane] == 0 ||
+                work->spare[SPARE_DISTANCE][lane] == 0)
                 continue;
             if (root == 0)
                 own->doubt[target] +=
@@ -294,28 +298,41 @@ static void start_survey(Encounters *own)
     }
 }
 
-/* An error of one share in the speed at the bottom of a deep fall is 1/depth shares in the energy
- * with which the body comes out, where `depth` is the ratio of the energies at the top and at the
- * bottom. So the tolerance shrinks by that. A spring settling to no length loses distance but gains
- * no energy, and is not deep. Nor is a pass that hardly bends the path. */
-static double measure_depth(const Encounters *own, int lane, double distance, double speed)
+/* The distance times the acceleration that sources give the body. Links have no pole to count. */
+static double bending_of(const Tile *tile, int lane, double distance)
 {
-    const Tile *tile = own->trial->stepper->tile;
-    double *const *fields = tile->columns + tile->world->encounter_field;
-    double bending = vec3_largest(vec3_load(tile->acceleration, lane)) * distance;
-    double depth = greater(distance / fields[FARTHEST][lane],
-                           fields[CALMEST][lane] / (speed * speed + bending));
-    return 8 * bending > speed * speed ? lesser(depth, 1) : 1;
+    double sum = 0;
+    FOR_EACH (pairing, tile->world->pairings) {
+        const Pairing *law = pairing->force->pairing;
+        if (law->pairs == PAIRS_OF_SOURCES && pairs_value(tile, pairing, -1)[lane] != 0)
+            sum += vec3_largest(vec3_load(tile_vectors(tile, law->sum_field), lane)) /
+                   (law->is_force ? tile_root(tile, ROOT_INERTIA)[lane] : 1);
+    }
+    return sum * distance;
 }
 
-static void remember(const Encounters *own, int lane, double distance, double speed)
+/* An error of one share in the speed at the bottom of a deep fall is 1/depth shares in the energy
+ * with which the body comes out, where `depth` is the ratio of the energies at the top and at the
+ * bottom. So the tolerance shrinks by that. Per unit of mass, the energy is about the relative
+ * speed squared, plus the bending. A pass that hardly bends the path is not deep. */
+static double measure_depth(const Tile *tile, int lane, double distance, double speed)
 {
-    const Tile *tile = own->trial->stepper->tile;
     double *const *fields = tile->columns + tile->world->encounter_field;
-    double energy = speed * speed + vec3_largest(vec3_load(tile->acceleration, lane)) * distance;
-    fields[FARTHEST][lane] = greater(distance, fields[FARTHEST][lane]);
-    if (energy < fields[CALMEST][lane] || fields[CALMEST][lane] == 0)
-        fields[CALMEST][lane] = energy;
+    if (!(2 * distance < fields[FARTHEST][lane]))
+        return 1;
+    double bending = bending_of(tile, lane, distance);
+    double depth = greater(distance / fields[FARTHEST][lane],
+                           fields[FARTHEST_ENERGY][lane] / (speed * speed + bending));
+    return 8 * bending > speed * speed ? lesser(2 * depth, 1) : 1;
+}
+
+static void remember(const Tile *tile, int lane, double distance, double speed)
+{
+    double *const *fields = tile->columns + tile->world->encounter_field;
+    if (distance > fields[FARTHEST][lane]) {
+        fields[FARTHEST][lane] = distance;
+        fields[FARTHEST_ENERGY][lane] = speed * speed + bending_of(tile, lane, distance);
+    }
 }
 
 static void judge(Encounters *own, int lane)
@@ -327,7 +344,7 @@ static void judge(Encounters *own, int lane)
     double speed = vec3_largest(vec3_load(tile_vectors(tile, FIELD_VELOCITY), lane));
     if (own->nearest[lane] < INFINITY) {
         double distance = sqrt(own->nearest[lane]), relative = sqrt(own->travel[lane]) / h;
-        double depth = measure_depth(own, lane, distance, relative);
+        double depth = measure_depth(tile, lane, distance, relative);
         own->has_collapsed[lane] = tolerance_floor(tolerance) + DBL_EPSILON * size / distance >
                                        tolerance_collapse(tolerance) * depth &&
                                    depth < DEEP_FALL;
@@ -360,7 +377,8 @@ void encounters_judge(Encounters *own)
         bool passes = trial->error[lane] <= 1 && trial->h[lane] > 0;
         own->has_collapsed[lane] &= passes;
         if (passes && own->nearest[lane] < INFINITY)
-            remember(own, lane, sqrt(own->nearest[lane]), sqrt(own->travel[lane]) / trial->h[lane]);
+            remember(tile, lane, sqrt(own->nearest[lane]),
+                     sqrt(own->travel[lane]) / trial->h[lane]);
     }
 }
 

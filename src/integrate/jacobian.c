@@ -89,14 +89,18 @@ static Vec3 quotient(const Stiff *stiff, int copy, int body, double step)
     return vec3_is_finite(change) && !is_held ? change : (Vec3){0};
 }
 
-static double velocity_step(const Stiff *stiff, int body, Vec3 velocity)
+/* Within the creep, friction between two bodies is so steep that its quotients by their two
+ * velocities must cancel exactly, or the pair would seem to resist moving as one. So the step is a
+ * power of two, which adds without rounding, and another body's velocity steps the other way. */
+static double velocity_step(const Stiff *stiff, int field, int body)
 {
-    double speed = vec3_largest(velocity),
+    double speed = vec3_largest(vec3_load(tile_vectors(stiff->tile, field + 3), body)),
            step = OF_VALUE * speed + OF_PEAK_SPEED * stiff->peak_speed + LEAST_SPEED;
     if (!stiff->tile->world->has_creep)
         return step;
-    return lesser(
-        step, greater(OF_CREEP * stiff->tile->columns[FIELD_CREEP][body], OF_PEAK_SPEED * speed));
+    double creep = stiff->tile->columns[FIELD_CREEP][body];
+    return ldexp(field == FIELD_POSITION ? 1 : -1,
+                 ilogb(lesser(step, greater(OF_CREEP * creep, OF_PEAK_SPEED * speed))));
 }
 
 static double position_step(const Stiff *stiff, Vec3 position)
@@ -111,9 +115,8 @@ static void move_state(const Stiff *stiff, int field)
 {
     Tile *tile = stiff->tile;
     for (int body = 0; body < stiff->bodies.count; body++) {
-        double steps[] = {
-            position_step(stiff, vec3_load(tile_vectors(tile, field), body)),
-            velocity_step(stiff, body, vec3_load(tile_vectors(tile, field + 3), body))};
+        double steps[] = {position_step(stiff, vec3_load(tile_vectors(tile, field), body)),
+                          velocity_step(stiff, field, body)};
         for (int part = 0; part < 6; part++)
             tile->columns[field + part][lane_of(stiff, 1 + (part + 3) % 6, body)] +=
                 steps[part / 3];
@@ -126,8 +129,7 @@ static void move_state(const Stiff *stiff, int field)
 static Derivatives differentiate(const Stiff *stiff, int field, int body)
 {
     double in_position = position_step(stiff, vec3_load(tile_vectors(stiff->tile, field), body));
-    double in_velocity =
-        velocity_step(stiff, body, vec3_load(tile_vectors(stiff->tile, field + 3), body));
+    double in_velocity = velocity_step(stiff, field, body);
     Derivatives found;
     FOR_AXES (axis) {
         found.by_position[axis] = stiff->tile->world->reads_position

@@ -15,7 +15,6 @@ typedef struct Pacer {
     double **shifted;   /* By paced value. */
     double **original;  /* By paced value. */
     double **roundings; /* By paced value. */
-    const double *h;
     double *bow, *effect;
     Vec3s sums[2];
 } Pacer;
@@ -123,8 +122,11 @@ static void add_effect(Pacer *pacer, Tile *tile, int index)
             effect = vec3_largest(vec3_sub(vec3_load(after, lane), vec3_load(before, lane)));
         else if (paced->role == PACED_FRICTION)
             effect *= tile->columns[FIELD_MODE][lane] == MODE_FREE ? 0 : tile->normal_force[lane];
-        else if (paced->role == PACED_PATH && effect > 0) /* What would move a body that far. */
-            effect = tile_is_scripted(tile, lane) ? effect / (pacer->h[lane] * pacer->h[lane]) : 0;
+        else if (paced->role == PACED_SEEN) /* What it does to others is not known. */
+            effect = effect > SUBSTEP_SHARE * tile->resolution.tolerance *
+                                  fabs(pacer->original[index][lane])
+                         ? INFINITY
+                         : 0;
         pacer->effect[lane] += amounts[lane] > 0 && effect > 0 ? effect : 0;
     }
 }
@@ -192,7 +194,7 @@ static bool check_forces(Trial *trial)
     Stepper *stepper = trial->stepper;
     Tile *tile = stepper->tile;
     bool any = false;
-    pacer->h = trial->h;
+
     describe_substep(trial, pacer->values);
     /* A pinned body feels the forces of both sides. */
     for (int pass = 0; pass <= tile->most_pins; pass++) {

@@ -1,4 +1,4 @@
-/* The three-stage Radau IIA method, for drag so strong that an explicit step would be unstable.
+/* The three-stage Radau IIA method, for drag or a link so stiff that an explicit step is unstable.
  * After Hairer and Wanner, "Solving Ordinary Differential Equations II", section IV.8. The
  * unknowns are the three stage velocities V of each body of an island; the stage positions follow
  * from them:

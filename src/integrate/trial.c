@@ -237,13 +237,19 @@ bool trial_control(Trial *trial, const double *remaining, LaneFlag *troubled)
 /* The creep must be well above the error of a velocity, or no substep could land within it. A body
  * that has yet to move has no peak speed, and takes its scale from the friction that holds it:
  * within the creep, that is damping * creep. */
-static void raise_creep(Trial *trial, int lane, const StiffBody *body)
+static void raise_creep(Trial *trial, Span island)
 {
     Tile *tile = trial->stepper->tile;
-    double *creep = &tile->columns[FIELD_CREEP][lane];
-    double friction = vec3_largest(body->start.velocity) <= *creep ? body->damping * *creep : 0;
-    double scale = greater(trial->stiff->peak_speed, friction * tile->resolution.dt);
-    *creep = greater(CREEP_SHARE * scale, *creep);
+    double *creeps = tile->columns[FIELD_CREEP], raised = CREEP_SHARE * trial->stiff->peak_speed;
+    FOR_SPAN (lane, island) {
+        const StiffBody *body = &trial->stiff->bodies.items[lane - island.first];
+        double friction =
+            vec3_largest(body->start.velocity) <= creeps[lane] ? body->damping * creeps[lane] : 0;
+        raised =
+            greater(greater(CREEP_SHARE * (friction * tile->resolution.dt), creeps[lane]), raised);
+    }
+    FOR_SPAN (lane, island)
+        creeps[lane] = raised;
     trial->stepper->is_stale = true;
 }
 
@@ -277,22 +283,26 @@ static bool is_within_rounding(const Stiff *stiff)
 }
 
 /* From rest, a force like sqrt(t) has the same relative error in a substep of any length. One that
- * is this short adds next to nothing to the speed that follows, and gives the next their scale. */
+ * is this short adds next to nothing to the speed that follows, and gives the next their scale. A
+ * force that is far larger within it than at its end is a pole instead. */
 static bool is_first_from_rest(const Trial *trial, Span island)
 {
     const Stiff *stiff = trial->stiff;
     const Tile *tile = trial->stepper->tile;
     Resolution resolution = tile->resolution;
-    double gained = 0, pushed = 0, rate = 0;
+    double gained = 0, pushed = 0, last_push = 0, rate = 0;
     FOR_SPAN (lane, island) {
         const StiffBody *body = &stiff->bodies.items[lane - island.first];
         gained = greater(vec3_largest(vec3_load(tile_vectors(tile, FIELD_VELOCITY), lane)), gained);
         pushed = greater(stiff->h * vec3_largest(body->start.acceleration), pushed);
+        last_push =
+            greater(stiff->h * vec3_largest(vec3_load(tile->acceleration, lane)), last_push);
         rate = greater(body->damping + body->frequency, rate);
     }
     double instant = tolerance_instant(trial->start_time[island.first], resolution.dt);
     return isfinite(trial->error[island.first]) && stiff->h * rate < FOLLOWED_DECAYS &&
-           pushed <= 4 * gained + LEAST_SPEED && stiff->peak_speed <= GLANCE * gained &&
+           pushed <= 4 * gained + LEAST_SPEED && gained <= 4 * last_push &&
+           stiff->peak_speed <= GLANCE * gained &&
            stiff->h <
                SUBSTEP_SHARE * resolution.tolerance * resolution.dt + 16 * NEAR_BANDS * instant;
 }
@@ -322,12 +332,11 @@ Trouble trial_review(Trial *trial, Span island, double elapsed)
     if (tile->columns[FIELD_METHOD][island.first] == METHOD_ASLEEP)
         return TROUBLE_NONE;
     choose_method(trial, island);
-    FOR_SPAN (lane, island) {
+    FOR_SPAN (lane, island)
         if (trial->encounters && encounters_collapses(trial->encounters)[lane])
             return TROUBLE_COLLAPSE;
-        if (tile->world->has_creep)
-            raise_creep(trial, lane, &trial->stiff->bodies.items[lane - island.first]);
-    }
+    if (tile->world->has_creep)
+        raise_creep(trial, island);
     if (trial->tries[island.first] > ACCURATE_WORK_BUDGET)
         return TROUBLE_OVER_BUDGET;
     return trial->error[island.first] <= 1 ? TROUBLE_NONE : review_failure(trial, island, elapsed);

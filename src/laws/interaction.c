@@ -39,16 +39,101 @@ static Node input_of_other(Scene *scene, int sighting, GraphNode own)
                        own.traits & TRAITS_OF_MOTION ? TRAIT_PAIR | TRAIT_OTHERS : TRAIT_PAIR);
 }
 
+static bool sighting_reads_others(const Scene *scene, const Sighting *sighting)
+{
+    FOR_EACH (bond, scene->interactions->bonds) {
+        bool is_reader = !bond->some.groups;
+        for (int item = 0; item < bond->some.group_count; item++)
+            is_reader |= bond->some.groups[item] == sighting->group;
+        if (is_reader && bond->kind == BOND_OF_NAME &&
+            (bond->others.groups[0] != sighting->group ||
+             greater(0, bond->others.indices[0]) != sighting->index))
+            return true;
+    }
+    return false;
+}
+
 Node pair_other(const Scene *scene, Node node)
 {
-    Scene unchanged = *scene;
-    return of_another_body(&unchanged, 0, node, input_of_other);
+    return of_another_body(&(Scene){.graph = scene->graph}, 0, node, input_of_other);
+}
+
+static bool is_sighted_state(const Scene *scene, int input, bool only_of_readers)
+{
+    FOR_EACH (sighting, scene->interactions->sightings)
+        if (sighting->first_field && input >= sighting->first_field + SIGHTED_POSITION &&
+            input < sighting->first_field + SIGHTED_FIELD_COUNT)
+            return !only_of_readers || sighting_reads_others(scene, sighting);
+    return false;
+}
+
+bool interaction_reads(const Scene *scene, Node node, InteractionInput reading)
+{
+    NodeList reach = graph_reach(scene->graph, &node, 1);
+    bool found = false;
+    FOR_EACH (item, reach) {
+        int input = scene->graph->nodes[*item].operation == OP_INPUT
+                        ? scene->graph->nodes[*item].input
+                        : -1;
+        int field = input & ~INPUT_OF_OTHER;
+        if (reading == READS_A_READER)
+            found |= is_sighted_state(scene, input, true);
+        else if (reading == READS_STATE)
+            found |= (field >= FIELD_POSITION && field < FIELD_MASS) ||
+                     is_sighted_state(scene, input, false);
+        else
+            found |= input ==
+                     (INPUT_OF_PAIR | (reading == READS_RATE ? PAIR_DISTANCE_RATE : PAIR_DISTANCE));
+    }
+    free(reach.items);
+    return found;
+}
+
+/* Whether a node reads the relative velocity of two bodies that each feel the other. */
+static bool is_mutual_slip(const Scene *scene, Node node)
+{
+    const Graph *graph = scene->graph;
+    return interaction_reads(scene, node, READS_RATE) ||
+           (graph_reads(graph, node, TRAIT_VELOCITY) && graph_reads(graph, node, TRAIT_OTHERS) &&
+            (graph_reads(graph, node, TRAIT_PAIR) ||
+             interaction_reads(scene, node, READS_A_READER)));
+}
+
+/* u / hypot(u, creep), in place of sign(u). A comparison still takes the sign itself. */
+Node interaction_soften_friction(const Scene *scene, Node root)
+{
+    Graph *graph = scene->graph;
+    if (!scene->is_continuous || !graph_reads(graph, root, TRAIT_OTHERS))
+        return root;
+    NodeList reach = graph_reach(graph, &root, 1);
+    Node *soft = ARENA_NEW(graph->arena, Node, 2 * reach.count), *hard = soft + reach.count;
+    Node creep = graph_input(graph, FIELD_CREEP, TRAIT_BODY);
+    for (int place = 0; place < reach.count; place++) {
+        Node node = reach.items[place], operands[3],
+             first = hard[graph_place_in(reach, graph->nodes[node].operands[0])];
+        Operation operation = graph->nodes[node].operation;
+        graph_map_operands(graph, reach, soft, node, operands);
+        if (operation == OP_SELECT || operation == OP_IS_ZERO || operation == OP_IS_NEGATIVE ||
+            operation == OP_IS_POSITIVE)
+            operands[0] = first;
+        soft[place] = hard[place] = graph_rebuild(graph, node, operands);
+        if (operation == OP_NEGATE)
+            hard[place] = node_negate(graph, first);
+        if (operation == OP_SIGN && is_mutual_slip(scene, node)) {
+            Node u = node_subtract(graph, operands[0], operands[1]);
+            soft[place] = FORMULA(graph, "u / hypot(u, creep)", u, creep);
+        }
+    }
+    root = soft[graph_place_in(reach, root)];
+    free(reach.items);
+    return root;
 }
 
 void pairing_install(Scene *scene, Force *force, Pairing pairing)
 {
     Graph *graph = scene->graph;
     pairing.sum_field = scene_add_fields(scene, 3);
+    pairing.tension = interaction_soften_friction(scene, pairing.tension);
     force->pairing = arena_copy(graph->arena, &pairing, 1, sizeof pairing);
     force->kernel = pairing.is_force ? force_add_force : force_add_acceleration;
     force->values = force_blank_values(graph, PAIRING_VALUE_COUNT);

@@ -20,6 +20,20 @@ Node pair_input(Graph *graph, int input);
 /* The same formula, of the second body. */
 Node pair_other(const Scene *scene, Node node);
 
+typedef enum {
+    READS_DISTANCE,
+    READS_RATE,     /* That of the distance. */
+    READS_STATE,    /* Any body's position or velocity, other than through those two. */
+    READS_A_READER, /* That of a named body whose own formulas name others. */
+} InteractionInput;
+
+bool interaction_reads(const Scene *scene, Node node, InteractionInput reading);
+
+/* Dry friction between two bodies, written with the sign of their relative velocity, would hold
+ * each by blending its own forces alone. It is made a very strong drag near zero instead, as
+ * friction written with the speed is. */
+Node interaction_soften_friction(const Scene *scene, Node root);
+
 /* A force along the line between two bodies. */
 typedef struct Pairing {
     Node tension;   /* Positive pulls together. */
@@ -68,6 +82,7 @@ typedef struct {
 /* A body that formulas read by its name. */
 typedef struct {
     const char *name;
+    int number;
     int group;
     int index;
     int first_field; /* Of those below, in every body's record; 0 if only columns read it. */
@@ -79,7 +94,6 @@ typedef struct {
 enum {
     SIGHTED_TIME,
     SIGHTED_IS_ALIVE,
-    SIGHTED_IS_TIED, /* It slides along a boundary that moves with some other body. */
     SIGHTED_ACCELERATION,
     SIGHTED_POSITION = SIGHTED_ACCELERATION + 3,
     SIGHTED_VELOCITY = SIGHTED_POSITION + 3,
@@ -90,9 +104,10 @@ enum {
 Node sighting_in_motion(Scene *scene, int sighting, Node node);
 Node sighting_in_columns(Scene *scene, int sighting, Node node);
 
-/* All these bodies can affect one another, or some can affect the rest. */
+/* Some bodies feel others, are linked to them, or name one. */
 typedef struct {
     Audience some, others;
+    enum { BOND_OF_FORCE, BOND_OF_LINK, BOND_OF_NAME } kind;
 } Bond;
 
 /* An input of the columns that takes more than the body's own record to work out. */

@@ -101,6 +101,12 @@ static void read_event(Reader *reader, Value *entry)
     NodeList nodes = {0};
     LIST_PUSH(reader->arena, nodes, selection.audience.selects);
     read_changes(reader, entry, &trigger, &nodes);
+    for (int item = 0; item < selection.audience.group_count; item++) {
+        const Group *group = &reader->model->groups.items[selection.audience.groups[item]];
+        FOR_EACH (change, trigger.changes)
+            if (group->is_fixed && change->field < FIELD_MASS)
+                value_fail(entry, "it sets the velocity of \"%s\", which is fixed", group->name);
+    }
     trigger.program = program_compile(reader->arena, reader->graph, nodes.items, nodes.count, 0);
     if (when.json) {
         NodeVector velocity = reader->scene->body.velocity;

@@ -79,6 +79,7 @@ static void read_law_values(Reader *reader, const Value *entry, Force *force)
         !law->define(reader->scene, force, &scope, reader->document.error))
         document_fail(&reader->document, NULL);
     filled += read_law_keys(&setting, entry, force, true);
+
     assert(filled == force->values.count); /* Each member of the law's struct has a key. */
 }
 
@@ -111,7 +112,8 @@ static void add_pairing(Reader *reader, Force *force, Audience sources)
     Pairing pairing = force->law->pairing(scene, force);
     pairing.is_source = sources.selects;
     pairing_install(scene, force, pairing);
-    LIST_PUSH(reader->arena, scene->interactions->bonds, (Bond){force->audience, sources});
+    LIST_PUSH(reader->arena, scene->interactions->bonds,
+              (Bond){force->audience, sources, BOND_OF_FORCE});
 }
 
 static void read_force(Reader *reader, Value *entry)

@@ -63,7 +63,8 @@ static void read_link(Reader *reader, Value *entry, Names *names)
     }
     link.values = read_values(reader, entry);
     LIST_PUSH(reader->arena, reader->scene->interactions->links, link);
-    LIST_PUSH(reader->arena, reader->scene->interactions->bonds, (Bond){link.bodies, link.bodies});
+    LIST_PUSH(reader->arena, reader->scene->interactions->bonds,
+              (Bond){link.bodies, link.bodies, BOND_OF_LINK});
 }
 
 /* All springs are one force, and all ropes another. Each body has only its own pieces. */

@@ -35,7 +35,7 @@ static int sighting_of(Reader *reader, const char *name, Audience body)
     int number = names_index(&reader->sighted, name);
     if (number == interactions->sightings.count)
         LIST_PUSH(reader->arena, interactions->sightings,
-                  (Sighting){reader->sighted.texts.items[number], body.groups[0],
+                  (Sighting){reader->sighted.texts.items[number], number, body.groups[0],
                              .index = (int)greater(0, body.indices[0])});
     return number;
 }
@@ -106,7 +106,8 @@ static bool read_in_motion(void *context, const char *text, Node *node, Error *e
     }
     if (!read_body(reader, text, sighting_in_motion, &body, node, error))
         return false;
-    LIST_PUSH(reader->arena, reader->scene->interactions->bonds, (Bond){reader->readers, body});
+    LIST_PUSH(reader->arena, reader->scene->interactions->bonds,
+              (Bond){reader->readers, body, BOND_OF_NAME});
     return true;
 }
 
@@ -135,11 +136,14 @@ void others_open(Reader *reader)
     reader->outcomes.others = (Others){reader, read_in_columns, read_total};
 }
 
+/* Neither reading of a name that the user has taken too is safe to guess. */
 void others_add_pair_names(Reader *reader, Scope *scope)
 {
     static const char *const names[] = {"distance", "distance_rate"};
+    static const char *const clash = "is both the pair's and a name of your own here; rename "
+                                     "yours, or write other.distance for the pair's";
     for (int index = 0; index < 2; index++)
-        if (!scope_find(scope, names[index]))
-            scope_add(reader->arena, scope, names[index],
-                      pair_input(reader->graph, PAIR_DISTANCE + index));
+        scope_define(reader->arena, scope,
+                     (Name){names[index], pair_input(reader->graph, PAIR_DISTANCE + index),
+                            .refusal = scope_find(scope, names[index]) ? clash : NULL});
 }

@@ -23,6 +23,13 @@ static void offer(Reader *reader, const char *label, ColumnKind kind, Node node)
         scope_add(reader->arena, &reader->outcomes, label, node);
 }
 
+/* These columns are newer than some scenarios, whose own names keep their meaning. */
+static void offer_unless_taken(Reader *reader, const char *label, Node node)
+{
+    if (!scope_find(&reader->outcomes, label))
+        offer(reader, label, COLUMN_NUMBER, node);
+}
+
 static void offer_vector(Reader *reader, const char *start, const char *middle, NodeVector vector)
 {
     FOR_AXES (axis)
@@ -57,12 +64,12 @@ static void offer_built_in_columns(Reader *reader)
         if (reader->scene->forces.items[index].name)
             offer_vector(reader, reader->scene->forces.items[index].name, "_f",
                          body_vector(graph, outcome_of_force(index), TRAIT_DYNAMICS));
-    offer(reader, "total_energy", COLUMN_NUMBER, interaction_total_energy(reader->scene));
+    offer_unless_taken(reader, "total_energy", interaction_total_energy(reader->scene));
     for (int index = 0; index < reader->scene->interactions->links.count; index++) {
         const char *name = reader->scene->interactions->links.items[index].name;
         if (name)
-            offer(reader, arena_format(reader->arena, "%s_tension", name), COLUMN_NUMBER,
-                  tally_add(reader->scene, (Tally){TALLY_TENSION, .number = index}));
+            offer_unless_taken(reader, arena_format(reader->arena, "%s_tension", name),
+                               tally_add(reader->scene, (Tally){TALLY_TENSION, .number = index}));
     }
 }
 

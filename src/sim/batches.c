@@ -47,6 +47,8 @@ Worker *worker_create(Course *course)
                               .columns = course->columns,
                               .selects = course->selects,
                               .roster = worker->roster,
+                              .islands = course->islands,
+                              .ghosts = {course->ghosts.items, course->ghosts.count},
                               .has_census = true,
                               .tallies = course->tallies,
                               .earliest_failure = INT64_MAX};

@@ -3,6 +3,7 @@
  * On a row, every body is there. An event, or a body's end, falls between rows, where the others
  * have taken no step. Stopping them there would let the output change their motion. So a copy of
  * the run is taken from a few steps back, and is simulated again up to that time. */
+#include "sim/roster.h"
 #include "sim/worker.h"
 
 static bool is_present(const Member *member, double earliest)
@@ -44,7 +45,7 @@ static double total_of(const Worker *worker, Span run, int needed)
     double sum = 0;
     FOR_SPAN (index, run) {
         const Member *member = &worker->members[index];
-        sum += member->seat >= 0
+        sum += member->seat >= 0 && !member->is_ghost
                    ? member->crew->row_observer->summands[needed].outputs[0][member->seat]
                    : 0;
     }
@@ -108,6 +109,31 @@ void census_take(Worker *worker, int64_t step)
     take_census(worker, step, time, time);
 }
 
+static void move_to_first_run(const Course *course, double *record)
+{
+    record[FIELD_ISLAND] -= roster_first_island(course, (int)record[FIELD_RUN]);
+    record[FIELD_RUN] = 0;
+}
+
+/* Without a total, only the member's own island matters, and those of the bodies that are named. */
+static bool is_needed(const Worker *worker, int member, int other)
+{
+    const Course *course = worker->course;
+    const Interactions *interactions = course->model->scene.interactions;
+    double island = worker->members[other].island;
+    bool is_needed = island == worker->members[member].island;
+    FOR_EACH (needed, course->tallies) {
+        const Tally *tally = &interactions->tallies.items[needed->number];
+        const Sighting *named =
+            tally->kind == TALLY_SIGHTING ? &interactions->sightings.items[tally->number] : NULL;
+        is_needed |=
+            tally->kind == TALLY_TOTAL ||
+            (named && island == roster_island(course, (BodyId){worker->members[member].id.run,
+                                                               named->group, named->index}));
+    }
+    return is_needed;
+}
+
 /* Copies the member's run from the snapshot, as run 0. Returns the member's place in the copy. */
 static int copy_run(const Worker *worker, int member, Replay *replay)
 {
@@ -120,8 +146,8 @@ static int copy_run(const Worker *worker, int member, Replay *replay)
     for (int index = first, end = run_from(worker, first).end; index < end; index++) {
         const double *record = (const double *)(worker->snapshot.bytes + index * size);
         place = index == member ? (int)(replay->records.size / size) : place;
-        if (record[FIELD_MODE] != RECORD_GONE)
-            ((double *)buffer_append(&replay->records, record, size))[FIELD_RUN] = 0;
+        if (is_needed(worker, member, index) && record[FIELD_MODE] != RECORD_GONE)
+            move_to_first_run(course, buffer_append(&replay->records, record, size));
     }
     replay->batch.records = (double *)replay->records.bytes;
     replay->batch.count = (int)(replay->records.size / size);
@@ -149,8 +175,9 @@ const Member *census_replay(Worker *worker, int member, int64_t step, const doub
 
     Member *own = &replay->worker->members[place];
     Tile *tile = own->crew->loop->stepper->tile;
-    tile_write(tile, own->lane, record);
-    tile->columns[FIELD_RUN][own->lane] = 0;
+    memcpy(tile->record, record, tile->world->field_count * sizeof *record);
+    move_to_first_run(worker->course, tile->record);
+    tile_write(tile, own->lane, tile->record);
     own->has_ended = false;
     /* A body that ends at the same instant may do so a little early in the copy. */
     take_census(replay->worker, step, record[FIELD_TIME],

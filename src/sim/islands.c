@@ -1,8 +1,8 @@
 /* The instants of bodies that act on one another.
  *
- * Each body resolves its own part of an instant with the others as they were before it, so all
- * events of one instant read the state before any `set`. What they changed is then news to the
- * rest. That goes in rounds, until the island is calm.
+ * Each body resolves its events from the state before the instant, so none reads another's `set`.
+ * Every body is then evaluated again with the others' changes, its news, which may fire more
+ * events. That is repeated until nothing changes.
  *
  * Under `accurate` an island also pauses wherever one of its bodies ends or is born. */
 #include "dynamics/dynamics.h"

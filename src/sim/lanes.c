@@ -224,22 +224,25 @@ static int partition(Loop *loop, int count, double last)
 }
 
 typedef struct {
-    double island, member;
+    double island, order;
     int lane;
 } Place;
 
 static int compare_places(const void *left, const void *right)
 {
     const Place *a = left, *b = right;
-    return a->island != b->island ? ORDER_OF(a->island, b->island) : ORDER_OF(a->member, b->member);
+    return a->island != b->island ? ORDER_OF(a->island, b->island) : ORDER_OF(a->order, b->order);
 }
 
 void loop_order_by_island(const Loop *loop, int *lanes, int count)
 {
     Place *places = memory_resize(NULL, count, sizeof *places);
-    for (int index = 0; index < count; index++)
-        places[index] = (Place){loop->stepper->tile->columns[FIELD_ISLAND][lanes[index]],
-                                loop->clock.member[lanes[index]], lanes[index]};
+    const Tile *tile = loop->stepper->tile;
+    for (int index = 0; index < count; index++) {
+        int lane = lanes[index], number = coupling_number(tile->coupling, lane);
+        places[index] = (Place){tile->columns[FIELD_ISLAND][lane],
+                                number + (number == INT_MAX ? loop->clock.member[lane] : 0), lane};
+    }
     qsort(places, count, sizeof *places, compare_places);
     for (int index = 0; index < count; index++)
         lanes[index] = places[index].lane;

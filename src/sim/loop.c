@@ -1,4 +1,4 @@
-/* The loop of `accurate`. Each lane has its own time and its own substep, and goes on at its own
+/* The loop of `accurate`. Each island has its own time and its own substep, and goes on at its own
  * pace until it reaches the horizon. No substep crosses a row, so every row is the end of one. */
 #include "sim/loop.h"
 

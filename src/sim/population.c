@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void add_record(Population *population, BodyId body, double birth)
+static double *add_record(Population *population, BodyId body, double birth)
 {
     const Course *course = population->course;
     int field_count = course->model->field_count;
@@ -25,6 +25,7 @@ static void add_record(Population *population, BodyId body, double birth)
     record[FIELD_INDEX] = (double)body.index;
     record[FIELD_BIRTH] = birth;
     record[FIELD_MODE] = RECORD_UNBORN;
+    return record;
 }
 
 /* Times that differ only by rounding, as 0.1 + 0.7 and 0.8 do, are the same time. */
@@ -77,10 +78,14 @@ void population_start(Population *population, Arena *arena, const Course *course
     *population = (Population){course, .capacity = plan->listed_count * course->options->run_count};
     population->records =
         memory_allocate(population->capacity, course->model->field_count * sizeof(double));
-    for (int run = 0; run < course->options->run_count; run++)
+    for (int run = 0; run < course->options->run_count; run++) {
         for (int group = 0; group < course->model->groups.count; group++)
             for (int64_t index = 0; index < plan->counts[group]; index++)
                 add_record(population, (BodyId){run, group, index}, 0);
+        FOR_EACH (ghost, course->ghosts)
+            add_record(population, (BodyId){run, ghost->group, ghost->index}, 0)[FIELD_ISLAND] =
+                roster_first_island(course, run) + ghost->island;
+    }
     start_emitters(population, arena);
 }
 

@@ -4,6 +4,11 @@
 
 #include <string.h>
 
+/* More scripted bodies than this, in one kind, are not worth a copy in each island. */
+enum { MOST_BEACONS = 16 };
+
+typedef ROOM(int) Numbers;
+
 typedef struct {
     int group, index;
 } Listed;
@@ -32,10 +37,15 @@ static int number_of(const Course *course, int group, int64_t index)
 
 double roster_island(const Course *course, BodyId body)
 {
-    if (!course->islands)
-        return 0;
-    double count = (double)course->plan.listed_count + course->model->groups.count;
-    return body.run * count + course->islands[number_of(course, body.group, body.index)];
+    return course->islands ? roster_first_island(course, body.run) +
+                                 course->islands[number_of(course, body.group, body.index)]
+                           : 0;
+}
+
+double roster_first_island(const Course *course, int run)
+{
+    return course->islands ? run * ((double)course->plan.listed_count + course->model->groups.count)
+                           : 0;
 }
 
 /* The indices of the bodies that one of an audience's names stands for. */
@@ -51,29 +61,117 @@ static Span members_of(const Maker *maker, Audience audience, int item)
                   (int)lesser(audience.indices[item] + 1, count)};
 }
 
-/* Joins them all to `first`, or if that is -1, to the first of them. Returns that. */
-static int join_audience(const Maker *maker, int *parents, Audience audience, int first)
+static void list_audience(const Maker *maker, Audience audience, Numbers *numbers)
 {
+    numbers->count = 0;
     for (int item = 0; item < (audience.groups ? audience.group_count : maker->model->groups.count);
-         item++) {
-        FOR_SPAN (index, members_of(maker, audience, item)) {
-            int number =
-                number_of(maker->course, audience.groups ? audience.groups[item] : item, index);
-            first = first < 0 ? number : first;
-            partition_join(parents, first, number);
+         item++)
+        FOR_SPAN (index, members_of(maker, audience, item))
+            ROOM_PUSH(
+                maker->arena, *numbers,
+                number_of(maker->course, audience.groups ? audience.groups[item] : item, index));
+}
+
+/* A beacon is a fixed or scripted body that nothing else can change: it has no link, and names
+ * nothing but beacons. Returns, by number, which bodies are. */
+static bool *find_beacons(const Maker *maker, int count)
+{
+    const Model *model = maker->model;
+    bool *is_beacon = ARENA_NEW(maker->arena, bool, count);
+    int64_t *counts = ARENA_NEW(maker->arena, int64_t, model->worlds.count);
+    for (int group = 0; group < model->groups.count; group++)
+        counts[model->groups.items[group].kind] +=
+            model->groups.items[group].is_scripted ? maker->course->plan.counts[group] : 0;
+    for (int group = 0; group < model->groups.count; group++) {
+        const Group *own = &model->groups.items[group];
+        for (int index = 0; own->is_scripted && counts[own->kind] <= MOST_BEACONS &&
+                            index < maker->course->plan.counts[group];
+             index++)
+            is_beacon[maker->firsts[group] + index] =
+                model->worlds.items[own->kind].kind.is_coupled;
+    }
+    Numbers numbers = {0};
+    for (bool has_changed = true; has_changed;) {
+        has_changed = false;
+        FOR_EACH (bond, maker->interactions->bonds) {
+            list_audience(maker, bond->others, &numbers);
+            if (bond->kind == BOND_OF_FORCE ||
+                (bond->kind == BOND_OF_NAME && is_beacon[numbers.items[0]]))
+                continue;
+            list_audience(maker, bond->some, &numbers);
+            FOR_EACH (number, numbers) {
+                has_changed |= is_beacon[*number];
+                is_beacon[*number] = false;
+            }
         }
     }
-    return first;
+    return is_beacon;
+}
+
+/* Those that feel a beacon, or name it, do not affect one another through it. */
+static void join_bond(const Maker *maker, int *parents, const bool *is_beacon, Bond bond,
+                      Numbers *numbers)
+{
+    int first = -1;
+    for (int is_felt = true; is_felt >= (first < 0); is_felt--) {
+        list_audience(maker, is_felt ? bond.others : bond.some, numbers);
+        FOR_EACH (number, *numbers) {
+            first = first < 0 && !is_beacon[*number] ? *number : first;
+            if (!is_beacon[*number])
+                partition_join(parents, first, *number);
+        }
+    }
+}
+
+/* The first island of a kind takes in its beacons. Each of the others gets copies of them. */
+static void place_beacons(const Maker *maker, int *islands, const bool *is_beacon)
+{
+    const Model *model = maker->model;
+    Course *course = maker->course;
+    struct {
+        LIST(Ghost) beacons;
+
+        bool has_host;
+    } *kinds = arena_allocate(maker->arena, model->worlds.count, sizeof *kinds);
+    for (int is_hosting = false; is_hosting <= true; is_hosting++) {
+        for (int group = 0; group < model->groups.count; group++) {
+            FOR_SPAN (index, members_of(maker, AUDIENCE_OF_ALL, group)) {
+                int number = number_of(course, group, index),
+                    kind = model->groups.items[group].kind;
+                if (!is_hosting && is_beacon[number])
+                    LIST_PUSH(maker->arena, kinds[kind].beacons, (Ghost){group, index, 0});
+                if (!is_hosting || is_beacon[number] || islands[number] != number)
+                    continue;
+                FOR_EACH (beacon, kinds[kind].beacons) {
+                    if (kinds[kind].has_host)
+                        LIST_PUSH(maker->arena, course->ghosts,
+                                  (Ghost){beacon->group, beacon->index, number});
+                    else
+                        islands[number_of(course, beacon->group, beacon->index)] = number;
+                }
+                kinds[kind].has_host = true;
+            }
+        }
+    }
+    /* With no host, the beacons are an island themselves. */
+    for (int kind = 0; kind < model->worlds.count; kind++)
+        FOR_EACH (beacon, kinds[kind].beacons)
+            if (!kinds[kind].has_host)
+                islands[number_of(course, beacon->group, beacon->index)] = number_of(
+                    course, kinds[kind].beacons.items->group, kinds[kind].beacons.items->index);
 }
 
 static void find_islands(const Maker *maker)
 {
     int count = (int)maker->course->plan.listed_count + maker->model->groups.count;
     int *parents = partition_create(maker->arena, count);
+    const bool *is_beacon = find_beacons(maker, count);
+    Numbers numbers = {0};
     FOR_EACH (bond, maker->interactions->bonds)
-        join_audience(maker, parents, bond->others, join_audience(maker, parents, bond->some, -1));
+        join_bond(maker, parents, is_beacon, *bond, &numbers);
     for (int number = 0; number < count; number++)
         parents[number] = partition_find(parents, number);
+    place_beacons(maker, parents, is_beacon);
     maker->course->islands = parents;
 }
 

@@ -9,3 +9,6 @@ bool roster_make(Arena *arena, Course *course, Error *error);
 
 /* The number that a body shares with the rest of its island, and with no other body. */
 double roster_island(const Course *course, BodyId body);
+
+/* The number from which a run's islands count. */
+double roster_first_island(const Course *course, int run);

@@ -15,6 +15,12 @@ typedef struct {
 
 typedef LIST(NeededTally) NeededTallies;
 
+/* A copy of a fixed or scripted body, for an island that feels it or names it. It lets that island
+ * keep its own clock, and shows in no output. */
+typedef struct {
+    int group, index, island;
+} Ghost;
+
 /* What the threads share. Only `earliest_failure` changes while they work. */
 typedef struct {
     const Model *model;
@@ -24,7 +30,8 @@ typedef struct {
     int64_t every; /* Rows are written at multiples of this; 0 for none. */
     const Program *columns, *selects;
     Roster roster;
-    const int *islands;               /* See roster.c. */
+    const int *islands; /* See roster.c. */
+    LIST(Ghost) ghosts;
     bool has_census;                  /* The columns need all the bodies of a run at once. */
     bool may_replay;                  /* They may need them between rows. */
     bool is_by_runs;                  /* A batch holds whole runs. */

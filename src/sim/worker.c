@@ -2,6 +2,7 @@
 #include "sim/worker.h"
 
 #include "laws/path.h"
+#include "sim/roster.h"
 
 #include <stdlib.h>
 
@@ -124,7 +125,14 @@ void worker_load(Worker *worker, Batch *batch, int64_t first_step)
         BodyId id = {(int)record[FIELD_RUN], (int)record[FIELD_GROUP],
                      (int64_t)record[FIELD_INDEX]};
         Crew *crew = crew_of(worker, kind_of(worker, member));
-        worker->members[member] = (Member){id, crew, .lane = -1, .is_written = is_written != 0};
+        bool is_ghost = worker->course->ghosts.count &&
+                        record[FIELD_ISLAND] != roster_island(worker->course, id);
+        worker->members[member] = (Member){id,
+                                           crew,
+                                           record[FIELD_ISLAND],
+                                           .lane = -1,
+                                           .is_written = is_written != 0 && !is_ghost,
+                                           .is_ghost = is_ghost};
         if (record[FIELD_MODE] == RECORD_UNBORN)
             worker->births[worker->birth_count++] = (Birth){record[FIELD_BIRTH], member};
         else

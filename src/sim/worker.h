@@ -15,9 +15,10 @@ typedef struct {
 typedef struct {
     BodyId id;
     Crew *crew;
+    double island;
     int lane; /* -1 before its birth and after its last row. */
     int seat; /* Its lane in the crew's observer after a census, or -1. */
-    bool is_written;
+    bool is_written, is_ghost;
     bool has_ended, has_failed;
     const char *ended_by;
     int64_t end_step;

@@ -303,6 +303,11 @@ PAIR = {"type": "pair", "value": 1}
     ({"forces": [{"type": "force", "value": ["c.x", 0, 0]}]}, "as in c.0.x"),
     ({"forces": [{"type": "force", "value": ["puff.0.x", 0, 0]}]}, "not an emitted one"),
     ({"gravity": "a.x"}, "only forces, events, columns and expectations"),
+    ({"forces": [{"type": "pair", "potential": "distance < 1 ? 10 : 0"}]}, "must not jump"),
+    ({"forces": [{"type": "pair", "potential": "(x - other.x)^2"}]}, 'only through "distance"'),
+    ({"forces": [{"type": "pair", "potential": "b.distance"}]}, 'only through "distance"'),
+    ({"forces": [{**PAIR, "value": "distance"}], "parameters": {"distance": 1}}, "rename yours"),
+    ({"forces": [{**GRAVITATION, "constant": "distance"}]}, 'use a "pair"'),
     ({"links": [spring("a")]}, "needs two bodies"),
     ({"links": [spring("a", "a")]}, "to itself"),
     ({"links": [spring("a", "puff")]}, "emitted bodies have no links"),
@@ -317,3 +322,84 @@ def test_a_mistake_is_named(more, message):
 def test_predict_refuses():
     done = trajsim("predict", "-", stdin=space(at(0), at(1), forces=[PAIR]), status=2)
     assert "no closed form" in done.stderr
+
+
+@pytest.mark.parametrize("force", [GRAVITATION, {"type": "attractor", "strength": 1}])
+def test_a_body_cannot_leave_a_point_that_attracts_it(force):
+    message = refusal(space(at(0, vx=1), at(0), forces=[force]), "--final", status=3)
+    assert "singular" in message or "not a finite number" in message
+
+
+@pytest.mark.parametrize("dt", STEPS)
+@pytest.mark.parametrize("forces", [
+    [{"type": "pair", "value": "-3 * sign(distance_rate)"}],
+    [{"type": "force", "bodies": [own], "value": [f"-3 * sign(vx - {other}.vx)", 0, 0]}
+     for own, other in ("ab", "ba")]])
+def test_dry_friction_between_two_bodies_makes_them_one(forces, dt):
+    last = ends(space(at(5, vx=4), at(0, mass=3), forces=forces, dt=dt))
+    assert [last[name][column] for name in "ab" for column in ("x", "vx")] == approx(
+        [10.5, 1, 3.5, 1], abs=1e-7)
+
+
+@pytest.mark.parametrize("rebound", [0, 0.5])
+def test_two_bodies_that_events_keep_apart_do_not_sink_through(rebound):
+    blows = [{"name": own, "bodies": [own], "when": f"{other}.distance < 1", "repeat": True,
+              "set": {"vx": f"(vx + {other}.vx + {rebound} * ({other}.vx - vx)) / 2"}}
+             for own, other in ("ab", "ba")]
+    push = {"type": "force", "bodies": ["a"], "value": [2, 0, 0]}
+    scenario = space(at(0), at(2), events=blows, forces=[push], duration=6)
+    assert "cannot keep the body" in refusal(scenario, "--final", status=3)
+
+
+def test_a_pulse_in_another_bodys_mass_is_felt():
+    feel = {"type": "acceleration", "bodies": ["b"], "value": ["a.mass - 1", 0, 0]}
+    scenario = space(at(0, mass="1 + 1000 * exp(-((t - 2.345) / 0.001)^2)"), at(0), forces=[feel],
+                     dt=1)
+    assert ends(scenario)["b"]["vx"] == approx(math.sqrt(math.pi))
+
+
+def test_a_pair_counts_once_however_it_is_written():
+    forces = [{**GRAVITATION, "bodies": [own], "sources": [other]} for own, other in ("ab", "ba")]
+    assert ends(space(at(0), at(2), forces=forces, duration=0), "total_energy")["a"][
+        "total_energy"] == -0.5
+
+
+@pytest.mark.parametrize("dt", STEPS)
+def test_the_ends_of_a_spring_may_touch(dt):
+    last = ends(space(at(7), at(9), links=[spring("a", "b", length=1)], dt=dt), "a.distance")
+    assert last["b"]["a.distance"] == approx(1 + math.cos(4 * math.sqrt(2)), abs=1e-6)
+
+
+def test_an_equality_on_another_body_fires_once_at_its_impact():
+    watch = {"name": "lands", "bodies": ["b"], "when": "a.z == 0", "repeat": True}
+    scenario = space({"position": [0, 0, 5]}, {"position": [0, 0, 99]}, events=[watch], gravity=10,
+                     ground={"restitution": 1})
+    assert [row["t"] for row in events(scenario) if row["event"] == "lands"] == approx([1, 3])
+
+
+@pytest.mark.parametrize("sun", [{"fixed": True}, {"path": ["0.1 * sin(t)", 0, 0]}])
+def test_bodies_round_a_source_that_they_cannot_move_keep_their_own_clocks(sun):
+    forces = [{**GRAVITATION, "sources": ["c"]}]
+    options = ["--body", "b", "--columns", "x,vy,n=total(1),c.x"]
+    crowded = run(space(at(0.3, vy=1.5), at(1, vy=1), sun, forces=forces), *options)
+    alone = run(space({"count": 0}, at(1, vy=1), sun, forces=forces), *options)
+    assert crowded == [{**row, "n": 3} for row in alone]
+
+
+def test_a_column_may_name_a_body_that_no_force_does():
+    follow = {"type": "acceleration", "bodies": ["c"], "value": ["a.x", 0, 0]}
+    last = ends(space(at(1, lifetime=1), at(2), at(0), forces=[follow]), "vx", "b.x")["c"]
+    assert (last["vx"], last["b.x"]) == approx((4, 2))
+
+
+def test_a_name_of_the_users_own_hides_a_new_column():
+    assert ends(space(at(0), parameters={"total_energy": 7}), "total_energy")["a"][
+        "total_energy"] == 7
+
+
+@pytest.mark.parametrize("dt", STEPS)
+def test_two_bodies_that_friction_has_made_one_speed_up_together(dt):
+    forces = [{"type": "acceleration", "bodies": ["a"], "value": ["-sign(vx - b.vx)", 0, 0]},
+              {"type": "acceleration", "bodies": ["b"], "value": ["0.25 - sign(vx - a.vx)", 0, 0]}]
+    last = ends(space(at(0, vx=4), at(0), forces=forces, dt=dt))
+    assert [last[name]["vx"] for name in "ab"] == approx([2.5, 2.5], abs=1e-7)

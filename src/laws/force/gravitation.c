@@ -17,6 +17,18 @@ static const Key keys[] = {
     {0},
 };
 
+static bool check(Scene *scene, Force *force, Error *error)
+{
+    FOR_EACH (value, force->values)
+        if (interaction_reads(scene, *value, READS_DISTANCE) ||
+            interaction_reads(scene, *value, READS_RATE))
+            return FAIL_INPUT(error,
+                              "%s: its values cannot depend on the distance; for another law, use "
+                              "a \"pair\" force",
+                              force->place);
+    return true;
+}
+
 static Pairing pairing(Scene *scene, const Force *force)
 {
     Graph *graph = scene->graph;
@@ -32,6 +44,7 @@ static Pairing pairing(Scene *scene, const Force *force)
 const ForceLaw law_of_gravitation = {
     {"gravitation", "An acceleration of constant * other.mass / distance^2 towards each source.",
      .keys = keys},
+    .prepare = check,
     .pairing = pairing,
     .needs_gravity = true,
 };
