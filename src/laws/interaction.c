@@ -43,7 +43,7 @@ static bool sighting_reads_others(const Scene *scene, const Sighting *sighting)
 {
     FOR_EACH (bond, scene->interactions->bonds) {
         bool is_reader = !bond->some.groups;
-        for (int item = 0; item < bond->some.group_count; item++)
+        for (int item = 0; !is_reader && item < bond->some.group_count; item++)
             is_reader |= bond->some.groups[item] == sighting->group;
         if (is_reader && bond->kind == BOND_OF_NAME &&
             (bond->others.groups[0] != sighting->group ||
