@@ -1,5 +1,21 @@
 #include "dynamics/contact.h"
 
+int contact_footing(const Scene *scene, Trio supports)
+{
+    int found = -1;
+    for (const int *surface = supports.items; surface < supports.items + supports.count; surface++)
+        if ((*surface == GROUND || surface_is_rough(&scene->surfaces.items[*surface])) &&
+            (found < 0 || *surface < found))
+            found = *surface;
+    return found;
+}
+
+double contact_pack_walls(const Scene *scene, Trio supports)
+{
+    double walls = trio_pack(trio_without(supports, GROUND));
+    return contact_footing(scene, supports) > GROUND ? -walls : walls;
+}
+
 VECTORISED static void contact_gaps_to(const Tile *tile, int surface)
 {
     Vec3s positions = tile_vectors(tile, FIELD_POSITION), normals = tile_normals(tile, surface);
@@ -28,11 +44,11 @@ VECTORISED static void contact_rest_on_ground(const Tile *shared)
 {
     const Tile tile = *shared;
     Vec3s normals = tile_normals(shared, GROUND);
-    const double *modes = tile.columns[FIELD_MODE];
+    const double *modes = tile.columns[FIELD_MODE], *walls = tile.columns[FIELD_WALLS];
     double *margins = tile.margins[MARGIN_SURFACES + GROUND], least = least_normal_force(shared);
     FOR_LANES (lane, tile.count) {
         Vec3 applied = vec3_load(tile.acceleration, lane), normal = vec3_load(normals, lane);
-        bool rests = modes[lane] != MODE_FREE;
+        bool rests = contact_is_on_ground(modes[lane], walls[lane]);
         double push = -vec3_dot(applied, normal), gap = margins[lane];
         vec3_store(tile.load, lane,
                    vec3_select(rests, vec3_add_scaled(applied, normal, push), applied));
@@ -51,8 +67,19 @@ static Corner corner_of(const Tile *tile, int lane)
     return corner;
 }
 
-/* With a wall, a slide is along an edge. Friction then has no part along any normal, so the
- * reactions do not depend on it. */
+/* What one surface adds to the friction of a slide, and to the most that holds a body still. */
+LANE_INLINE double grip_of(double normal_force, double kinetic)
+{
+    return normal_force != 0 ? kinetic * normal_force : 0;
+}
+
+LANE_INLINE double hold_of(double normal_force, double kinetic, double at_rest)
+{
+    return normal_force > 0 ? greater(kinetic * normal_force, at_rest * normal_force) : 0;
+}
+
+/* A slide lies in every surface that it rests on. So friction has no part along any normal, the
+ * reactions do not depend on it, and the surfaces' shares of it add up. */
 static void rest_against_walls(Tile *tile, int lane)
 {
     Corner corner = corner_of(tile, lane);
@@ -62,11 +89,19 @@ static void rest_against_walls(Tile *tile, int lane)
         pushes[index] = vec3_dot(applied, corner.normals[index]);
     tile->support[lane] = vec3_length(corner_cancel(&corner, pushes));
     vec3_store(tile->load, lane, corner_free_part(&corner, applied));
+    tile->normal_force[lane] = tile->grip[lane] = 0;
+    tile->hold[lane] = tile_slack(applied);
     for (int index = 0; index < corner.surfaces.count; index++) {
         int surface = corner.surfaces.items[index];
         tile->margins[MARGIN_SURFACES + surface][lane] = pushes[index] + tile_slack(applied);
-        if (surface == GROUND)
-            tile->normal_force[lane] = greater(least_normal_force(tile), pushes[index]);
+        if (!surface_is_rough(&tile->world->scene->surfaces.items[surface]))
+            continue;
+        double push = greater(least_normal_force(tile), pushes[index]);
+        double kinetic = tile_surface_root(tile, surface, SURFACE_FRICTION)[lane];
+        double at_rest = tile_surface_root(tile, surface, SURFACE_STATIC_FRICTION)[lane];
+        tile->normal_force[lane] += push;
+        tile->grip[lane] += grip_of(push, kinetic);
+        tile->hold[lane] += hold_of(push, kinetic, at_rest);
     }
 }
 
@@ -74,13 +109,12 @@ static void rest_against_walls(Tile *tile, int lane)
 VECTORISED static void contact_limit_friction(const Tile *shared)
 {
     const Tile tile = *shared;
-    const double *kinetic = tile_root(shared, ROOT_FRICTION);
-    const double *at_rest = tile_root(shared, ROOT_STATIC_FRICTION);
+    const double *kinetic = tile_surface_root(shared, GROUND, SURFACE_FRICTION);
+    const double *at_rest = tile_surface_root(shared, GROUND, SURFACE_STATIC_FRICTION);
     FOR_LANES (lane, tile.count) {
         double normal_force = tile.normal_force[lane];
-        double grip = kinetic[lane] * normal_force, hold = at_rest[lane] * normal_force;
-        tile.grip[lane] = normal_force != 0 ? grip : 0;
-        tile.hold[lane] = (normal_force > 0 ? greater(grip, hold) : 0) +
+        tile.grip[lane] = grip_of(normal_force, kinetic[lane]);
+        tile.hold[lane] = hold_of(normal_force, kinetic[lane], at_rest[lane]) +
                           tile_slack(vec3_load(tile.acceleration, lane));
     }
 }
@@ -88,10 +122,10 @@ VECTORISED static void contact_limit_friction(const Tile *shared)
 void contact_support(Tile *tile)
 {
     contact_rest_on_ground(tile);
+    contact_limit_friction(tile);
     for (int lane = 0; tile->has_walled && lane < tile->count; lane++)
         if (tile->columns[FIELD_WALLS][lane] != 0)
             rest_against_walls(tile, lane);
-    contact_limit_friction(tile);
 }
 
 VECTORISED static void contact_rub(const Tile *shared)
@@ -133,12 +167,12 @@ VECTORISED static void contact_project_on_ground(const Tile *tile)
     Vec3s positions = tile_vectors(tile, FIELD_POSITION), normals = tile_normals(tile, GROUND);
     Vec3s velocities = tile_vectors(tile, FIELD_VELOCITY);
     const double *offsets = tile_root(tile, world_surface_root(GROUND, SURFACE_OFFSET));
-    const double *modes = tile->columns[FIELD_MODE];
+    const double *modes = tile->columns[FIELD_MODE], *walls = tile->columns[FIELD_WALLS];
     FOR_LANES (lane, tile->count) {
         Vec3 position = vec3_load(positions, lane), velocity = vec3_load(velocities, lane);
         Vec3 normal = vec3_load(normals, lane);
         Vec3 placed = vec3_add_scaled(position, normal, offsets[lane] - vec3_dot(position, normal));
-        bool slides = modes[lane] == MODE_SLIDING;
+        bool slides = (modes[lane] == MODE_SLIDING) & (walls[lane] >= 0);
         vec3_store(positions, lane, vec3_select(slides, placed, position));
         vec3_store(velocities, lane, vec3_select(slides, vec3_reject(velocity, normal), velocity));
     }

@@ -24,16 +24,29 @@ void contact_project(Tile *tile);
 /* The nearest point to `position` that is on all the corner's surfaces. */
 Vec3 contact_place(const Tile *tile, int lane, const Corner *corner, Vec3 position);
 
+/* A body's mode is about the ground, unless its field of walls is negative. It then rests on rough
+ * walls alone, and the mode is about them. */
+LANE_INLINE bool contact_is_on_ground(double mode, double walls)
+{
+    return (mode != MODE_FREE) & (walls >= 0);
+}
+
 /* The surfaces that a body rests on. */
 static inline Trio contact_supports(double mode, double walls)
 {
     if (walls == 0)
         return (Trio){mode != MODE_FREE, {GROUND}};
-    Trio supports = trio_unpack(walls);
-    if (mode != MODE_FREE && supports.count < 3)
+    Trio supports = trio_unpack(fabs(walls));
+    if (contact_is_on_ground(mode, walls) && supports.count < 3)
         supports.items[supports.count++] = GROUND;
     return supports;
 }
+
+/* The support that a body's mode is about, and that its events name; or -1. */
+int contact_footing(const Scene *scene, Trio supports);
+
+/* The field of walls for these supports. */
+double contact_pack_walls(const Scene *scene, Trio supports);
 
 /* A slide that slows to this has stopped. Under `accurate`, a slide that curves as it stops would
  * otherwise be followed down to ever smaller speeds. */

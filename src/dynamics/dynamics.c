@@ -42,7 +42,8 @@ void dynamics_prepare(Tile *tile)
             tile->has_limits |= tile->columns[limit->limit->state_field][lane] == LIMIT_HELD;
     /* These stay as they are for a body that they do not concern. */
     for (int margin = world->active.first; margin < world->first_guard_margin; margin++)
-        if (margin == MARGIN_FRICTION || margin >= world->first_limit_margin || world->kind.path)
+        if (margin < MARGIN_SURFACES + !world->scene->has_ground ||
+            margin >= world->first_limit_margin || world->kind.path)
             tile_fill(tile, tile->margins[margin], 1);
     if (tile->coupling)
         coupling_prepare(tile->coupling);

@@ -46,7 +46,7 @@ typedef struct {
     /* These are set only when tile_is_constrained(). */
     Vec3s load;                         /* The acceleration before friction. */
     Vec3s heading;                      /* The unit vector that friction opposes. */
-    double *normal_force, *grip, *hold; /* The ground's, and its limits of friction. */
+    double *normal_force, *grip, *hold; /* Of the surfaces with friction, and its limits. */
     double *support;                    /* With walls: the size of all surfaces' summed push. */
 
     /* These are made when they are first needed. */
@@ -111,6 +111,11 @@ static inline double *tile_root(const Tile *tile, int root)
 static inline Vec3s tile_root_vectors(const Tile *tile, int root)
 {
     return (Vec3s){tile_root(tile, root), tile_root(tile, root + 1), tile_root(tile, root + 2)};
+}
+
+static inline double *tile_surface_root(const Tile *tile, int surface, int part)
+{
+    return tile_root(tile, world_surface_root(surface, part));
 }
 
 static inline Vec3s tile_normals(const Tile *tile, int surface)

@@ -69,13 +69,14 @@ static void add_fixed_roots(Builder *builder)
     add_root(builder, node_divide(graph, NODE_ONE, mass));
     add_root(builder, inertia);
     add_root(builder, inertia == mass ? NODE_ONE : node_divide(graph, mass, inertia));
-    add_root(builder, scene->friction);
-    add_root(builder, scene->static_friction);
     add_root(builder, kind->path ? kind->path->margin : NODE_ONE);
     FOR_EACH (surface, scene->surfaces) {
-        add_vector(builder->arena, &builder->roots, surface->plane.normal);
-        add_root(builder, surface->plane.offset);
+        add_vector(builder->arena, &builder->roots, surface->normal);
+        add_root(builder, surface->offset);
+        add_root(builder, surface->bend);
         add_root(builder, surface->restitution);
+        add_root(builder, surface->friction);
+        add_root(builder, surface->static_friction);
     }
 }
 
@@ -222,7 +223,10 @@ static void number_margins(World *world, int leading_guard_count)
         pairing->first_margin = world->first_guard_margin;
         world->first_guard_margin += pairing->margin_count;
     }
-    world->active.first = scene->has_ground ? MARGIN_FRICTION : MARGIN_SURFACES + FIRST_WALL;
+    bool has_friction = scene->has_ground;
+    FOR_EACH (surface, scene->surfaces)
+        has_friction |= surface_is_rough(surface);
+    world->active.first = has_friction ? MARGIN_FRICTION : MARGIN_SURFACES + FIRST_WALL;
     world->active.end = world->first_guard_margin + leading_guard_count;
     world->passive.first = world->active.end;
     world->passive.end = world->first_guard_margin + world->guards.count;

@@ -12,14 +12,20 @@ enum {
     ROOT_INVERSE_MASS,
     ROOT_INERTIA,    /* The mass, plus that added by fluids. */
     ROOT_MASS_SHARE, /* Mass over inertia. */
-    ROOT_FRICTION,
-    ROOT_STATIC_FRICTION,
     ROOT_PATH_MARGIN,
     ROOT_SURFACES,
 };
 
 /* Then, for each surface: */
-enum { SURFACE_NORMAL, SURFACE_OFFSET = 3, SURFACE_RESTITUTION, SURFACE_ROOT_COUNT };
+enum {
+    SURFACE_NORMAL,
+    SURFACE_OFFSET = 3,
+    SURFACE_BEND,
+    SURFACE_RESTITUTION,
+    SURFACE_FRICTION,
+    SURFACE_STATIC_FRICTION,
+    SURFACE_ROOT_COUNT,
+};
 
 /* A margin is an event function: it is positive while the regime that a body is in still applies.
  * The first is friction's: the speed left in a slide, or the grip left at rest. One for each

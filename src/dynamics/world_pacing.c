@@ -14,9 +14,11 @@ void world_find_what_can_hide(World *world, NodeList held, int hazard_roots)
     NodeList values = {0}, margins = {0};
     int first_force = world_surface_root(scene->surfaces.count, 0);
     for (int root = 0; root < hazard_roots + world->forces.count; root++) {
-        bool is_friction = root == ROOT_FRICTION || root == ROOT_STATIC_FRICTION;
+        bool is_friction = root >= ROOT_SURFACES && root < first_force &&
+                           (root - ROOT_SURFACES) % SURFACE_ROOT_COUNT >= SURFACE_FRICTION;
         if (!can_hide[root] || world_is_all_scripted(world) || root == ROOT_MASS ||
-            root == ROOT_INERTIA || (root >= ROOT_PATH_MARGIN && root < first_force))
+            root == ROOT_INERTIA ||
+            (root >= ROOT_PATH_MARGIN && root < first_force && !is_friction))
             continue;
         Paced paced = {is_friction ? PACED_FRICTION : PACED_ROOT, root};
         paced.role = root >= hazard_roots ? PACED_ACCELERATION : paced.role;

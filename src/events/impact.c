@@ -176,11 +176,11 @@ static bool read_coefficient(Instant *instant, int surface, int root, const char
 static void strike(Instant *instant, int surface, bool is_news)
 {
     Vec3 velocity = probe_velocity(instant->probe), normal = instant->surface_normals[surface];
-    double approach = -vec3_dot(velocity, normal), restitution, friction = 0;
+    double approach = -vec3_dot(velocity, normal), restitution, friction;
     if (!read_coefficient(instant, surface, world_surface_root(surface, SURFACE_RESTITUTION),
                           "restitution", &restitution) ||
-        (surface == GROUND &&
-         !read_coefficient(instant, surface, ROOT_FRICTION, "friction", &friction)))
+        !read_coefficient(instant, surface, world_surface_root(surface, SURFACE_FRICTION),
+                          "friction", &friction))
         return;
     if (!instant->world->scene->is_continuous) {
         restitution = plain_restitution(instant, surface, approach, restitution);
@@ -330,8 +330,8 @@ bool impact_choose_supports(Instant *instant)
     Corner corner = find_supports(instant);
     bool is_same = are_same(old, corner.surfaces);
     probe_set(instant->probe, FIELD_WALLS,
-              is_same ? walls : trio_pack(trio_without(corner.surfaces, GROUND)));
-    if (trio_has(corner.surfaces, GROUND)) {
+              is_same ? walls : contact_pack_walls(instant->world->scene, corner.surfaces));
+    if (contact_footing(instant->world->scene, corner.surfaces) >= 0) {
         bool is_still = vec3_largest(probe_velocity(instant->probe)) == 0;
         probe_set(instant->probe, FIELD_MODE, is_still ? MODE_STUCK : MODE_SLIDING);
         if (is_still && !(probe_margin(instant->probe, MARGIN_FRICTION) >= -instant->spare_grip))

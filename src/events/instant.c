@@ -168,16 +168,30 @@ static void reach_last_age(Instant *instant)
     probe_set(instant->probe, FIELD_BIRTH, birth);
 }
 
+static Trio supports_in(const double *record)
+{
+    return contact_supports(record[FIELD_MODE], record[FIELD_WALLS]);
+}
+
+/* A body that goes from one surface to another lifts off the first. */
 static bool announce_mode(Instant *instant)
 {
+    Trio supports = supports_in(instant->probe->record);
     Mode old = instant->announced, now = (Mode)instant->probe->record[FIELD_MODE];
+    int left = instant->footing;
+    instant->footing = contact_footing(instant->world->scene, supports);
     instant->announced = now;
-    if (now == old || instant->occasion == OCCASION_BIRTH ||
-        (now == MODE_SLIDING && old == MODE_FREE))
+    if (instant->occasion == OCCASION_BIRTH)
         return false;
-    static const EventKind on_entering[] = {
-        [MODE_FREE] = EVENT_LIFT_OFF, [MODE_SLIDING] = EVENT_SLIP, [MODE_STUCK] = EVENT_STICK};
-    return instant_raise(instant, on_entering[now], GROUND, NULL) && note_jump(instant);
+    bool changed = false;
+    if (left >= 0 && !trio_has(supports, left)) {
+        changed = instant_raise(instant, EVENT_LIFT_OFF, left, NULL);
+        old = MODE_FREE;
+    }
+    if (now != old && (now == MODE_STUCK || old == MODE_STUCK))
+        changed |= instant_raise(instant, now == MODE_STUCK ? EVENT_STICK : EVENT_SLIP,
+                                 instant->footing, NULL);
+    return changed && note_jump(instant);
 }
 
 /* A path is moved onto the ground while it is behind it. */
@@ -283,6 +297,7 @@ static void start(Instant *instant, Occasion occasion)
         greater(instant->resolution.dt * instant->gravity,
                 greater(instant->arrival_speed, probe->record[FIELD_PEAK_SPEED]));
     instant->announced = (Mode)probe->record[FIELD_MODE];
+    instant->footing = contact_footing(world->scene, supports_in(probe->record));
     instant->last_fired = NULL;
     instant->spare_grip = 0;
     instant->is_silent = occasion == OCCASION_BIRTH;

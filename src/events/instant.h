@@ -63,6 +63,7 @@ struct Instant {
     double spare_grip;  /* For a slide that has crept to a stop: what static friction adds to its
                            limit. */
     Mode announced;     /* The mode that the listener knows of. */
+    int footing;        /* The surface that this mode is about, or -1. */
     bool is_silent;     /* The watches are taking their first values. */
     bool has_jumped;    /* An impact or an event has set the velocity. */
     bool may_turn;      /* An event has just changed the body. */

@@ -59,7 +59,7 @@ static const char *culprit(Tile *tile)
     const Force *force = largest_force(tile, &size);
     if (isinf(size))
         return force->place;
-    return tile->has_grounded && !isfinite(tile->grip[0]) ? "the ground's friction" : NULL;
+    return tile->has_grounded && !isfinite(tile->grip[0]) ? "the friction beneath it" : NULL;
 }
 
 void instant_explain_failure(Instant *instant, double reach, const char *cause)

@@ -65,7 +65,7 @@ bool impact_place(Instant *instant);
 /* Applies the impact rule for each surface that the body touches and is moving into. */
 bool impact_rebound(Instant *instant);
 
-/* Decides which surfaces the body rests on, and whether the ground holds it still. */
+/* Decides which surfaces the body rests on, and whether friction holds it still. */
 bool impact_choose_supports(Instant *instant);
 
 /* Whether a rebound at `speed`, against the acceleration `pressing`, is too small to follow.

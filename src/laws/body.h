@@ -19,7 +19,7 @@ typedef enum {
     FIELD_RUN,   /* Which run it belongs to, when several share a simulation. */
     FIELD_DRAW,  /* That run's draw number. */
     FIELD_MODE,
-    FIELD_WALLS,  /* A Trio: the walls that it rests against. */
+    FIELD_WALLS,  /* A Trio: the walls that it rests against. See contact_supports(). */
     FIELD_PINS,   /* A Trio: the guards whose boundaries it is pinned to. */
     FIELD_ISLAND, /* Neighbouring lanes with one number here can affect one another. */
     /* The rest are for `accurate`. */
@@ -34,7 +34,7 @@ typedef enum {
 
 enum { FOLLOWS_RADIUS = -1 };
 
-/* How a body stands to the ground. */
+/* How a body stands to the ground, and to any wall that has friction. */
 typedef enum { MODE_FREE, MODE_SLIDING, MODE_STUCK } Mode;
 
 /* How `accurate` steps a body. One that is asleep can never move again. */

@@ -66,9 +66,10 @@ const Path *path_create(const Scene *scene, NodeVector offset)
     path->margin = NODE_ONE;
     NodeVector placed = point;
     if (scene->has_ground) {
-        Plane ground = scene->surfaces.items[GROUND].plane;
-        Node gap = plane_gap(graph, ground, point), clamped = path_input(scene, PATH_CLAMPED);
-        NodeVector lowered = nodes_add_scaled(graph, point, ground.normal, node_negate(graph, gap));
+        const Surface *ground = &scene->surfaces.items[GROUND];
+        Node gap = surface_gap(graph, ground, point), clamped = path_input(scene, PATH_CLAMPED);
+        NodeVector lowered =
+            nodes_add_scaled(graph, point, ground->normal, node_negate(graph, gap));
         /* The velocity changes only once the landing is told, but the body is never behind. */
         placed = nodes_select(graph, node_less(graph, gap, NODE_ZERO), lowered, point);
         point = nodes_select(graph, clamped, lowered, point);

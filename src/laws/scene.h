@@ -55,8 +55,26 @@ static inline bool force_is_unconditional(const Force *force)
 typedef struct {
     const char *name;
     Plane plane;
-    Node restitution;
+    /* As a body meets it: its gap is normal . position - offset, with a solid one's radius in the
+     * offset. To stay on the surface, normal . acceleration + bend must be 0. */
+    NodeVector normal;
+    Node offset, bend;
+    bool is_curved;
+    Node restitution, friction, static_friction;
 } Surface;
+
+static inline bool surface_is_rough(const Surface *surface)
+{
+    return surface->friction != NODE_ZERO || surface->static_friction != NODE_ZERO;
+}
+
+static inline Node surface_gap(Graph *graph, const Surface *surface, NodeVector point)
+{
+    return node_subtract(graph, nodes_dot(graph, point, surface->normal), surface->offset);
+}
+
+/* What a body meets with its sphere, and not with its centre. */
+typedef enum { SOLID_TO_NOTHING, SOLID_TO_SURFACES, SOLID_TO_ALL } Solidity;
 
 /* The first surface is the ground's, whether or not there is one. Walls follow. */
 enum { GROUND, FIRST_WALL };
@@ -144,7 +162,8 @@ typedef struct {
     LIST(Region) regions;
     LIST(Surface) surfaces;
     bool has_ground;
-    Node friction, static_friction;
+    int solidity_field; /* Holds a Solidity. It is 0 if no body is solid. */
+    Node solid_radius;  /* 0 for a body that is not. */
     struct Interactions *interactions;
     LIST(Watch) watches;
     LIST(Requirement) requirements;

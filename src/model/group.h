@@ -25,6 +25,7 @@ typedef struct {
     Node count;
     int kind;
     bool is_fixed;
+    bool is_solid;
     bool is_scripted;        /* It is fixed, or has a path. */
     const Path *path;        /* For one that is. */
     Node mass_law;           /* Its mass formula, if that varies; otherwise 0. */

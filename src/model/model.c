@@ -41,6 +41,8 @@ static bool take_starting_values(const Model *model, const Group *group, const d
         record[guard->input] = NAN;
     record[FIELD_CREEP] = LEAST_SPEED;
     record[FIELD_HELD_TIME] = record[FIELD_BIRTH];
+    if (group->is_solid)
+        record[model->scene.solidity_field] = SOLID_TO_SURFACES;
     if (group->path)
         path_start(&model->scene, record);
     return true;

@@ -4,9 +4,11 @@
 
 static const KeyTable events[EVENT_OWN] = {
     [EVENT_IMPACT] = {.name = "impact", .help = "Strikes the ground or a wall."},
-    [EVENT_STICK] = {.name = "stick", .help = "Comes to rest on the ground, and stays."},
+    [EVENT_STICK] = {.name = "stick",
+                     .help = "Comes to rest on the ground or a rough wall, and stays."},
     [EVENT_SLIP] = {.name = "slip", .help = "Breaks away from rest."},
-    [EVENT_LIFT_OFF] = {.name = "lift_off", .help = "Leaves the ground that it rested or slid on."},
+    [EVENT_LIFT_OFF] = {.name = "lift_off",
+                        .help = "Leaves the ground, or a rough wall, that it rested or slid on."},
     [EVENT_ENTER] = {.name = "enter", .help = "Enters a region."},
     [EVENT_EXIT] = {.name = "exit", .help = "Leaves a region."},
     [EVENT_APEX] = {.name = "apex", .help = "Stops rising against gravity."},

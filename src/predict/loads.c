@@ -137,8 +137,8 @@ static bool take_setting(Arena *arena, const Scene *scene, NodeList *roots, Erro
     NodeVector gravity = scene->gravity;
     Node mass = scene->body.mass, ground[3] = {NODE_ZERO, NODE_ZERO, NODE_ZERO};
     if (scene->has_ground) {
-        ground[0] = scene->friction;
-        ground[1] = scene->static_friction;
+        ground[0] = scene->surfaces.items[GROUND].friction;
+        ground[1] = scene->surfaces.items[GROUND].static_friction;
         ground[2] = scene->surfaces.items[GROUND].restitution;
     }
     return take_steady(arena, scene, roots, (NodeList){gravity.axes, 3}, "gravity", error) &&

@@ -16,7 +16,13 @@ static bool require_plain_bodies(const Model *model, Error *error)
             return FAIL_INPUT(error, "the fixed body \"%s\" is not predicted", group->name);
         if (group->is_scripted)
             return FAIL_INPUT(error, "the path of \"%s\" has no closed form", group->name);
+        if (group->is_solid)
+            return FAIL_INPUT(error, "the solid body \"%s\" is not predicted", group->name);
     }
+    FOR_EACH (surface, model->scene.surfaces)
+        if (surface >= model->scene.surfaces.items + FIRST_WALL && surface_is_rough(surface))
+            return FAIL_INPUT(error, "the friction of the wall \"%s\" is not predicted",
+                              surface->name);
     FOR_EACH (trigger, model->triggers)
         if (trigger_alters_motion(trigger))
             return FAIL_INPUT(error, "the event \"%s\" has no closed form, as it has \"%s\"",
@@ -37,7 +43,7 @@ static Terrain read_terrain(Arena *arena, const Model *model)
             normal[axis] = scene_evaluate(scene, surface->plane.normal.axes[axis], record);
         LIST_PUSH(arena, terrain.barriers,
                   (Barrier){surface->name, vec3_read(normal),
-                            scene_evaluate(scene, surface->plane.offset, record)});
+                            scene_evaluate(scene, surface->offset, record)});
     }
     terrain.ground = scene->has_ground ? terrain.barriers.items : NULL;
     return terrain;

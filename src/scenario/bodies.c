@@ -162,6 +162,8 @@ static void outline_group(Reader *reader, Value *entry, int number)
         LIST_PUSH(reader->arena, group.property_fields, property_field(reader, &property));
     Value fixed = value_key(entry, "fixed");
     group.is_fixed = fixed.json && value_flag(&fixed);
+    Value solid = value_key(entry, "solid");
+    group.is_solid = value_flag(&solid);
     group.is_scripted = group.is_fixed || value_key(entry, "path").json != NULL;
     if (group.is_fixed)
         value_exclude(entry, "fixed", "path");

@@ -92,7 +92,12 @@ static Node read_coefficient(Reader *reader, const Value *surface, const char *n
 static void add_surface(Reader *reader, const Value *object, const char *name)
 {
     Surface surface = {name, .plane = read_plane(reader, object)};
+    surface.normal = surface.plane.normal;
+    surface.offset = node_add(reader->graph, surface.plane.offset, reader->scene->solid_radius);
     surface.restitution = read_coefficient(reader, object, "restitution", NODE_ZERO);
+    surface.friction = read_coefficient(reader, object, "friction", reader->scene->body.mode);
+    Node at_rest = read_coefficient(reader, object, "static_friction", reader->scene->body.mode);
+    surface.static_friction = at_rest == NODE_ABSENT ? surface.friction : at_rest;
     if (names_index(&reader->surfaces, name) < reader->scene->surfaces.count)
         value_fail(object, "the name \"%s\" is taken", name);
     LIST_PUSH(reader->arena, reader->scene->surfaces, surface);
@@ -106,9 +111,6 @@ void read_surfaces(Reader *reader)
     if (scene->has_ground) {
         value_open(&ground);
         add_surface(reader, &ground, "ground");
-        scene->friction = read_coefficient(reader, &ground, "friction", scene->body.mode);
-        Node at_rest = read_coefficient(reader, &ground, "static_friction", scene->body.mode);
-        scene->static_friction = at_rest == NODE_ABSENT ? scene->friction : at_rest;
     } else {
         LIST_PUSH(reader->arena, scene->surfaces, (Surface){.name = ""});
         names_index(&reader->surfaces, "");

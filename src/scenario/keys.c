@@ -45,7 +45,9 @@ static const Key start_rows[] = {
     {"velocity", KEY_VECTOR, .unit = "m/s", .table = &launch_keys,
      .help = "A vector, or a speed and a direction."},
     {"radius", KEY_SCALAR, .range = RANGE_NOT_NEGATIVE, .unit = "m", .fallback = "0",
-     .help = "For fluids. To all else a body is a point."},
+     .help = "For fluids, and for a solid body. To all else a body is a point."},
+    {"solid", KEY_FLAG, .fallback = "false",
+     .help = "Whether it meets the ground and walls with a sphere of its radius."},
     {"area", KEY_SCALAR, .range = RANGE_NOT_NEGATIVE, .unit = "m^2",
      .help = "Frontal area, for fluids. Left out, that of a sphere of the radius."},
     {"volume", KEY_SCALAR, .range = RANGE_NOT_NEGATIVE, .unit = "m^3",
@@ -229,6 +231,10 @@ static const Key wall_rows[] = {
     {"point", KEY_VECTOR, .unit = "m", .help = "A point on the plane."},
     {"normal", KEY_VECTOR, .required = true, .range = RANGE_NOT_ZERO,
      .help = "Points to the side where bodies are; any length."},
+    {"friction", KEY_SCALAR, .range = RANGE_NOT_NEGATIVE, .fallback = "0",
+     .help = "The coefficient of sliding friction."},
+    {"static_friction", KEY_SCALAR, .range = RANGE_NOT_NEGATIVE,
+     .help = "The coefficient at rest. Left out, or if it is less, it is as friction."},
     {"restitution", KEY_SCALAR, .range = RANGE_NOT_NEGATIVE, .fallback = "1",
      .help = "The share of the normal speed that an impact gives back."},
     {0},
@@ -236,7 +242,7 @@ static const Key wall_rows[] = {
 
 static const KeyTable wall_keys = {
     "wall",
-    "A plane without friction.",
+    "A plane that bodies stay in front of. Its coefficients may be formulas of the body's state.",
     .keys = wall_rows,
 };
 

@@ -75,7 +75,7 @@ static void check_placement(Reader *reader)
                          share, size, dt, scene->body.speed, pull, least);
     for (int index = !scene->has_ground; index < scene->surfaces.count; index++) {
         const Surface *surface = &scene->surfaces.items[index];
-        Node gap = plane_gap(reader->graph, surface->plane, scene->body.position);
+        Node gap = surface_gap(reader->graph, surface, scene->body.position);
         Requirement check = {
             FORMULA(reader->graph, "path || gap >= -slack", path, gap, slack), gap,
             .demand =
@@ -116,12 +116,12 @@ static void read_document(Reader *reader, const cJSON *json)
 {
     /* Output comes after the world, so that no choice of it can change a computed bit. */
     static void (*const parts[])(Reader *) = {
-        names_start,   read_seed,          read_parameters_and_tables,
-        read_timing,   read_body_outlines, read_gravity,
-        read_surfaces, read_regions,       read_body_starts,
-        others_open,   read_forces,        read_links,
-        read_events,   watches_add,        compile_world,
-        read_output,   read_expectations,
+        names_start,      read_seed,          read_parameters_and_tables,
+        read_timing,      read_body_outlines, read_solids,
+        read_gravity,     read_surfaces,      read_regions,
+        read_body_starts, others_open,        read_forces,
+        read_links,       read_events,        watches_add,
+        compile_world,    read_output,        read_expectations,
     };
     static const Key top = {"scenario", KEY_OBJECT, .table = &scenario_keys};
     reader->top = (Value){&reader->document, json, .key = &top};

@@ -42,6 +42,10 @@ void read_body_outlines(Reader *reader);
 /* Reads the starting values. They need gravity, which is such a formula. */
 void read_body_starts(Reader *reader);
 
+/* solids.c: which bodies are solid. It comes before the surfaces. */
+
+void read_solids(Reader *reader);
+
 /* launch.c: when an emitter's bodies are born, and a body's starting velocity. */
 
 const Emitter *read_emitter(Reader *reader, const Value *entry);
