@@ -9,7 +9,8 @@ typedef enum {
     KEY_SCALAR_OR_VECTOR, /* Either. */
     KEY_FLAG,             /* true or false. */
     KEY_TEXT,
-    KEY_TEXTS,  /* A list of texts. */
+    KEY_TEXTS, /* A list of texts. */
+    KEY_TEXT_OR_TEXTS,
     KEY_CHOICE, /* The name of one of `choice`. Its keys join those of the object. */
     KEY_POINTS, /* A list of [x, y]. */
     KEY_OBJECT, /* One `table`. */

@@ -45,6 +45,7 @@ static const char *kind_text(const Key *key)
         [KEY_SCALAR_OR_VECTOR] = "number or vector",
         [KEY_FLAG] = "true or false",
         [KEY_TEXT] = "text",
+        [KEY_TEXT_OR_TEXTS] = "text or list of texts",
         [KEY_TEXTS] = "list of texts",
         [KEY_CHOICE] = "keyword",
         [KEY_POINTS] = "list",

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "base/random.h"
 #include "base/text.h"
+#include "formula/advice.h"
 #include "formula/algebra.h"
 #include "formula/functions.h"
 #include "formula/token.h"
@@ -118,6 +119,32 @@ static Node next_draw(Parser *parser)
                        draws->draw, draws->index);
 }
 
+/* Reads a call's arguments and its closing bracket, and returns how many there were. */
+static int parse_arguments(Parser *parser, Node *arguments, int room)
+{
+    int count = 0;
+    do
+        arguments[count++ % room] = parse_nested(parser, parse_expression);
+    while (accept(parser, ","));
+    if (!accept(parser, ")"))
+        fail_unexpected(parser, "a closing bracket");
+    return count;
+}
+
+static Node parse_table_call(Parser *parser, Token place, const Name *table)
+{
+    Node arguments[LATTICE_MOST_AXES];
+    int count = parse_arguments(parser, arguments, LATTICE_MOST_AXES);
+    int wanted = table->lattice ? lattice_axis_count(table->lattice) : 1;
+    if (count != wanted)
+        return fail(parser, place,
+                    "the table %s() takes %d argument%s, not %d; it takes one for each column "
+                    "that its \"x\" lists",
+                    table->text, wanted, text_plural(wanted), count);
+    return table->lattice ? lattice_node(parser->graph, table->lattice, arguments)
+                          : curve_node(parser->graph, table->curve, arguments[0]);
+}
+
 static Node parse_call(Parser *parser, Token place, const Function *function)
 {
     Node operands[3] = {0}, draws[2] = {0};
@@ -147,23 +174,8 @@ static Node parse_call(Parser *parser, Token place, const Function *function)
 static Node fail_unknown(Parser *parser, Token place, const char *text)
 {
     Suggestion suggestion = {.typed = text};
-    scope_suggest(parser->context->scope, &suggestion);
-    for (const Function *function = functions; function->name; function++)
-        suggestion_offer(&suggestion, function->name);
-    const char *advice = parser->context->advice;
-    if (strcmp(text, "ln") == 0)
-        advice = "; write log";
-    else if (strcmp(text, "random") == 0 || strcmp(text, "rand") == 0)
-        advice = "; write uniform(lo, hi) or normal(mean, sd)";
-    else if (strcmp(text, "not") == 0)
-        advice = "; write !";
-    else if (place.start[place.length] == '.')
-        advice = "; functions and constants take no prefix, and only forces, events, columns and "
-                 "expectations can read another body";
-    else if (strcmp(text, "total") == 0)
-        advice = "; total() is only for columns and expectations";
-    else if (suggestion.best || !advice)
-        advice = suggestion_text(&suggestion);
+    const char *advice = advice_on_name(parser->context->scope, &suggestion,
+                                        place.start[place.length] == '.', parser->context->advice);
     return fail(parser, place, "unknown name \"%s\"%s", text, advice);
 }
 
@@ -221,17 +233,14 @@ static Node parse_name(Parser *parser)
     const Name *name = look_up(parser, token, &function);
     if (parser->failed || (!name && !function))
         return NODE_ZERO;
-    if (name && !name->curve)
+    if (name && !name_is_table(name))
         return name->node;
     if (!name && !function->operand_count)
         return function_apply(parser->graph, function, (Node[3]){0}, (Node[2]){0});
     if (!accept(parser, "("))
         return fail(parser, token, "\"%.*s\" is a function and needs brackets", token.length,
                     token.start);
-    if (name)
-        return curve_node(parser->graph, name->curve,
-                          parse_until(parser, ")", "a closing bracket"));
-    return parse_call(parser, token, function);
+    return name ? parse_table_call(parser, token, name) : parse_call(parser, token, function);
 }
 
 static Node parse_primary(Parser *parser)

@@ -5,13 +5,20 @@
 #include "base/names.h"
 #include "base/suggestion.h"
 #include "formula/curve.h"
+#include "formula/lattice.h"
 
 typedef struct {
     const char *text;
     Node node;
-    const Curve *curve;  /* Set when the name is a function. */
-    const char *refusal; /* Set when the name exists but cannot be used here: why not. */
+    const Curve *curve;     /* Set when the name is a table of one argument. */
+    const Lattice *lattice; /* Set when it is a table of more. */
+    const char *refusal;    /* Set when the name exists but cannot be used here: why not. */
 } Name;
+
+static inline bool name_is_table(const Name *name)
+{
+    return name->curve || name->lattice;
+}
 
 /* What stands for other bodies. Either function may be NULL, and may fail with a message. */
 typedef struct {

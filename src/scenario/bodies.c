@@ -134,7 +134,7 @@ static int property_field(Reader *reader, const Value *entry)
     if (index < model->properties.count)
         return model->first_property_field + index;
     const Name *other = scope_find(&reader->constants, entry->name);
-    if (other && other->curve)
+    if (other && name_is_table(other))
         value_fail(entry, "a table and a property cannot share a name");
     LIST_PUSH(reader->arena, model->properties, names_check_new(reader, entry));
     return scene_add_fields(reader->scene, 1);

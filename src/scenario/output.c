@@ -79,7 +79,7 @@ Column find_column(Reader *reader, const Value *place, const char *name)
     if (number >= 0)
         return reader->labelled.items[number];
     const Name *variable = scope_find(&reader->outcomes, name);
-    if (variable && !variable->curve)
+    if (variable && !name_is_table(variable))
         return (Column){variable->text, COLUMN_NUMBER, variable->node};
     FOR_EACH (column, reader->model->known_columns)
         if (strcasecmp(column->label, name) == 0)

@@ -3,6 +3,7 @@
 #include "scenario/formulas.h"
 #include "scenario/sections.h"
 #include "table/columns.h"
+#include "table/lattice_file.h"
 
 #include <string.h>
 
@@ -32,26 +33,58 @@ static Points read_points(Reader *reader, const Value *list)
     return points;
 }
 
-static Points read_file(Reader *reader, const Value *table)
+/* The path of a table's file, which the model then lists among those that it has read. */
+static const char *find_file(Reader *reader, const Value *table)
 {
-    Value file = value_key(table, "file"), x = value_key(table, "x"), y = value_key(table, "y");
+    Value file = value_key(table, "file");
     const char *path =
         source_path_beside(reader->arena, reader->source->path, value_text(&file, ""));
-    const char *names[2];
+    if (strpbrk(value_text(&file, ""), "\\\b\f\n\r\t"))
+        value_fail(&file, "write a path with /, not with backslashes");
+    if (!file.json || !value_key(table, "x").json || !value_key(table, "y").json)
+        value_fail(table, "a table needs \"points\", or a \"file\" with the names of its columns "
+                          "\"x\" and \"y\"");
+    LIST_PUSH(reader->arena, reader->model->files, path);
+    return path;
+}
+
+static Points read_file(Reader *reader, const Value *table)
+{
+    Value x = value_key(table, "x"), y = value_key(table, "y");
+    const char *path = find_file(reader, table), *names[2];
     names[0] = value_text(&x, NULL);
     names[1] = value_text(&y, NULL);
     Points points = {0};
-    if (strpbrk(value_text(&file, ""), "\\\b\f\n\r\t"))
-        value_fail(&file, "write a path with /, not with backslashes");
-    if (!file.json || !names[0] || !names[1])
-        value_fail(table, "a table needs \"points\", or a \"file\" with the names of its columns "
-                          "\"x\" and \"y\"");
-    else if (!reader->document.failed &&
-             !columns_read(reader->arena, path, names, 2, points.columns, &points.count,
-                           reader->document.error))
+    if (!reader->document.failed && !columns_read(reader->arena, path, names, 2, points.columns,
+                                                  &points.count, reader->document.error))
         document_fail(&reader->document, table);
-    LIST_PUSH(reader->arena, reader->model->files, path);
     return points;
+}
+
+/* NULL on failure. */
+static const Lattice *read_lattice(Reader *reader, const Value *table)
+{
+    Value x = value_key(table, "x"), y = value_key(table, "y");
+    const char *path = find_file(reader, table), *names[LATTICE_MOST_AXES + 1];
+    int count = cJSON_GetArraySize(x.json);
+    if (count < 2 || count > LATTICE_MOST_AXES)
+        value_fail(&x, "a list names 2 to %d columns, not %d%s", LATTICE_MOST_AXES, count,
+                   count == 1 ? "; for one argument, leave out the [ ]" : "");
+    FOR_ITEMS (column, &x) {
+        names[column.index] = value_text(&column, "");
+        for (int earlier = 0; earlier < column.index; earlier++)
+            if (strcmp(names[earlier], names[column.index]) == 0)
+                value_fail(&column, "\"%s\" is listed twice", names[earlier]);
+    }
+    const char *value_column = value_text(&y, "");
+    if (reader->document.failed)
+        return NULL;
+    names[count] = value_column;
+    const Lattice *lattice =
+        lattice_file_read(reader->arena, path, names, count, reader->document.error);
+    if (!lattice)
+        document_fail(&reader->document, table);
+    return lattice;
 }
 
 static void reverse(Points points)
@@ -66,13 +99,9 @@ static void reverse(Points points)
     }
 }
 
-/* One entry of `tables`. NULL on failure. */
-static const Curve *read_table(Reader *reader, Value *table)
+/* NULL on failure. */
+static const Curve *read_curve(Reader *reader, const Value *table)
 {
-    value_open(table);
-    value_exclude(table, "points", "file");
-    value_exclude(table, "points", "x");
-    value_exclude(table, "points", "y");
     Value list = value_key(table, "points");
     Points points = list.json ? read_points(reader, &list) : read_file(reader, table);
     if (!points.count)
@@ -87,6 +116,21 @@ static const Curve *read_table(Reader *reader, Value *table)
             value_fail(table, "its points must be in order of x, but %s and %s are not; sort them",
                        number_text(x[index - 1]).text, number_text(x[index]).text);
     return curve_create(reader->arena, x, points.columns[1], points.count);
+}
+
+/* One entry of `tables`. */
+static Name read_table(Reader *reader, Value *table)
+{
+    Name name = {.text = names_check_new(reader, table)};
+    value_open(table);
+    value_exclude(table, "points", "file");
+    value_exclude(table, "points", "x");
+    value_exclude(table, "points", "y");
+    if (cJSON_IsArray(value_key(table, "x").json))
+        name.lattice = read_lattice(reader, table);
+    else
+        name.curve = read_curve(reader, table);
+    return name;
 }
 
 /* The name in NAME=VALUE, or the whole text. */
@@ -133,7 +177,7 @@ static void check_named(Reader *reader, const char *option, const Named *named)
     for (int index = 0; index < named->texts.count && !reader->document.failed; index++) {
         const char *name = name_in(reader, named->texts.items[index]);
         const Name *known = scope_find(&reader->constants, name);
-        if (!known || known->curve || known->refusal)
+        if (!known || name_is_table(known) || known->refusal)
             refuse_parameter(reader, &place, name);
         if (find_named(named, name) != index)
             value_fail(&place, "\"%s\" is given twice", name);
@@ -191,11 +235,8 @@ static void read_tables(Reader *reader, bool with_formulas)
 {
     Value tables = value_key(&reader->top, "tables");
     FOR_ITEMS (table, &tables) {
-        if (has_formulas(table.json) != with_formulas)
-            continue;
-        Name name = {.text = names_check_new(reader, &table)};
-        name.curve = read_table(reader, &table);
-        add_name(reader, &table, name);
+        if (has_formulas(table.json) == with_formulas)
+            add_name(reader, &table, read_table(reader, &table));
     }
 }
 

@@ -100,6 +100,8 @@ static cJSON *value_schema(const Key *key)
         return of_type("string");
     case KEY_TEXTS:
         return list_of(of_type("string"));
+    case KEY_TEXT_OR_TEXTS:
+        return either(of_type("string"), list_of(of_type("string")));
     case KEY_CHOICE:
         return choice_schema(key);
     case KEY_POINTS:

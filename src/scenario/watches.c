@@ -4,7 +4,7 @@
 static void watch_marks(Reader *reader, Marks marks)
 {
     const Name *variable = scope_find(&reader->motion, marks.variable);
-    if (!variable || variable->refusal || variable->curve) {
+    if (!variable || variable->refusal || name_is_table(variable)) {
         value_fail(&(Value){&reader->document, .name = "--by"},
                    "\"%.80s\" cannot be located within a step; use t, age, speed, or a part of "
                    "the position or the velocity",

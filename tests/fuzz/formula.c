@@ -13,8 +13,11 @@ enum { LANES = 8 };
 static bool parse(Graph *graph, const char *text, Node x, Node y, Node *root)
 {
     static const double knots[] = {-1, 0, 0, 2}, heights[] = {3, 1, -4, 0.5};
+    static const double sides[] = {-1, 2};
+    OperationArray axes[] = {{sides, 2}, {sides, 2}};
     Name names[] = {{"x", .node = x},
                     {"y", .node = y},
+                    {"grid", .lattice = lattice_create(graph->arena, axes, 2, heights)},
                     {"table", .curve = curve_create(graph->arena, knots, heights, 4)}};
     Scope scope = {.names = {names, COUNT_OF(names)}};
     FormulaContext context = {.graph = graph, .scope = &scope, .draws = &(Draws){0}};

@@ -1,0 +1,96 @@
+#include "formula/lattice.h"
+
+#include "formula/algebra.h"
+
+/* Segment k starts at knots[k]. An argument on it is the share (argument - start[k]) * scale[k] of
+ * the way across a cell, whose low corner is `offset[k]` further along the values. */
+typedef struct {
+    OperationArray knots, start, scale, offset;
+    int stride;
+} Axis;
+
+struct Lattice {
+    Axis axes[LATTICE_MOST_AXES];
+    int axis_count;
+    OperationArray values;
+};
+
+static Axis axis_create(Arena *arena, OperationArray points, int stride)
+{
+    int count = points.length;
+    double *knots = ARENA_NEW(arena, double, count + 2);
+    double *start = ARENA_NEW(arena, double, count + 1);
+    double *scale = ARENA_NEW(arena, double, count + 1);
+    double *offset = ARENA_NEW(arena, double, count + 1);
+    knots[0] = -INFINITY;
+    for (int point = 0; point < count; point++) {
+        knots[point + 1] = start[point + 1] = points.items[point];
+        offset[point + 1] = point * stride;
+        if (point + 1 < count)
+            scale[point + 1] = 1 / (points.items[point + 1] - points.items[point]);
+    }
+    knots[count + 1] = INFINITY;
+    return (Axis){
+        {knots, count + 2}, {start, count + 1}, {scale, count + 1}, {offset, count + 1}, stride};
+}
+
+const Lattice *lattice_create(Arena *arena, const OperationArray *axes, int axis_count,
+                              const double *values)
+{
+    Lattice *lattice = ARENA_NEW(arena, Lattice, 1);
+    int count = 1, padding = 0;
+    for (int axis = 0; axis < axis_count; axis++) {
+        lattice->axes[axis] = axis_create(arena, axes[axis], count);
+        padding += count;
+        count *= axes[axis].length;
+    }
+    /* Beyond a high edge the share is 0, so the far corners need only be there to be read. */
+    double *padded = ARENA_NEW(arena, double, count + padding);
+    memcpy(padded, values, count * sizeof *padded);
+    lattice->values = (OperationArray){padded, count + padding};
+    lattice->axis_count = axis_count;
+    return lattice;
+}
+
+int lattice_axis_count(const Lattice *lattice)
+{
+    return lattice->axis_count;
+}
+
+/* Bit k of `corner` is set at the high end of axis k. */
+static Node value_at_corner(Graph *graph, const Lattice *lattice, Node cell, int corner)
+{
+    int shift = 0;
+    for (int axis = 0; axis < lattice->axis_count; axis++)
+        shift += (corner >> axis & 1) * lattice->axes[axis].stride;
+    return graph_apply_array(
+        graph, OP_LOOKUP, cell,
+        (OperationArray){lattice->values.items + shift, lattice->values.length - shift});
+}
+
+/* In a cell the table is a polynomial of the shares, such as a + b u + (c + d u) v. Its
+ * coefficients are differences of the corners, and so stay put for as long as the cell is held. */
+Node lattice_node(Graph *graph, const Lattice *lattice, const Node *arguments)
+{
+    Node shares[LATTICE_MOST_AXES], terms[1 << LATTICE_MOST_AXES] = {0}, cell = NODE_ZERO;
+    for (int index = 0; index < lattice->axis_count; index++) {
+        const Axis *axis = &lattice->axes[index];
+        Node segment = graph_apply_array(graph, OP_SEGMENT, arguments[index], axis->knots);
+        Node start = graph_apply_array(graph, OP_LOOKUP, segment, axis->start);
+        Node scale = graph_apply_array(graph, OP_LOOKUP, segment, axis->scale);
+        shares[index] = node_multiply(graph, scale, node_subtract(graph, arguments[index], start));
+        cell = node_add(graph, cell, graph_apply_array(graph, OP_LOOKUP, segment, axis->offset));
+    }
+    int count = 1 << lattice->axis_count;
+    for (int corner = 0; corner < count; corner++)
+        terms[corner] = value_at_corner(graph, lattice, cell, corner);
+    for (int bit = 1; bit < count; bit *= 2)
+        for (int corner = 0; corner < count; corner++)
+            if (corner & bit)
+                terms[corner] = node_subtract(graph, terms[corner], terms[corner - bit]);
+    for (int axis = lattice->axis_count - 1; axis >= 0; axis--)
+        for (int low = 0, half = 1 << axis; low < half; low++)
+            terms[low] =
+                node_add(graph, terms[low], node_multiply(graph, shares[axis], terms[low + half]));
+    return terms[0];
+}
