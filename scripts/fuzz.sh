@@ -19,7 +19,7 @@ seed() {
     formula)
         printf '%s' 'x < 0 ? -2^y % 3 : clamp(table(x), normal(0, 1), hypot(x, y, 1e-3))' >"$2/1"
         printf '%s' '!(x >= y) && atan2(y, x) != pi || round(exp(x) / sqrt(y)) == 1' >"$2/2"
-        printf '%s' 'grid(x, table(y)) - grid(y, 1 / x)' >"$2/3"
+        printf '%s' 'grid(x, table(y)) - grid(y, 1 / x) * noise(x, y, noise(y), 2)' >"$2/3"
         ;;
     csv)
         printf 'step,t,body,x,z\n0,0,a,1,2\n1,0.5,a,2,3\n' >"$2/1"

@@ -10,6 +10,7 @@ from math import cos, exp, pi, radians, sin
 from typing import Any
 
 import numpy as np
+from noise_reference import swirl
 from numpy.typing import NDArray
 from scipy.integrate import solve_ivp  # type: ignore
 from scipy.optimize import brentq  # type: ignore
@@ -187,8 +188,23 @@ def figure_eight() -> Figures:
     return {"a x": end[0], "a y": end[1]}
 
 
+def turbulent_plume() -> Figures:
+    wind: Vector = np.array([3, 0, 0])
+
+    def acceleration(t: float, p: Vector, v: Vector) -> Vector:
+        eddies = 1.5 * swirl(3, (p - wind * t) / 8) + swirl(3, (p - wind * t) / 2.5)
+        buoyancy: Vector = np.array([0, 0, 1.5 * exp(-(t - birth) / 4)])
+        return eddies + buoyancy - 1.5 * (v - wind)
+
+    figures: Figures = {}
+    for number, birth in [(0, 0), (60, 6)]:
+        _, end = fly(acceleration, [0, 0, 20, 0, 0, 4], (birth, 12))
+        figures |= {f"smoke.{number} {name}": end[axis] for axis, name in enumerate("xyz")}
+    return figures
+
+
 EXAMPLES = [baseball_in_wind, figure_eight, golf_drive, logs_in_a_pond, movers_in_liquid,
-            mutual_attraction, projectile, raindrops, rocket_with_parachute]
+            mutual_attraction, projectile, raindrops, rocket_with_parachute, turbulent_plume]
 
 if __name__ == "__main__":
     for example in EXAMPLES:

@@ -1,13 +1,5 @@
 #include "base/random.h"
 
-uint64_t random_mix(uint64_t stream, uint64_t value)
-{
-    uint64_t bits = stream + (value + 1) * 0x9e3779b97f4a7c15U;
-    bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9U;
-    bits = (bits ^ (bits >> 27)) * 0x94d049bb133111ebU;
-    return bits ^ (bits >> 31);
-}
-
 uint64_t random_mix_text(uint64_t stream, const char *text)
 {
     for (; *text; text++)

@@ -43,7 +43,7 @@ static void write_integrators(Page *page)
 
 static const char *function_list(Arena *arena, bool wants_constants)
 {
-    static const char *const operands[] = {"", "(a", "(a, b", "(a, b, c"};
+    static const char *const operands[] = {"", "(a", "(a, b", "(a, b, c", "(a, b, c, d"};
     const char *list = "";
     for (const Function *function = functions; function->name; function++)
         if (wants_constants == !function->operand_count)
@@ -67,9 +67,11 @@ static void write_formulas(Page *page)
     page_entry(page, "the body",
                "t, dt, x, y, z, vx, vy, vz, speed, mass, radius, area, age, i and its properties: "
                "in forces, gravity, the ground's coefficients, events, columns and expectations.");
-    page_prose(page, "Angles are in radians, and log is the natural logarithm. clamp(x, lo, hi) "
-                     "keeps x within its bounds. uniform(lo, hi) and normal(mean, sd) draw once a "
-                     "run in `parameters`, and once a body in its starting values.");
+    page_prose(page,
+               "Angles are in radians, and log is the natural logarithm. clamp(x, lo, hi) "
+               "keeps x within its bounds. uniform(lo, hi) and normal(mean, sd) draw once a "
+               "run in `parameters`, and once a body in its starting values. noise() takes one to "
+               "four arguments, and is smooth, between -1 and 1, and fixed by the `seed`.");
 }
 
 static void write_columns(Page *page)

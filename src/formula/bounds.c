@@ -156,6 +156,13 @@ LANE_INLINE Bound image(Bound a, double low, double high, bool is_unresolved)
     return of_range(low, high, times(share, high - low));
 }
 
+/* Noise can rise and fall once within a cell, as a sine does within about 4 radians. */
+LANE_INLINE Bound paced(Bound a)
+{
+    a.doubt = a.high - a.low > 0.25 ? a.high - a.low : a.doubt;
+    return a;
+}
+
 LANE_INLINE bool changes_size(Bound a)
 {
     return largest(a) > 4 * least(a);
@@ -256,6 +263,8 @@ VECTORISED static void bounds_execute(const Bounds *bounds, const Instruction *c
         BOUND_CASE(chosen(largest(a) != 0, b, load(third, lane)));
     case OP_IS_ZERO:
         BOUND_CASE(of_range(largest(a) == 0, largest(a) == 0, 0));
+    case OP_PACED:
+        BOUND_CASE(paced(a));
     case OP_SIN:
         BOUND_CASE(sine(a, lows[lane], highs[lane], is_checked));
     case OP_ATAN2:

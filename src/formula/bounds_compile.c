@@ -9,7 +9,7 @@
 static bool is_wild(const Graph *graph, Node node, Traits varying)
 {
     const GraphNode *source = &graph->nodes[node];
-    bool is_curved = (int)source->operation < ELEMENTARY_COUNT ||
+    bool is_curved = (int)source->operation < ELEMENTARY_COUNT || source->operation == OP_PACED ||
                      (source->operation == OP_SQRT && !graph_is_size(graph, node));
     return source->is_wild &&
            (source->operation == OP_DIVIDE ? graph_reads(graph, source->operands[1], varying)

@@ -13,6 +13,7 @@ static const char *const partials[OP_INPUT + 1][2] = {
     [OP_MULTIPLY] = {"b", "a"},
     [OP_DIVIDE] = {"1 / b", "-f / b"},
     [OP_NEGATE] = {"-1"},
+    [OP_PACED] = {"1"},
     [OP_SQRT] = {"0.5 / f"},
     [OP_HYPOT] = {"f ? a / f : 0", "f ? b / f : 0"},
     [OP_SIN] = {"cos(a)"},

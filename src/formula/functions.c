@@ -1,5 +1,6 @@
 #include "formula/functions.h"
 
+#include "formula/noise.h"
 #include "formula/parser.h"
 
 #include <string.h>
@@ -23,6 +24,7 @@ const Function functions[] = {
     {"max", 2, .takes_more = true, .definition = "a < b ? b : a"},
     {"hypot", 2, .takes_more = true, .operation = OP_HYPOT},
     {"clamp", 3, .definition = "a < b ? b : a > c ? c : a"},
+    {"noise", NOISE_MOST_ARGUMENTS, .build = noise_node},
     {"uniform", 2, .draw_count = 1, .definition = "a + (b - a) * u"},
     /* The Box-Muller transform. */
     {"normal", 2, .draw_count = 2, .definition = "a + b * sqrt(-2 * log(u)) * cos(2 * pi * v)"},

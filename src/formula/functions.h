@@ -3,6 +3,8 @@
 
 #include "formula/graph.h"
 
+enum { FUNCTION_MOST_OPERANDS = 4 };
+
 typedef struct {
     const char *name;
     int operand_count;      /* 0 for a constant. */
@@ -10,6 +12,8 @@ typedef struct {
     int draw_count;         /* The uniform draws that it needs, as `u` and `v`. */
     Operation operation;    /* What it is, unless it has a definition. */
     const char *definition; /* A formula of the operands `a`, `b` and `c`. */
+    /* In place of both, for a function that takes from 1 to `operand_count` operands. */
+    Node (*build)(Graph *graph, const Node *operands, int count);
 } Function;
 
 /* Ends with a zeroed row. */

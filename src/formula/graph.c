@@ -300,6 +300,16 @@ void graph_map_operands(const Graph *graph, NodeList reach, const Node *values, 
         operands[index] = values[graph_place_in(reach, graph->nodes[node].operands[index])];
 }
 
+bool graph_is_truth(const Graph *graph, Node node)
+{
+    const GraphNode *source = &graph->nodes[node];
+    if (source->operation == OP_SELECT)
+        return graph_is_truth(graph, source->operands[2]) &&
+               graph_is_truth(graph, source->operands[1]);
+    return source->operation == OP_IS_ZERO || source->operation == OP_IS_POSITIVE ||
+           source->operation == OP_IS_NEGATIVE || source->operation == OP_CONSTANT;
+}
+
 bool graph_is_sum_of_squares(const Graph *graph, Node node)
 {
     const GraphNode *source = &graph->nodes[node];

@@ -34,6 +34,7 @@ typedef struct {
     int count;
     Node *buckets; /* A hash table of node + 1, at most half full. */
     int bucket_count;
+    uint64_t seed; /* Of noise. */
 } Graph;
 
 Graph *graph_create(Arena *arena);
@@ -69,6 +70,9 @@ int graph_place_in(NodeList reach, Node node);
 /* Looks up the node's three operands in `values`, which has an item for each node of `reach`. */
 void graph_map_operands(const Graph *graph, NodeList reach, const Node *values, Node node,
                         Node *operands);
+
+/* Whether the node is a constant, a test, or a choice between such. */
+bool graph_is_truth(const Graph *graph, Node node);
 
 bool graph_is_sum_of_squares(const Graph *graph, Node node);
 

@@ -88,7 +88,7 @@ Node guards_margin(Graph *graph, GraphNode source, const Node *operands, Node pi
 {
     if (source.operation == OP_SIGN)
         return graph_apply(graph, OP_SIGN_MARGIN, operands[0], operands[1], piece);
-    bool is_floor = source.operation == OP_FLOOR;
+    bool is_floor = source.operation != OP_SEGMENT;
     Node start = is_floor ? piece : knot_of(graph, source.array, piece, 0);
     Node end = is_floor ? node_add(graph, piece, NODE_ONE) : knot_of(graph, source.array, piece, 1);
     return graph_apply(graph, OP_INTERVAL_MARGIN, operands[0], start, end);

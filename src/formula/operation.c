@@ -1,7 +1,5 @@
 #include "formula/operation.h"
 
-#include "base/random.h"
-
 #define ELEMENTARY_COUNT_ROW(name, function, count) [OP_##name] = (count),
 #define ARITHMETIC_COUNT_ROW(name, count, value) [OP_##name] = (count),
 

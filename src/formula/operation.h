@@ -3,6 +3,7 @@
 
 #include "base/elementary.h"
 #include "base/order.h"
+#include "base/random.h"
 
 #include <math.h>
 #include <stdbool.h>
@@ -21,7 +22,9 @@ LANE_INLINE double operation_hypot(double a, double b)
  * Every jump and kink of a formula comes from one of three switches: SIGN, FLOOR or SEGMENT.
  * A switch's value is the number of the smooth piece that applies. Comparisons, abs(), min() and
  * the like are built on SIGN, so guards.h has only those three to hold still. MAGNITUDE and LARGER
- * are the program's own abs() and max(), whose kinks are not located.
+ * are the program's own abs() and max(), whose kinks are not located. CELL is a FLOOR with the
+ * promise that what is built on it does not jump. PACED is its operand, and says that samples can
+ * follow what is built on it only while it moves by a small part of 1: see bounds.h.
  *
  * `a - a` is 0, except that it passes NaN on: a condition that has no value is not false.
  *
@@ -43,6 +46,9 @@ LANE_INLINE double operation_hypot(double a, double b)
     X(IS_ZERO, 1, a == 0 ? 1 : a - a)                                                              \
     X(SIGN, 2, a < b ? -1 : a > b ? 1 : a == b ? 0 : a + b)                                        \
     X(FLOOR, 1, floor(a))                                                                          \
+    X(CELL, 1, floor(a))                                                                           \
+    X(PACED, 1, a)                                                                                 \
+    X(HASH, 2, random_hash(a + 0.0, b + 0.0))                                                      \
     X(HOLD, 2, isnan(a) ? b : a)                                                                   \
     X(SIGN_MARGIN, 3, c == 0 ? -fabs(a - b) : (a - b) * c)                                         \
     X(INTERVAL_MARGIN, 3, a - b < c - a ? a - b : c - a)
@@ -79,5 +85,6 @@ double operation_apply(Operation operation, double a, double b, double c, Operat
 
 static inline bool operation_is_switch(Operation operation)
 {
-    return operation == OP_SIGN || operation == OP_FLOOR || operation == OP_SEGMENT;
+    return operation == OP_SIGN || operation == OP_FLOOR || operation == OP_CELL ||
+           operation == OP_SEGMENT;
 }

@@ -147,7 +147,14 @@ static Node parse_table_call(Parser *parser, Token place, const Name *table)
 
 static Node parse_call(Parser *parser, Token place, const Function *function)
 {
-    Node operands[3] = {0}, draws[2] = {0};
+    Node operands[FUNCTION_MOST_OPERANDS] = {0}, draws[2] = {0};
+    if (function->build) {
+        int count = parse_arguments(parser, operands, FUNCTION_MOST_OPERANDS);
+        return count <= function->operand_count
+                   ? function->build(parser->graph, operands, count)
+                   : fail(parser, place, "%s() takes 1 to %d arguments, not %d", function->name,
+                          function->operand_count, count);
+    }
     if (function->draw_count && !parser->context->draws)
         return fail(parser, place,
                     "%s() is allowed only in parameters and in a body's starting values; "
@@ -258,20 +265,11 @@ static Node parse_primary(Parser *parser)
     return graph_constant(parser->graph, value);
 }
 
-static bool is_truth(const Graph *graph, Node node)
-{
-    const GraphNode *source = &graph->nodes[node];
-    if (source->operation == OP_SELECT)
-        return is_truth(graph, source->operands[2]) && is_truth(graph, source->operands[1]);
-    return source->operation == OP_IS_ZERO || source->operation == OP_IS_POSITIVE ||
-           source->operation == OP_IS_NEGATIVE || source->operation == OP_CONSTANT;
-}
-
 /* A number that stands for a truth is compared with 0, so `!(t % 1)` is `t % 1 == 0`. */
 static Node as_truth(const FormulaContext *context, Node node)
 {
     Graph *graph = context->graph;
-    if (!context->equality || is_truth(graph, node))
+    if (!context->equality || graph_is_truth(graph, node))
         return node;
     Node sign = graph_apply(graph, OP_SIGN, node, NODE_ZERO, 0);
     return node_not(graph, context->equality(context->equality_context, sign));

@@ -10,6 +10,7 @@
     ROW(spring)                                                                                    \
     ROW(attractor)                                                                                 \
     ROW(vortex)                                                                                    \
+    ROW(turbulence)                                                                                \
     ROW(coriolis)                                                                                  \
     ROW(fluid)                                                                                     \
     ROW(gravitation)                                                                               \

@@ -321,7 +321,8 @@ static const Key scenario_rows[] = {
     {"gravity", KEY_SCALAR_OR_VECTOR, .unit = "m/s^2", .fallback = "9.80665",
      .help = "A number g means [0, 0, -g]. A vector [x, y, 0] makes y the vertical, and a constant "
              "[x, 0, 0] makes it x."},
-    {"seed", KEY_SCALAR, .range = RANGE_WHOLE, .fallback = "0", .help = "Seeds every random draw."},
+    {"seed", KEY_SCALAR, .range = RANGE_WHOLE, .fallback = "0",
+     .help = "Seeds every random draw, noise() and turbulence."},
     {"parameters", KEY_MAP, .help = "Named values for formulas. Each may use earlier ones."},
     {"tables", KEY_MAP, .table = &table_keys, .help = "Named functions for formulas."},
     {"bodies", KEY_LIST, .table = &body_keys, .help = "The bodies there at the start."},

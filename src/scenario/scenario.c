@@ -28,7 +28,7 @@ static void read_seed(Reader *reader)
     setting.advice = "; a seed is a whole number, and sees no parameter";
     Node node = read_scalar(&setting, &seed);
     if (!reader->document.failed)
-        reader->seed = (uint64_t)graph_value(reader->graph, node);
+        reader->graph->seed = reader->seed = (uint64_t)graph_value(reader->graph, node);
     if (reader->options->draws_vary)
         reader->draw = graph_input(reader->graph, FIELD_DRAW, TRAIT_RUN);
 }

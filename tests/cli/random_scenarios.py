@@ -87,7 +87,8 @@ class Builder:
             0, size, size, f"{size} * sin({self.number(1, 9)} * t)", f"{size} * curve(t)",
             f"x > {edge} ? {size} : 0", f"{size} * min(t, {edge})", f"{size} * abs(y) / 4",
             f"t % 0.7 < 0.03 ? 9 * {size} : 0", f"z > {edge} ? {size} * sqrt(z - {edge}) : 0",
-            f"{size} * floor(2 * t) / 4")
+            f"{size} * floor(2 * t) / 4", f"{size} * noise({self.number(1, 4)} * t)",
+            f"{size} * max(0, noise(x / 3, y / 3, t))")
 
     def fluid(self):
         fluid = self.pick({"medium": "air"}, {"medium": "water"}, {"medium": "us1976"},
@@ -124,6 +125,8 @@ class Builder:
                          "strength": self.number(-5, 15)},
                 lambda: {"type": "vortex", "center": self.vector(2), "min_distance": 0.3,
                          "strength": self.number(-5, 5)},
+                lambda: {"type": "turbulence", "amplitude": self.number(0, 8),
+                         "scale": self.scale(1, 9), "wind": self.wind()},
             ]
         force = self.pick(*laws)()
         if self.passive and force["type"] == "spring":

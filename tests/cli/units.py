@@ -6,10 +6,10 @@ import re
 LENGTH, TIME, SPEED, ACCELERATION = (1, 0), (0, 1), (1, -1), (1, -2)
 UNITS = {
     **dict.fromkeys(["position", "point", "min", "max", "center", "radius", "falloff", "anchor",
-                     "rest_length", "min_distance", "x", "y", "z"], LENGTH),
+                     "rest_length", "min_distance", "scale", "x", "y", "z"], LENGTH),
     **dict.fromkeys(["dt", "duration", "from", "until", "lifetime", "time", "t"], TIME),
     **dict.fromkeys(["velocity", "speed", "wind", "airspeed", "vx", "vy", "vz"], SPEED),
-    **dict.fromkeys(["gravity", "value"], ACCELERATION),
+    **dict.fromkeys(["gravity", "value", "amplitude"], ACCELERATION),
     **dict.fromkeys(["rate", "rotation", "damping", "linear_drag.coefficient"], (0, -1)),
     "stiffness": (0, -2), "quadratic_drag.coefficient": (-1, 0), "density": (-3, 0),
     "viscosity": (-1, -1), "attractor.strength": (3, -2), "vortex.strength": (2, -2),
