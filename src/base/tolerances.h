@@ -20,6 +20,9 @@ enum { BAND_ROUNDINGS = 64 };
  * is lost in rounding. */
 #define NEAR_BANDS 64
 
+/* A body this many bands from a hollow kink in the ground may touch the facets on both sides. */
+#define CREASE_BANDS 65536
+
 /* A margin that ends a substep below this share of its start may be touching zero there. */
 #define NEARLY_TOUCHING 1e-6
 

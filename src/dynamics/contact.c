@@ -1,10 +1,20 @@
 #include "dynamics/contact.h"
 
+#include "dynamics/facets.h"
+
+/* Each is a round of Newton's method. A plain step strays further than a substep. */
+enum { CURVED_PROJECTIONS = 2, PLAIN_CURVED_PROJECTIONS = 5 };
+
+static bool has_friction(const Surface *surface)
+{
+    return surface->is_curved || surface_is_rough(surface);
+}
+
 int contact_footing(const Scene *scene, Trio supports)
 {
     int found = -1;
     for (const int *surface = supports.items; surface < supports.items + supports.count; surface++)
-        if ((*surface == GROUND || surface_is_rough(&scene->surfaces.items[*surface])) &&
+        if ((*surface == GROUND || has_friction(&scene->surfaces.items[*surface])) &&
             (found < 0 || *surface < found))
             found = *surface;
     return found;
@@ -28,6 +38,8 @@ VECTORISED static void contact_gaps_to(const Tile *tile, int surface)
 void contact_measure_gaps(Tile *tile)
 {
     const Scene *scene = tile->world->scene;
+    if (scene->relief)
+        facets_evaluate(tile);
     for (int surface = !scene->has_ground; surface < scene->surfaces.count; surface++)
         contact_gaps_to(tile, surface);
 }
@@ -45,11 +57,12 @@ VECTORISED static void contact_rest_on_ground(const Tile *shared)
     const Tile tile = *shared;
     Vec3s normals = tile_normals(shared, GROUND);
     const double *modes = tile.columns[FIELD_MODE], *walls = tile.columns[FIELD_WALLS];
+    const double *bends = tile_surface_root(shared, GROUND, SURFACE_BEND);
     double *margins = tile.margins[MARGIN_SURFACES + GROUND], least = least_normal_force(shared);
     FOR_LANES (lane, tile.count) {
         Vec3 applied = vec3_load(tile.acceleration, lane), normal = vec3_load(normals, lane);
         bool rests = contact_is_on_ground(modes[lane], walls[lane]);
-        double push = -vec3_dot(applied, normal), gap = margins[lane];
+        double push = -vec3_dot(applied, normal) - bends[lane], gap = margins[lane];
         vec3_store(tile.load, lane,
                    vec3_select(rests, vec3_add_scaled(applied, normal, push), applied));
         tile.normal_force[lane] = rests ? greater(least, push) : 0;
@@ -84,17 +97,22 @@ static void rest_against_walls(Tile *tile, int lane)
 {
     Corner corner = corner_of(tile, lane);
     Vec3 applied = vec3_load(tile->acceleration, lane);
-    double pushes[3];
-    for (int index = 0; index < corner.surfaces.count; index++)
-        pushes[index] = vec3_dot(applied, corner.normals[index]);
+    double pushes[3], bends[3];
+    for (int index = 0; index < corner.surfaces.count; index++) {
+        bends[index] = tile_surface_root(tile, corner.surfaces.items[index], SURFACE_BEND)[lane];
+        pushes[index] = vec3_dot(applied, corner.normals[index]) + bends[index];
+    }
     tile->support[lane] = vec3_length(corner_cancel(&corner, pushes));
-    vec3_store(tile->load, lane, corner_free_part(&corner, applied));
+    Vec3 load = corner_free_part(&corner, applied);
+    if (tile->world->scene->relief)
+        load = vec3_add(load, corner_cancel(&corner, bends));
+    vec3_store(tile->load, lane, load);
     tile->normal_force[lane] = tile->grip[lane] = 0;
     tile->hold[lane] = tile_slack(applied);
     for (int index = 0; index < corner.surfaces.count; index++) {
         int surface = corner.surfaces.items[index];
         tile->margins[MARGIN_SURFACES + surface][lane] = pushes[index] + tile_slack(applied);
-        if (!surface_is_rough(&tile->world->scene->surfaces.items[surface]))
+        if (!has_friction(&tile->world->scene->surfaces.items[surface]))
             continue;
         double push = greater(least_normal_force(tile), pushes[index]);
         double kinetic = tile_surface_root(tile, surface, SURFACE_FRICTION)[lane];
@@ -198,11 +216,25 @@ static void project_on_walls(Tile *tile, int lane)
     vec3_store(velocities, lane, corner_free_part(&corner, velocity));
 }
 
-void contact_project(Tile *tile)
+static void project_on_tangents(Tile *tile)
 {
     for (int lane = 0; tile->has_walled && lane < tile->count; lane++)
         if (tile->columns[FIELD_WALLS][lane] != 0)
             project_on_walls(tile, lane);
     if (tile->has_grounded)
         contact_project_on_ground(tile);
+}
+
+void contact_project(Tile *tile)
+{
+    const Scene *scene = tile->world->scene;
+    if (!scene->relief) {
+        project_on_tangents(tile);
+        return;
+    }
+    int rounds = scene->is_continuous ? CURVED_PROJECTIONS : PLAIN_CURVED_PROJECTIONS;
+    for (int round = 0; round < rounds; round++) {
+        facets_evaluate(tile);
+        project_on_tangents(tile);
+    }
 }

@@ -1,6 +1,7 @@
 #include "dynamics/dynamics.h"
 
 #include "dynamics/contact.h"
+#include "dynamics/facets.h"
 #include "dynamics/limit.h"
 #include "dynamics/pairs.h"
 #include "dynamics/pin.h"
@@ -35,6 +36,8 @@ void dynamics_prepare(Tile *tile)
     machine_prepare(&tile->machine, tile->columns, tile->count);
     if (tile->margin_machine.program)
         machine_prepare(&tile->margin_machine, tile->columns, tile->count);
+    if (world->scene->relief)
+        facets_prepare(tile);
     dynamics_take_census(tile);
     tile->has_limits = false;
     FOR_EACH (limit, world->limits)
@@ -270,6 +273,8 @@ void dynamics_measure_bands(Tile *tile)
     }
     if (world_has_surfaces(world))
         dynamics_band_contacts(tile);
+    if (world->scene->relief)
+        facets_measure_bands(tile);
     if (world->guard_sizes)
         machine_prepare(&tile->guard_sizes, tile->columns, tile->count);
     for (int guard = 0; guard < world->guards.count; guard++) {

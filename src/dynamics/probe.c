@@ -151,5 +151,5 @@ double probe_root(Probe *probe, int root)
 
 View probe_surfaces(Probe *probe)
 {
-    return probe->view.tile ? probe->view : probe_look(probe);
+    return probe->view.tile && !probe->world->scene->relief ? probe->view : probe_look(probe);
 }

@@ -59,7 +59,8 @@ View probe_look(Probe *probe);
 Point probe_point(Probe *probe);
 double probe_root(Probe *probe, int root);
 
-/* A view that is good for the surfaces' normals and offsets, which never change. */
+/* A view that is good for the surfaces' normals, offsets and bends. Those of planes never change.
+ */
 View probe_surfaces(Probe *probe);
 
 /* Evaluates up to PROBE_LANES other states of the body, and returns the tile that holds them. */

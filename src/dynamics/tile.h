@@ -28,6 +28,7 @@ typedef struct {
     Machine machine;
     Machine margin_machine;    /* Optional. */
     struct Coupling *coupling; /* Without one, the coupled fields stay as they are. */
+    struct Facets *facets;     /* For a curved ground. */
     double *record; /* Scratch for one lane. It has room below for OUTCOME_ACCELERATION. */
 
     /* What dynamics_prepare() finds in the lanes. */

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "dynamics/limit.h"
 #include "laws/force.h"
+#include "laws/relief.h"
 
 typedef struct {
     World *world;
@@ -218,7 +219,9 @@ static void number_margins(World *world, int leading_guard_count)
 {
     const Scene *scene = world->scene;
     world->first_limit_margin = MARGIN_SURFACES + scene->surfaces.count;
-    world->first_guard_margin = world->first_limit_margin + world->limits.count;
+    world->first_edge_margin = world->first_limit_margin + world->limits.count;
+    world->first_guard_margin =
+        world->first_edge_margin + (scene->relief ? scene->relief->switch_count : 0);
     FOR_EACH (pairing, world->pairings) {
         pairing->first_margin = world->first_guard_margin;
         world->first_guard_margin += pairing->margin_count;
@@ -302,7 +305,7 @@ static void compile_programs(const Builder *builder, Guarded *guarded)
     }
     world->reads_time |=
         world->kind.path || world->kind.is_coupled || world->has_knots || world->limits.count;
-    world->reads_position |= world->kind.is_coupled || world->limits.count;
+    world->reads_position |= world->kind.is_coupled || world->limits.count || world->scene->relief;
 }
 
 static const Program *compile_turning(const Builder *builder)

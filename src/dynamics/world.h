@@ -30,7 +30,7 @@ enum {
 /* A margin is an event function: it is positive while the regime that a body is in still applies.
  * The first is friction's: the speed left in a slide, or the grip left at rest. One for each
  * surface follows: its reaction if the body rests on it, and otherwise the gap. Then come the
- * limits', the pairs', and last the guards'. */
+ * limits', those of a curved ground's edges, the pairs', and last the guards'. */
 enum { MARGIN_FRICTION, MARGIN_SURFACES };
 
 typedef struct {
@@ -86,7 +86,7 @@ typedef struct {
 
 /* A value of the forces that could do something between samples. */
 typedef struct {
-    enum { PACED_ROOT, PACED_FRICTION, PACED_ACCELERATION, PACED_SEEN } role;
+    enum { PACED_ROOT, PACED_FRICTION, PACED_ACCELERATION, PACED_SEEN, PACED_GROUND } role;
     int root;
 } Paced;
 
@@ -122,7 +122,7 @@ typedef struct {
     Guards guards;
     LIST(WorldLimit) limits;
     LIST(WorldEquality) equalities;
-    int first_limit_margin, first_guard_margin;
+    int first_limit_margin, first_edge_margin, first_guard_margin;
     Margins active, passive; /* Those that can alter the motion, and those that only watch. */
 
     LIST(Paced) paced;

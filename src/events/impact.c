@@ -13,6 +13,11 @@ static int surface_count(const Instant *instant)
     return instant->world->scene->surfaces.count;
 }
 
+static bool is_curved(const Instant *instant, int surface)
+{
+    return instant->world->scene->surfaces.items[surface].is_curved;
+}
+
 static Trio supports_of(const Instant *instant)
 {
     return contact_supports(instant->probe->record[FIELD_MODE],
@@ -31,7 +36,8 @@ static double reach_of(const Instant *instant)
 /* A gap along this normal of no more than this is rounding. */
 static double rounding_in_gap(const Instant *instant, Vec3 normal)
 {
-    return ROUNDING * (vec3_dot_sizes(probe_position(instant->probe), normal) + reach_of(instant));
+    return ROUNDING * (vec3_dot_sizes(probe_position(instant->probe), normal) + reach_of(instant) +
+                       instant->relief_size);
 }
 
 static double rounding_in_speed(const Instant *instant)
@@ -45,7 +51,7 @@ static Vec3 place_in(Instant *instant, const Corner *corner, Vec3 position)
     return contact_place(view.tile, view.lane, corner, position);
 }
 
-/* Fills the surface normals, and the surface values with the gaps. */
+/* Fills the surface normals and bends, and the surface values with the gaps. */
 static void measure_surfaces(Instant *instant)
 {
     View view = probe_surfaces(instant->probe);
@@ -54,6 +60,8 @@ static void measure_surfaces(Instant *instant)
     for (int surface = 0; surface < surface_count(instant); surface++) {
         Vec3 normal = instant->surface_normals[surface] =
             vec3_load(tile_normals(view.tile, surface), view.lane);
+        instant->surface_bends[surface] =
+            tile_surface_root(view.tile, surface, SURFACE_BEND)[view.lane];
         double gap = tile_gap(view.tile, view.lane, surface, position);
         bool rests = trio_has(supports, surface) &&
                      fabs(gap) <= 16 * NEAR_BANDS * rounding_in_gap(instant, normal);
@@ -69,6 +77,20 @@ static Reaction find_reaction(const Instant *instant, double slack)
                          slack);
 }
 
+/* The velocity's part along a normal. A curved surface's normal is only as exact as the position,
+ * so there a part within the error of the velocity is none. */
+static double speed_of_leaving(const Instant *instant, int surface)
+{
+    Vec3 velocity = probe_velocity(instant->probe), normal = instant->surface_normals[surface];
+    double leaving = vec3_dot(velocity, normal), speed = vec3_largest(velocity);
+    if (!is_curved(instant, surface))
+        return leaving;
+    double turning = fabs(instant->surface_bends[surface]) / greater(speed, LEAST_SPEED);
+    double error = greater(SUBSTEP_SHARE * instant->resolution.tolerance, BAND) * speed +
+                   BAND * vec3_largest(probe_position(instant->probe)) * turning;
+    return fabs(leaving) <= error ? 0 : leaving;
+}
+
 /* Replaces each gap by the velocity's part along the normal, or by infinity if there is a gap.
  * Returns whether the body touches any surface. */
 static bool measure_approaches(Instant *instant)
@@ -77,10 +99,10 @@ static bool measure_approaches(Instant *instant)
     bool touches_any = false;
     for (int surface = 0; surface < surface_count(instant); surface++) {
         double *value = &instant->surface_values[surface];
-        bool touches = *value <= rounding_in_gap(instant, instant->surface_normals[surface]);
-        *value = touches
-                     ? vec3_dot(probe_velocity(instant->probe), instant->surface_normals[surface])
-                     : INFINITY;
+        /* An edge between facets is found only to within a few bands. */
+        bool touches = *value <= (is_curved(instant, surface) ? NEAR_BANDS : 1) *
+                                     rounding_in_gap(instant, instant->surface_normals[surface]);
+        *value = touches ? speed_of_leaving(instant, surface) : INFINITY;
         touches_any |= touches;
     }
     return touches_any;
@@ -97,7 +119,10 @@ bool impact_place(Instant *instant)
         /* A push from far behind leaves rounding errors of its own size. */
         placed = place_in(instant, &reaction.corner, placed);
         probe_set_vector(instant->probe, FIELD_POSITION, placed);
-        if (vec3_largest(reaction.push) <= greater(reach_of(instant), vec3_largest(placed)))
+        /* On a curved ground, each round is one of Newton's method. */
+        double enough = instant->kinks ? rounding_in_gap(instant, vec3_unit(reaction.push))
+                                       : greater(reach_of(instant), vec3_largest(placed));
+        if (vec3_largest(reaction.push) <= enough)
             break;
     }
     return true;
@@ -121,17 +146,18 @@ bool impact_is_worn_down(Instant *instant, double speed)
     return speed <= tolerance_chatter(instant->resolution.tolerance) * fastest;
 }
 
-static bool ends_bouncing(Instant *instant, Vec3 normal, double approach, double restitution)
+static bool ends_bouncing(Instant *instant, int surface, double approach, double restitution)
 {
     Probe *probe = instant->probe;
-    double rebound = restitution * approach;
+    Vec3 normal = instant->surface_normals[surface];
+    double rebound = restitution * approach, bend = instant->surface_bends[surface];
     /* An elastic bounce that only drag wears down would take millions of impacts to get so low.
      * It is chatter, and ends as chatter does. */
     bool is_chatter = restitution == 1 && impact_is_worn_down(instant, approach);
     /* Most bounces are far from the last, whatever the forces are after them. */
-    if (!is_chatter &&
-        !impact_is_last_bounce(instant, normal, rebound,
-                               4 * vec3_largest(instant->acceleration) + DBL_MIN, true))
+    if (!is_chatter && !impact_is_last_bounce(
+                           instant, normal, rebound,
+                           4 * vec3_largest(instant->acceleration) + fabs(bend) + DBL_MIN, true))
         return false;
     Point points[2] = {{.time = probe->record[FIELD_TIME],
                         .position = probe_position(probe),
@@ -139,8 +165,9 @@ static bool ends_bouncing(Instant *instant, Vec3 normal, double approach, double
     points[1] = points[0];
     points[1].velocity = vec3_add_scaled(points[0].velocity, normal, approach + rebound);
     probe_evaluate(probe, points, 2);
-    double pressing = -vec3_dot(points[1].acceleration, normal);
-    return (is_chatter && pressing > greater(0, -vec3_dot(points[0].acceleration, normal))) ||
+    double pressing = -vec3_dot(points[1].acceleration, normal) - bend;
+    return (is_chatter &&
+            pressing > greater(0, -vec3_dot(points[0].acceleration, normal) - bend)) ||
            impact_is_last_bounce(instant, normal, rebound, pressing, true);
 }
 
@@ -184,7 +211,7 @@ static void strike(Instant *instant, int surface, bool is_news)
         return;
     if (!instant->world->scene->is_continuous) {
         restitution = plain_restitution(instant, surface, approach, restitution);
-    } else if (ends_bouncing(instant, normal, approach, restitution)) {
+    } else if (ends_bouncing(instant, surface, approach, restitution)) {
         restitution = 0;
         is_news &= approach >= GENTLEST_IMPACT * instant->probe->record[FIELD_PEAK_SPEED] +
                                    NEAR_BANDS * rounding_in_speed(instant);
@@ -256,8 +283,9 @@ bool impact_rebound(Instant *instant)
     int count = 0;
     for (int surface; (surface = next_struck(instant, slack)) >= 0 && count < MOST_IMPACTS_AT_ONCE;
          count++) {
-        strike(instant, surface, !was_struck[surface]);
-        was_struck[surface] = true;
+        int named = scene_public_surface(instant->world->scene, surface);
+        strike(instant, surface, !was_struck[named]);
+        was_struck[named] = true;
         if (instant->has_ended)
             return true;
         /* The next impact's coefficients may depend on the new velocity. */
@@ -301,7 +329,8 @@ static Corner find_supports(Instant *instant)
     Vec3 applied = applied_acceleration(instant);
     for (int surface = 0; surface < surface_count(instant); surface++)
         values[surface] = fabs(values[surface]) <= speed_slack
-                              ? vec3_dot(applied, instant->surface_normals[surface])
+                              ? vec3_dot(applied, instant->surface_normals[surface]) +
+                                    instant->surface_bends[surface]
                               : INFINITY;
     double slack = tile_slack(applied);
     Reaction reaction = find_reaction(instant, slack);

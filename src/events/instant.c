@@ -23,6 +23,8 @@ Instant *instant_create(Arena *arena, const World *world, Resolution resolution,
         .before = ARENA_NEW(arena, double, world->field_count),
         .watch_values = ARENA_NEW(arena, double, world->watches.count),
         .surface_values = ARENA_NEW(arena, double, surface_count),
+        .surface_bends = ARENA_NEW(arena, double, surface_count),
+        .kinks = kinks_create(arena, world),
         .surface_normals = ARENA_NEW(arena, Vec3, surface_count),
         .was_struck = ARENA_NEW(arena, bool, surface_count),
     };
@@ -173,6 +175,16 @@ static Trio supports_in(const double *record)
     return contact_supports(record[FIELD_MODE], record[FIELD_WALLS]);
 }
 
+/* All facets of a curved ground are the ground. */
+static bool rests_on(const Scene *scene, Trio supports, int surface)
+{
+    for (int index = 0; index < supports.count; index++)
+        if (scene_public_surface(scene, supports.items[index]) ==
+            scene_public_surface(scene, surface))
+            return true;
+    return false;
+}
+
 /* A body that goes from one surface to another lifts off the first. */
 static bool announce_mode(Instant *instant)
 {
@@ -184,7 +196,7 @@ static bool announce_mode(Instant *instant)
     if (instant->occasion == OCCASION_BIRTH)
         return false;
     bool changed = false;
-    if (left >= 0 && !trio_has(supports, left)) {
+    if (left >= 0 && !rests_on(instant->world->scene, supports, left)) {
         changed = instant_raise(instant, EVENT_LIFT_OFF, left, NULL);
         old = MODE_FREE;
     }
@@ -232,11 +244,21 @@ static bool retry_limits(Instant *instant)
     return watch && watch->limits.count > 1 && sliding_try_limits(instant, watch);
 }
 
+static bool change_facets(Instant *instant)
+{
+    if (!instant->kinks || !kinks_update(instant))
+        return false;
+    if (!instant->has_ended)
+        impact_place(instant);
+    return true;
+}
+
 /* Makes the first change that is due. */
 static bool change_something(Instant *instant, bool may_strike)
 {
     bool is_active = instant->occasion < OCCASION_PASSIVE;
-    if (switches_follow(instant) || switches_land(instant) || switches_restore_values(instant) ||
+    if ((is_active && change_facets(instant)) || switches_follow(instant) ||
+        switches_land(instant) || switches_restore_values(instant) ||
         (is_active && sliding_update(instant)))
         return true;
     bool may_turn = instant->may_turn;
@@ -275,6 +297,8 @@ static bool prepare_to_act(Instant *instant)
         double time = probe->record[FIELD_TIME];
         probe_set(probe, FIELD_HELD_TIME, time + tolerance_instant(time, instant->resolution.dt));
     }
+    if (kinks_update(instant) && instant->has_ended)
+        return false;
     bool was_behind = !world_is_scripted(world, probe->record) && world_has_surfaces(world) &&
                       impact_place(instant);
     return instant->occasion != OCCASION_BIRTH && (was_behind || world->scene->is_continuous);

@@ -70,9 +70,11 @@ struct Instant {
     bool follows_state; /* The guards take the pieces of the state, not of where it is heading. */
     const Watch *last_fired; /* Whose event last changed the body. */
     GuardNotes *notes;
-    double *before, *watch_values, *surface_values;
+    double *before, *watch_values, *surface_values, *surface_bends;
     Vec3 *surface_normals;
     bool *was_struck;
+    struct Kinks *kinks; /* For a curved ground. */
+    double relief_size;  /* The length that sets the rounding of the gaps to it. */
 };
 
 Instant *instant_create(Arena *arena, const World *world, Resolution resolution, Listener listener);

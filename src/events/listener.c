@@ -17,6 +17,8 @@ bool instant_raise(Instant *instant, EventKind kind, int detail, const double *b
         return true;
     if (!before)
         before = instant_keep_before(instant);
+    if (kind >= EVENT_IMPACT && kind <= EVENT_LIFT_OFF)
+        detail = scene_public_surface(instant->world->scene, detail);
     Reply reply = instant->listener.hear(instant->listener.context, instant, kind, detail, before);
     if (reply != REPLY_NONE)
         probe_forget(instant->probe);

@@ -57,6 +57,15 @@ bool sliding_try_limits(Instant *instant, const Watch *watch);
 /* Whether a limit has taken over from the watch's event. */
 bool sliding_replaces(const Instant *instant, const Watch *watch);
 
+/* kinks.c: the facets of a curved ground. */
+
+/* NULL if the ground is not curved. */
+struct Kinks *kinks_create(Arena *arena, const World *world);
+
+/* Gives the body the facets that it can meet from where it is. It may then be a rounding behind
+ * one. Ends it where the height jumps, or has no value. */
+bool kinks_update(Instant *instant);
+
 /* impact.c: a body meeting the ground and the walls. */
 
 /* Puts a body that is behind any surface back on it. */

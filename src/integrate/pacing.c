@@ -16,6 +16,7 @@ typedef struct Pacer {
     double **original;  /* By paced value. */
     double **roundings; /* By paced value. */
     double *bow, *effect;
+    const double *h; /* The substeps that are being checked. */
     Vec3s sums[2];
 } Pacer;
 
@@ -100,6 +101,12 @@ VECTORISED static bool pacing_any_positive(const double *values, int count)
     return any;
 }
 
+/* The least acceleration that takes a sliding body over a bump of this height in the time h. */
+static double effect_of_bump(const Tile *tile, int lane, double height, double h)
+{
+    return tile->columns[FIELD_MODE][lane] == MODE_SLIDING ? height / (h * h) : 0;
+}
+
 /* Adds to the effect how far the sum of the forces moves when one more value is shifted. Earlier
  * shifts stay, since a pulse in a wind matters only together with one in its drag. */
 static void add_effect(Pacer *pacer, Tile *tile, int index)
@@ -122,6 +129,8 @@ static void add_effect(Pacer *pacer, Tile *tile, int index)
             effect = vec3_largest(vec3_sub(vec3_load(after, lane), vec3_load(before, lane)));
         else if (paced->role == PACED_FRICTION)
             effect *= tile->columns[FIELD_MODE][lane] == MODE_FREE ? 0 : tile->normal_force[lane];
+        else if (paced->role == PACED_GROUND && effect > 0)
+            effect = effect_of_bump(tile, lane, effect, pacer->h[lane]);
         else if (paced->role == PACED_SEEN) /* What it does to others is not known. */
             effect = effect > SUBSTEP_SHARE * tile->resolution.tolerance *
                                   fabs(pacer->original[index][lane])
@@ -195,6 +204,7 @@ static bool check_forces(Trial *trial)
     Tile *tile = stepper->tile;
     bool any = false;
 
+    pacer->h = trial->h;
     describe_substep(trial, pacer->values);
     /* A pinned body feels the forces of both sides. */
     for (int pass = 0; pass <= tile->most_pins; pass++) {

@@ -3,6 +3,7 @@
 #include "base/vec3.h"
 #include "formula/derivative.h"
 #include "formula/parser.h"
+#include "laws/relief.h"
 
 #include <stdlib.h>
 
@@ -67,7 +68,8 @@ const Path *path_create(const Scene *scene, NodeVector offset)
     NodeVector placed = point;
     if (scene->has_ground) {
         const Surface *ground = &scene->surfaces.items[GROUND];
-        Node gap = surface_gap(graph, ground, point), clamped = path_input(scene, PATH_CLAMPED);
+        Node gap = scene->relief ? relief_room_at(scene, point) : surface_gap(graph, ground, point);
+        Node clamped = path_input(scene, PATH_CLAMPED);
         NodeVector lowered =
             nodes_add_scaled(graph, point, ground->normal, node_negate(graph, gap));
         /* The velocity changes only once the landing is told, but the body is never behind. */

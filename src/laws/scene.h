@@ -162,8 +162,9 @@ typedef struct {
     LIST(Region) regions;
     LIST(Surface) surfaces;
     bool has_ground;
-    int solidity_field; /* Holds a Solidity. It is 0 if no body is solid. */
-    Node solid_radius;  /* 0 for a body that is not. */
+    const struct Relief *relief; /* NULL unless the ground is curved. */
+    int solidity_field;          /* Holds a Solidity. It is 0 if no body is solid. */
+    Node solid_radius;           /* 0 for a body that is not. */
     struct Interactions *interactions;
     LIST(Watch) watches;
     LIST(Requirement) requirements;
@@ -171,6 +172,12 @@ typedef struct {
     Node is_scripted; /* 1 for a body that is fixed, or has a path. */
     int path_field;   /* See path.h. */
 } Scene;
+
+/* The surface that events name: for any facet of a curved ground, the ground. */
+static inline int scene_public_surface(const Scene *scene, int surface)
+{
+    return scene->surfaces.items[surface].is_curved ? GROUND : surface;
+}
 
 /* Returns the first of `count` new fields. */
 int scene_add_fields(Scene *scene, int count);

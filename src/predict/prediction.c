@@ -19,6 +19,8 @@ static bool require_plain_bodies(const Model *model, Error *error)
         if (group->is_solid)
             return FAIL_INPUT(error, "the solid body \"%s\" is not predicted", group->name);
     }
+    if (model->scene.relief)
+        return FAIL_INPUT(error, "motion over a curved ground.height has no closed form");
     FOR_EACH (surface, model->scene.surfaces)
         if (surface >= model->scene.surfaces.items + FIRST_WALL && surface_is_rough(surface))
             return FAIL_INPUT(error, "the friction of the wall \"%s\" is not predicted",

@@ -1,3 +1,4 @@
+#include "laws/relief.h"
 #include "scenario/formulas.h"
 #include "scenario/sections.h"
 #include "scenario/selection.h"
@@ -89,9 +90,36 @@ static Node read_coefficient(Reader *reader, const Value *surface, const char *n
     return node;
 }
 
-static void add_surface(Reader *reader, const Value *object, const char *name)
+/* It sees the two level coordinates, and nothing else of a body. */
+static Node read_height(Reader *reader, const Value *ground)
 {
-    Surface surface = {name, .plane = read_plane(reader, object)};
+    static const char *const axes[] = {"x", "y", "z"};
+    const Scene *scene = reader->scene;
+    Scope scope = {.outer = &reader->constants};
+    FOR_AXES (axis) {
+        Name name = {axes[axis], .node = scene->body.position.axes[axis]};
+        if (scene->up.axes[axis] != NODE_ZERO)
+            name.refusal =
+                "is the vertical coordinate here, and a height is a formula of the other "
+                "two; \"gravity\" decides which way is up";
+        scope_define(reader->arena, &scope, name);
+    }
+    FOR_EACH (name, reader->motion.names)
+        if (!scope_find(&reader->constants, name->text) ||
+            scope_find(&reader->constants, name->text)->refusal)
+            scope_define(reader->arena, &scope,
+                         (Name){name->text, .refusal =
+                                                "cannot change the ground, whose height is a "
+                                                "formula of the two level coordinates"});
+    value_exclude(ground, "height", "point");
+    value_exclude(ground, "height", "normal");
+    Setting setting = setting_of(reader, &scope);
+    return read_scalar_key(&setting, ground, "height");
+}
+
+static void add_surface(Reader *reader, const Value *object, const char *name, Plane plane)
+{
+    Surface surface = {name, .plane = plane};
     surface.normal = surface.plane.normal;
     surface.offset = node_add(reader->graph, surface.plane.offset, reader->scene->solid_radius);
     surface.restitution = read_coefficient(reader, object, "restitution", NODE_ZERO);
@@ -108,9 +136,15 @@ void read_surfaces(Reader *reader)
     Scene *scene = reader->scene;
     Value ground = value_key(&reader->top, "ground"), walls = value_key(&reader->top, "walls");
     scene->has_ground = ground.json != NULL;
+    Graph *graph = reader->graph;
+    Node height = NODE_ABSENT;
     if (scene->has_ground) {
         value_open(&ground);
-        add_surface(reader, &ground, "ground");
+        height = read_height(reader, &ground);
+        Plane plane = height == NODE_ABSENT
+                          ? read_plane(reader, &ground)
+                          : plane_through(graph, nodes_scale(graph, scene->up, height), scene->up);
+        add_surface(reader, &ground, "ground", plane);
     } else {
         LIST_PUSH(reader->arena, scene->surfaces, (Surface){.name = ""});
         names_index(&reader->surfaces, "");
@@ -119,10 +153,14 @@ void read_surfaces(Reader *reader)
         value_open(&wall);
         Value name = value_key(&wall, "name");
         const char *fallback = arena_format(reader->arena, "wall%d", wall.index + 1);
-        add_surface(reader, &wall, value_name(&name, value_text(&name, fallback)));
+        add_surface(reader, &wall, value_name(&name, value_text(&name, fallback)),
+                    read_plane(reader, &wall));
         if (wall.index == 10000)
             value_fail(&walls, "a scenario can have at most 10,000 walls");
     }
+    if (height != NODE_ABSENT && graph_reads(graph, height, TRAIT_POSITION))
+        relief_create(
+            scene, node_subtract(graph, nodes_dot(graph, scene->up, scene->body.position), height));
 }
 
 static void read_box(Reader *reader, const Value *entry, Region *region)

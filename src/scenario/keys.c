@@ -209,6 +209,8 @@ static const KeyTable region_keys = {
 };
 
 static const Key ground_rows[] = {
+    {"height", KEY_SCALAR, .unit = "m",
+     .help = "A formula of the two level coordinates, in place of point and normal."},
     {"point", KEY_VECTOR, .unit = "m", .help = "A point on the plane."},
     {"normal", KEY_VECTOR, .range = RANGE_NOT_ZERO, .fallback = "up",
      .help = "Points away from the ground; any length."},

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/tolerances.h"
 #include "laws/interaction.h"
+#include "laws/relief.h"
 #include "scenario/formulas.h"
 #include "scenario/sections.h"
 #include "scenario/value.h"
@@ -76,6 +77,10 @@ static void check_placement(Reader *reader)
     for (int index = !scene->has_ground; index < scene->surfaces.count; index++) {
         const Surface *surface = &scene->surfaces.items[index];
         Node gap = surface_gap(reader->graph, surface, scene->body.position);
+        if (surface->is_curved && index != GROUND)
+            continue;
+        if (surface->is_curved)
+            gap = scene->relief->room;
         Requirement check = {
             FORMULA(reader->graph, "path || gap >= -slack", path, gap, slack), gap,
             .demand =
