@@ -3,9 +3,6 @@
  * the step, sees a polynomial in between, and hashes the corners once a cell. */
 #include "formula/noise.h"
 
-#include "formula/derivative.h"
-#include "formula/parser.h"
-
 enum { MOST_CORNERS = 1 << NOISE_MOST_ARGUMENTS };
 
 /* A corner's height is within 1 of zero, and its slopes within this. With 2, the middle of a cell
@@ -36,8 +33,7 @@ static NoiseCell find_cell(Graph *graph, const Node *arguments, int count, int f
             node_add(graph, arguments[axis], graph_constant(graph, (axis + 1) * GOLDEN_SECTION));
         Node low = graph_apply(graph, OP_CELL, shifted, 0, 0);
         Node high = node_add(graph, low, NODE_ONE);
-        Node share = node_subtract(graph, shifted, low);
-        cell.shares[axis] = graph_mark_wild(graph, graph_apply(graph, OP_PACED, share, 0, 0));
+        cell.shares[axis] = node_subtract(graph, shifted, low);
         for (int corner = 0; corner < 1 << axis; corner++) {
             cell.keys[corner + (1 << axis)] = hash(graph, cell.keys[corner], high);
             cell.keys[corner] = hash(graph, cell.keys[corner], low);
@@ -60,28 +56,45 @@ static Node plane_of(Graph *graph, const NoiseCell *cell, int corner, int first)
     return plane;
 }
 
-/* The weight's first two derivatives are 0 at both ends, so those of the blend are continuous. */
+/* u^3 (10 + u (6 u - 15)). Its first two derivatives are 0 at both ends, so those of a blend are
+ * continuous. */
+static Node weight_at(Graph *graph, Node u)
+{
+    Node line = node_subtract(graph, node_multiply(graph, graph_constant(graph, 6), u),
+                              graph_constant(graph, 15));
+    Node parabola = node_add(graph, graph_constant(graph, 10), node_multiply(graph, u, line));
+    return node_multiply(graph, node_power(graph, u, 3), parabola);
+}
+
 static Node blend(Graph *graph, const NoiseCell *cell, int field)
 {
     Node values[MOST_CORNERS] = {0};
     for (int corner = 0; corner < 1 << cell->axis_count; corner++)
         values[corner] = plane_of(graph, cell, corner, field * (cell->axis_count + 1));
     for (int axis = cell->axis_count - 1; axis >= 0; axis--) {
-        Node u = cell->shares[axis];
-        Node weight = FORMULA(graph, "u * u * u * (10 + u * (6 * u - 15))", u);
+        Node weight = weight_at(graph, cell->shares[axis]);
         for (int corner = 0; corner < 1 << axis; corner++) {
             Node low = values[corner], high = values[corner + (1 << axis)];
-            values[corner] = FORMULA(graph, "low + weight * (high - low)", low, weight, high);
+            values[corner] =
+                node_add(graph, low, node_multiply(graph, weight, node_subtract(graph, high, low)));
         }
     }
     return values[0];
 }
 
+static Node paced(Graph *graph, Node share)
+{
+    return graph_mark_wild(graph, graph_apply(graph, OP_PACED, share, 0, 0));
+}
+
 Node noise_node(Graph *graph, const Node *arguments, int count)
 {
     NoiseCell cell = find_cell(graph, arguments, count, count);
+    for (int axis = 0; axis < count; axis++)
+        cell.shares[axis] = paced(graph, cell.shares[axis]);
     Node s = blend(graph, &cell, 0);
-    return FORMULA(graph, "s / sqrt(1 + s * s)", s);
+    Node square = node_add(graph, NODE_ONE, node_multiply(graph, s, s));
+    return node_divide(graph, s, graph_apply(graph, OP_SQRT, square, 0, 0));
 }
 
 /* The mean square of one slope of a blend in three dimensions. Its random numbers are independent,
@@ -94,32 +107,14 @@ static double mean_square_slope(void)
     return (of_heights + STEEPEST * STEEPEST * of_slopes) / 3;
 }
 
-/* Rodrigues' rotation, by a turn that leaves no axis near a plane of the lattice. A wind along an
- * axis then carries every part of a cell past a body alike. `sense` -1 turns back. */
-static NodeVector turn(Graph *graph, NodeVector v, double sense)
+NoisePotential noise_potential(Graph *graph, NodeVector place)
 {
-    const double parts[] = {0.31, 0.23, 0.43};
-    NodeVector r;
-    for (int axis = 0; axis < 3; axis++)
-        r.axes[axis] = graph_constant(graph, sense * parts[axis]);
-    Node square = nodes_dot(graph, r, r);
-    NodeVector inner = nodes_add_scaled(graph, v, nodes_cross(graph, r, v), NODE_ONE);
-    return nodes_add_scaled(graph, v, nodes_cross(graph, r, inner),
-                            FORMULA(graph, "2 / (1 + square)", square));
-}
-
-/* The curl of three blends. It is made of six independent slopes. */
-NodeVector noise_swirl(Graph *graph, NodeVector place, NodeVector inputs)
-{
-    NoiseCell cell = find_cell(graph, inputs.axes, 3, 0);
-    NodeVector curl, turned = turn(graph, place, 1);
+    NoiseCell cell = find_cell(graph, place.axes, 3, 0);
+    /* A curl is made of six independent slopes. */
+    NoisePotential potential = {.typical_curl = sqrt(6 * mean_square_slope())};
     for (int axis = 0; axis < 3; axis++) {
-        int next = (axis + 1) % 3, last = (axis + 2) % 3;
-        Node gain = derivative_by(graph, blend(graph, &cell, last), inputs.axes[next]);
-        Node loss = derivative_by(graph, blend(graph, &cell, next), inputs.axes[last]);
-        curl.axes[axis] = node_subtract(graph, gain, loss);
+        potential.field.axes[axis] = blend(graph, &cell, axis);
+        potential.pace = node_add(graph, potential.pace, paced(graph, cell.shares[axis]));
     }
-    graph_substitute(graph, (NodeList){curl.axes, 3}, (NodeList){inputs.axes, 3}, turned.axes);
-    return nodes_scale(graph, turn(graph, curl, -1),
-                       graph_constant(graph, 1 / sqrt(6 * mean_square_slope())));
+    return potential;
 }

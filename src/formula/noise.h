@@ -9,6 +9,12 @@ enum { NOISE_MOST_ARGUMENTS = 4 };
 /* Between -1 and 1, with two continuous derivatives, and features about 1 apart. */
 Node noise_node(Graph *graph, const Node *arguments, int count);
 
-/* A field without divergence, whose length has a root mean square of 1. `inputs` are any three
- * different inputs of the graph, which it borrows to differentiate by. */
-NodeVector noise_swirl(Graph *graph, NodeVector place, NodeVector inputs);
+/* Three unrelated fields of one place. They are not paced, as bounding them would cost more than
+ * working them out. */
+typedef struct {
+    NodeVector field;
+    double typical_curl; /* The root mean square of the curl's length. */
+    Node pace; /* When samples cannot follow the field, its doubt is the cells passed: over 1/4. */
+} NoisePotential;
+
+NoisePotential noise_potential(Graph *graph, NodeVector place);
