@@ -88,8 +88,8 @@ Node lattice_node(Graph *graph, const Lattice *lattice, const Node *arguments)
         for (int corner = 0; corner < count; corner++)
             if (corner & bit)
                 terms[corner] = node_subtract(graph, terms[corner], terms[corner - bit]);
-    for (int axis = lattice->axis_count - 1; axis >= 0; axis--)
-        for (int low = 0, half = 1 << axis; low < half; low++)
+    for (int axis = lattice->axis_count - 1, half = count / 2; half; axis--, half /= 2)
+        for (int low = 0; low < half; low++)
             terms[low] =
                 node_add(graph, terms[low], node_multiply(graph, shares[axis], terms[low + half]));
     return terms[0];
