@@ -339,6 +339,15 @@ static Corner find_supports(Instant *instant)
     Vec3 up = instant->surface_normals[GROUND];
     if (values[GROUND] + vec3_dot(reaction.push, up) <= slack)
         corner_add(&corner, GROUND, up);
+    /* Two opposite walls can bear all the load at a funnel's tip. Rounding would then drive a body
+     * at rest along their edge, into the others. */
+    bool is_still = vec3_largest(probe_velocity(instant->probe)) <= speed_slack;
+    for (int surface = 0; is_still && surface < surface_count(instant); surface++) {
+        Vec3 normal = instant->surface_normals[surface];
+        if (isfinite(values[surface]) && corner.surfaces.count == 2 &&
+            vec3_dot(corner_free_part(&corner, applied), normal) < 0)
+            corner_add(&corner, surface, normal);
+    }
     return corner;
 }
 
