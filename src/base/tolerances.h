@@ -23,6 +23,13 @@ enum { BAND_ROUNDINGS = 64 };
 /* A body this many bands from a hollow kink in the ground may touch the facets on both sides. */
 #define CREASE_BANDS 65536
 
+/* The tip of a cone in the ground is rounded over this share of the sizes that go into it. A root
+ * that would make the ground vertical is eased over a share of its own, and keeps a value for some
+ * of those widths below zero. */
+#define TIP_WIDTH 1e-9
+#define LIP_WIDTH 1e-12
+#define LIP_WIDTHS 1e3
+
 /* A margin that ends a substep below this share of its start may be touching zero there. */
 #define NEARLY_TOUCHING 1e-6
 

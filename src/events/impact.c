@@ -85,8 +85,9 @@ static double speed_of_leaving(const Instant *instant, int surface)
     double leaving = vec3_dot(velocity, normal), speed = vec3_largest(velocity);
     if (!is_curved(instant, surface))
         return leaving;
+    double tolerance = instant->resolution.tolerance;
     double turning = fabs(instant->surface_bends[surface]) / greater(speed, LEAST_SPEED);
-    double error = greater(SUBSTEP_SHARE * instant->resolution.tolerance, BAND) * speed +
+    double error = (tolerance * tolerance + NEAR_BANDS * BAND) * speed +
                    BAND * vec3_largest(probe_position(instant->probe)) * turning;
     return fabs(leaving) <= error ? 0 : leaving;
 }
@@ -256,7 +257,8 @@ static double settling_speed(const Instant *instant)
 /* Ends what impacts are left as if they had no rebound, and clears the rounding that they made. */
 static void finish_impacts(Instant *instant, double slack)
 {
-    double slowest = greater(slack, settling_speed(instant));
+    double slowest = settling_speed(instant);
+    slowest = greater(slack, instant->kinks ? creases_settling_speed(instant, slowest) : slowest);
     bool leaves_all = true;
     for (int surface = 0; surface < surface_count(instant); surface++)
         leaves_all &= instant->surface_values[surface] > slowest;

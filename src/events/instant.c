@@ -325,7 +325,7 @@ static void start(Instant *instant, Occasion occasion)
     instant->last_fired = NULL;
     instant->spare_grip = 0;
     instant->is_silent = occasion == OCCASION_BIRTH;
-    instant->has_jumped = instant->may_turn = instant->follows_state = false;
+    instant->has_jumped = instant->may_turn = instant->follows_state = instant->has_facets = false;
     for (int guard = 0; guard < world->guards.count; guard++)
         instant->notes[guard] =
             (GuardNotes){.earlier_piece = probe->record[world->guards.items[guard].input]};

@@ -74,6 +74,7 @@ struct Instant {
     Vec3 *surface_normals;
     bool *was_struck;
     struct Kinks *kinks; /* For a curved ground. */
+    bool has_facets;     /* They have been looked for in this instant. */
     double relief_size;  /* The length that sets the rounding of the gaps to it. */
 };
 

@@ -20,6 +20,7 @@ typedef struct Kinks {
     Facet *slots, spare;
     int count;
     double *windows; /* As their fields. */
+    double state[6]; /* The position and velocity that the slots are for. */
     double radius;   /* 0 for a body that is not solid. */
     double reach;    /* The radius, and the way that a plain step can go. */
 } Kinks;
@@ -289,12 +290,27 @@ static void lift_sphere(Instant *instant)
     for (const Facet *facet = kinks->slots; facet < kinks->slots + kinks->count; facet++)
         if (facet_gap(facet) < -NEAR_BANDS * band_of_gap(instant, facet))
             height = greater(-facet_gap(facet) / vec3_dot(facet_normal(facet), up), height);
+    if (height > kinks->radius)
+        INSTANT_FAIL(instant,
+                     "ground.height is too steep here to keep a solid body one radius from "
+                     "its tangent plane; use a gentler slope, or a wall");
     Vec3 velocity = probe_velocity(probe);
     double squared = vec3_dot(velocity, velocity), cost = -2 * height * vec3_dot(gravity, up);
     probe_set_vector(probe, FIELD_POSITION, vec3_add_scaled(probe_position(probe), up, height));
-    if (cost > 0 && instant->occasion != OCCASION_BIRTH)
+    if (cost > 0)
         probe_set_vector(probe, FIELD_VELOCITY,
                          vec3_scale(velocity, cost < squared ? sqrt(1 - cost / squared) : 0));
+}
+
+/* A width that has no size to go by stays as it was. */
+static void measure_widths(Instant *instant)
+{
+    const Relief *relief = instant->world->scene->relief;
+    double *widths = instant->kinks->surveyor.record; /* It is free until the survey. */
+    program_evaluate(relief->widths, instant->probe->record, widths);
+    for (int index = 0; index < relief->widths->output_count; index++)
+        if (widths[index] > 0 && widths[index] < INFINITY)
+            probe_set(instant->probe, relief->first_width_field + index, widths[index]);
 }
 
 bool kinks_update(Instant *instant)
@@ -302,22 +318,31 @@ bool kinks_update(Instant *instant)
     Kinks *kinks = instant->kinks;
     if (!kinks || world_is_scripted(instant->world, instant->probe->record))
         return false;
+    const double *state = instant->probe->record + FIELD_POSITION;
+    if (instant->has_facets && memcmp(kinks->state, state, sizeof kinks->state) == 0)
+        return false;
+    memcpy(kinks->state, state, sizeof kinks->state);
+    instant->has_facets = true;
+    if (kinks->surveyor.relief->widths)
+        measure_widths(instant);
     memcpy(kinks->surveyor.record, instant->probe->record,
            instant->world->field_count * sizeof(double));
     kinks->surveyor.position = probe_position(instant->probe);
     find_facet_beneath(instant);
-    if (!instant->has_ended && !isfinite(kinks->slots->survey[SURVEY_CLEARANCE]))
-        INSTANT_FAIL(instant, "ground.height is not a finite number beneath it; give the ground a "
-                              "height wherever bodies go");
+    if (!instant->has_ended &&
+        !vec3_is_finite(vec3_scale(facet_normal(kinks->slots), facet_gap(kinks->slots))))
+        INSTANT_FAIL(instant, "ground.height has no value beneath it, or no finite slope; give the "
+                              "ground a height wherever bodies go");
     if (instant->has_ended)
         return true;
     add_neighbours(instant);
-    instant->relief_size = 0;
+    instant->relief_size = kinks->reach;
     for (int slot = 0; slot < kinks->count; slot++)
         instant->relief_size = greater(facet_size(&kinks->slots[slot]), instant->relief_size);
     if (!store_slots(instant))
         return false;
-    if (kinks->radius > 0 && instant->world->scene->is_continuous)
+    if (kinks->radius > 0 && instant->world->scene->is_continuous &&
+        instant->occasion != OCCASION_BIRTH)
         lift_sphere(instant);
     return true;
 }

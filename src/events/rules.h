@@ -66,6 +66,13 @@ struct Kinks *kinks_create(Arena *arena, const World *world);
  * one. Ends it where the height jumps, or has no value. */
 bool kinks_update(Instant *instant);
 
+/* creases.c */
+
+/* After impacts on a curved ground: the speed of leaving a surface below which the body has settled
+ * against it. `across` is the like for a speed across a crease. Reads the surfaces' values, which
+ * are finite for those touched, and may add to those. */
+double creases_settling_speed(Instant *instant, double across);
+
 /* impact.c: a body meeting the ground and the walls. */
 
 /* Puts a body that is behind any surface back on it. */

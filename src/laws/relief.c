@@ -4,11 +4,11 @@
 #include "base/vec3.h"
 #include "formula/derivative.h"
 #include "formula/parser.h"
+#include "laws/easing.h"
 
 #include <stdlib.h>
 
-/* A pit where more facets meet is found a few at a time. */
-enum { MOST_SLOTS = 8 };
+enum { USUAL_SLOTS = 8, MOST_SLOTS = 32 };
 
 typedef struct {
     Node piece, true_piece, argument, inside[EDGE_COUNT];
@@ -143,18 +143,6 @@ static const Program *compile_facet(const Scene *scene, int slot)
     return program_compile(graph->arena, graph, roots.items, roots.count, TRAITS_OF_MOTION);
 }
 
-/* A move onto a slope mixes the coordinates, so each is only as exact as the whole position, and
- * as the way that a step takes it. */
-static Node size_of_argument(const Scene *scene, Node argument)
-{
-    Graph *graph = scene->graph;
-    Node distance = nodes_length(graph, scene->body.position);
-    Node size = FORMULA(graph, "distance + dt * speed", distance, scene->dt, scene->body.speed);
-    Node sizes[] = {[FIELD_POSITION] = size, size, size};
-    derivative_sum_sizes(graph, &argument, 1, sizes, COUNT_OF(sizes), &size);
-    return size;
-}
-
 static void compile_surveys(const Scene *scene, Relief *relief, Node clearance, Switches switches)
 {
     Graph *graph = scene->graph;
@@ -171,7 +159,7 @@ static void compile_surveys(const Scene *scene, Relief *relief, Node clearance, 
     LIST_PUSH(arena, roots, scene->solid_radius);
     LIST_PUSH(arena, sizes, node_divide(graph, size, nodes_length(graph, rise)));
     FOR_EACH (held, switches) {
-        size = size_of_argument(scene, held->argument);
+        size = easing_size(scene, held->argument);
         LIST_PUSH(arena, roots, held->inside[EDGE_BELOW]);
         LIST_PUSH(arena, roots, held->inside[EDGE_ABOVE]);
         push_vector(arena, &roots, gradient_of(scene, held->argument));
@@ -184,12 +172,15 @@ static void compile_surveys(const Scene *scene, Relief *relief, Node clearance, 
 }
 
 /* A point meets two facets at an edge, and four where two edges cross. A sphere may reach over both
- * edges of a facet. */
+ * edges of a facet. The max() of many planes has one facet more than it has switches. */
 static int count_slots(const Scene *scene, int switch_count)
 {
     if (switch_count < 2)
         return 1 + 2 * switch_count;
-    return switch_count == 2 && scene->solid_radius == NODE_ZERO ? 4 : MOST_SLOTS;
+    if (switch_count == 2 && scene->solid_radius == NODE_ZERO)
+        return 4;
+    return switch_count < USUAL_SLOTS ? USUAL_SLOTS
+                                      : (int)lesser_whole(switch_count + 1, MOST_SLOTS);
 }
 
 void relief_create(Scene *scene, Node clearance)
@@ -197,12 +188,14 @@ void relief_create(Scene *scene, Node clearance)
     Arena *arena = scene->graph->arena;
     Relief *relief = ARENA_NEW(arena, Relief, 1);
     Switches switches = {0};
-    Node held = hold_switches(scene, clearance, &switches);
+    Easings easings;
+    Node held = hold_switches(scene, easing_apply(scene, clearance, &easings), &switches);
     *relief = (Relief){.switch_count = switches.count,
                        .slot_count = count_slots(scene, switches.count),
                        .first_field = scene->field_count,
                        .first_neighbour = scene->surfaces.count,
                        .is_sign = ARENA_NEW(arena, bool, switches.count),
+                       .first_width_field = easings.first_field,
                        .room = room_of(scene, clearance),
                        .held_room = room_of(scene, held)};
     scene->relief = relief;
@@ -213,6 +206,9 @@ void relief_create(Scene *scene, Node clearance)
         LIST_PUSH(arena, relief->margins, margin_of(scene, own, number));
     }
     compile_surveys(scene, relief, held, switches);
+    if (easings.widths.count)
+        relief->widths =
+            program_compile(arena, scene->graph, easings.widths.items, easings.widths.count, 0);
 
     Surface ground = scene->surfaces.items[GROUND];
     ground.is_curved = true;

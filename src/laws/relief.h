@@ -54,6 +54,8 @@ typedef struct Relief {
     NodeList margins;                 /* By switch: positive within its windows. */
     const Program **facets;           /* By slot. */
     const Program *survey;
+    const Program *widths; /* See easing.h. NULL if there are none. */
+    int first_width_field;
     const Program *sizes; /* Of the first slot's gap, and then of each margin. */
 } Relief;
 
