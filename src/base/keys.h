@@ -25,6 +25,7 @@ typedef enum {
     RANGE_WHOLE, /* 0, 1, 2, ... */
     RANGE_WHOLE_POSITIVE,
     RANGE_FRACTION, /* Above 0 and below 1. */
+    RANGE_SHARE,    /* From 0 to 1. */
     RANGE_ANGLE,    /* From 0 to 180. */
     RANGE_LATITUDE, /* From -90 to 90. */
     RANGE_NOT_ZERO, /* For a vector that gives a direction. */

@@ -109,6 +109,17 @@ static inline double tolerance_collapse(double tolerance)
 
 #define DEEP_FALL 1e-3
 
+/* What rounding can do to an acceleration in a heap, as a share of the largest that goes into it.
+ */
+#define HEAP_ROUNDING 1e-12
+
+/* A contact in a heap lets go, or a body in one slips, once its limit is passed by this share. That
+ * is far enough above the rounding to show which way it goes. */
+#define HEAP_SLACK 1e-9
+
+/* An impact ends when nothing closes faster than this share of the speeds involved. */
+#define IMPACT_SHARE 1e-9
+
 /* To see where a body is heading, it is looked at this share of dt ahead. */
 #define GLANCE 1e-6
 

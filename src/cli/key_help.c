@@ -67,6 +67,7 @@ static void write_key(Page *page, const char *term, const Key *key)
         [RANGE_WHOLE] = ", whole, 0 or more",
         [RANGE_WHOLE_POSITIVE] = ", whole, 1 or more",
         [RANGE_FRACTION] = ", between 0 and 1",
+        [RANGE_SHARE] = ", from 0 to 1",
         [RANGE_ANGLE] = ", 0 to 180",
         [RANGE_LATITUDE] = ", -90 to 90",
         [RANGE_NOT_ZERO] = ", not zero",

@@ -70,7 +70,7 @@ VECTORISED static void contact_rest_on_ground(const Tile *shared)
     }
 }
 
-static Corner corner_of(const Tile *tile, int lane)
+Corner contact_corner(const Tile *tile, int lane)
 {
     Trio supports =
         contact_supports(tile->columns[FIELD_MODE][lane], tile->columns[FIELD_WALLS][lane]);
@@ -95,7 +95,7 @@ LANE_INLINE double hold_of(double normal_force, double kinetic, double at_rest)
  * reactions do not depend on it, and the surfaces' shares of it add up. */
 static void rest_against_walls(Tile *tile, int lane)
 {
-    Corner corner = corner_of(tile, lane);
+    Corner corner = contact_corner(tile, lane);
     Vec3 applied = vec3_load(tile->acceleration, lane);
     double pushes[3], bends[3];
     for (int index = 0; index < corner.surfaces.count; index++) {
@@ -121,6 +121,23 @@ static void rest_against_walls(Tile *tile, int lane)
         tile->grip[lane] += grip_of(push, kinetic);
         tile->hold[lane] += hold_of(push, kinetic, at_rest);
     }
+}
+
+bool contact_can_hold(const Tile *tile, int lane, Vec3 applied)
+{
+    Corner corner = contact_corner(tile, lane);
+    double pushes[3], hold = tile_slack(applied);
+    for (int index = 0; index < corner.surfaces.count; index++)
+        pushes[index] = vec3_dot(applied, corner.normals[index]);
+    corner_cancel(&corner, pushes);
+    for (int index = 0; index < corner.surfaces.count; index++) {
+        int surface = corner.surfaces.items[index];
+        if (!(pushes[index] >= 0))
+            return false;
+        hold += hold_of(pushes[index], tile_surface_root(tile, surface, SURFACE_FRICTION)[lane],
+                        tile_surface_root(tile, surface, SURFACE_STATIC_FRICTION)[lane]);
+    }
+    return vec3_length(corner_free_part(&corner, applied)) <= hold;
 }
 
 /* The slack lets F = mu N, and tan(slope) = mu, hold still. */
@@ -186,11 +203,12 @@ VECTORISED static void contact_project_on_ground(const Tile *tile)
     Vec3s velocities = tile_vectors(tile, FIELD_VELOCITY);
     const double *offsets = tile_root(tile, world_surface_root(GROUND, SURFACE_OFFSET));
     const double *modes = tile->columns[FIELD_MODE], *walls = tile->columns[FIELD_WALLS];
+    const double *is_joined = tile->is_joined;
     FOR_LANES (lane, tile->count) {
         Vec3 position = vec3_load(positions, lane), velocity = vec3_load(velocities, lane);
         Vec3 normal = vec3_load(normals, lane);
         Vec3 placed = vec3_add_scaled(position, normal, offsets[lane] - vec3_dot(position, normal));
-        bool slides = (modes[lane] == MODE_SLIDING) & (walls[lane] >= 0);
+        bool slides = (modes[lane] == MODE_SLIDING) & (walls[lane] >= 0) & (is_joined[lane] == 0);
         vec3_store(positions, lane, vec3_select(slides, placed, position));
         vec3_store(velocities, lane, vec3_select(slides, vec3_reject(velocity, normal), velocity));
     }
@@ -211,7 +229,7 @@ static void project_on_walls(Tile *tile, int lane)
     Vec3 position = vec3_load(positions, lane), velocity = vec3_load(velocities, lane);
     if (vec3_largest(velocity) == 0)
         return;
-    Corner corner = corner_of(tile, lane);
+    Corner corner = contact_corner(tile, lane);
     vec3_store(positions, lane, contact_place(tile, lane, &corner, position));
     vec3_store(velocities, lane, corner_free_part(&corner, velocity));
 }
@@ -219,7 +237,7 @@ static void project_on_walls(Tile *tile, int lane)
 static void project_on_tangents(Tile *tile)
 {
     for (int lane = 0; tile->has_walled && lane < tile->count; lane++)
-        if (tile->columns[FIELD_WALLS][lane] != 0)
+        if (tile->columns[FIELD_WALLS][lane] != 0 && !tile_is_joined(tile, lane))
             project_on_walls(tile, lane);
     if (tile->has_grounded)
         contact_project_on_ground(tile);

@@ -18,8 +18,15 @@ void contact_support(Tile *tile);
  * negative. A zero direction turns this off. */
 void contact_apply_friction(Tile *tile);
 
-/* Removes what rounding has added across the surfaces that moving bodies rest on. */
+/* Removes what rounding has added across the surfaces that moving bodies rest on. A heap does that
+ * for its own. */
 void contact_project(Tile *tile);
+
+/* The lane's supports. */
+Corner contact_corner(const Tile *tile, int lane);
+
+/* Whether those can hold the body still against this acceleration. */
+bool contact_can_hold(const Tile *tile, int lane, Vec3 applied);
 
 /* The nearest point to `position` that is on all the corner's surfaces. */
 Vec3 contact_place(const Tile *tile, int lane, const Corner *corner, Vec3 position);

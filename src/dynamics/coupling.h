@@ -19,6 +19,7 @@ typedef struct {
 
 /* What is known of the bodies beyond their records. */
 typedef struct Roster {
+    int group_count;
     const int *firsts;     /* By group: the number of its first body; INT_MAX for an emitter. */
     const int *first_ends; /* By body, and one more: where its ends start. */
     const LinkEnd *ends;
@@ -34,13 +35,15 @@ typedef struct Coupling {
     Tile *tile;
     const Roster *roster;
     int lane_count; /* As of the last look at who is in the tile. */
-    double *known[3];
+    double **known; /* By identity field. */
     int island_count;
     Span *islands;
-    ROOM(int) sighted;      /* By island, and then by the kind's sighting: its lane, or -1. */
-    struct PairList *lists; /* By pairing. */
-    struct PairWork *works; /* By thread. */
-    bool holds_next;        /* The next evaluation is the start of a substep. */
+    ROOM(int) sighted;            /* By island, and then by the kind's sighting: its lane, or -1. */
+    struct PairList *lists;       /* By pairing. */
+    struct PairWork *works;       /* By thread. */
+    struct Heaps *heaps;          /* NULL without rigid links or collisions. */
+    double **tensions, *energies; /* Scratch, for events that read a tension. */
+    bool holds_next;              /* The next evaluation is the start of a substep. */
 } Coupling;
 
 /* Does nothing for a world whose bodies are alone. */
@@ -61,6 +64,18 @@ void coupling_gather(Coupling *coupling);
 
 /* Gives each sighting its body's acceleration, or with NULL, none. */
 void coupling_publish(Coupling *coupling, const Vec3s *accelerations);
+
+/* Fills the column that each link has in `tensions`, and adds each body's share of the potentials
+ * to `energies`. The tile must be evaluated. */
+void coupling_observe(Coupling *coupling, double *energies, double *const *tensions);
+
+/* Writes the fields from which events read tensions. */
+void coupling_measure_tensions(Coupling *coupling);
+
+static inline bool coupling_is_cut(const Tile *tile, const Link *link, int lane)
+{
+    return link->cut_field && tile->columns[link->cut_field][lane] != 0;
+}
 
 static inline double *roster_remains(const Roster *roster, const Scene *scene, int run,
                                      int sighting)

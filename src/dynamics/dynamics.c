@@ -2,6 +2,7 @@
 
 #include "dynamics/contact.h"
 #include "dynamics/facets.h"
+#include "dynamics/heaps.h"
 #include "dynamics/limit.h"
 #include "dynamics/pairs.h"
 #include "dynamics/pin.h"
@@ -96,12 +97,33 @@ void dynamics_sum_forces(Tile *tile, Vec3s acceleration)
     sum_forces(tile, acceleration);
 }
 
+/* Without a coupling, each body keeps the push that its record has. */
+static void add_pushes(Tile *tile)
+{
+    const World *world = tile->world;
+    Heaps *heaps = tile->coupling ? tile->coupling->heaps : NULL;
+    if (heaps && (heaps->applies || world->reads_tensions))
+        heaps_push(heaps);
+    if (tile->coupling && world->reads_tensions) {
+        coupling_measure_tensions(tile->coupling);
+        machine_run(&tile->machine, tile->columns, tile->count);
+    }
+    if (!world->kind.has_heaps || !(heaps ? heaps->applies : world->scene->is_continuous))
+        return;
+    Vec3s pushes = tile_vectors(tile, world->scene->interactions->contact_field + CONTACT_PUSH);
+    for (int lane = 0; lane < tile->count; lane++)
+        vec3_store(tile->acceleration, lane,
+                   vec3_add(vec3_load(tile->acceleration, lane), vec3_load(pushes, lane)));
+}
+
 /* All that comes before friction. */
 static void apply_loads(Tile *tile)
 {
     machine_run(&tile->machine, tile->columns, tile->count);
     sum_forces(tile, tile->acceleration);
     contact_measure_gaps(tile);
+    if (tile->world->kind.is_coupled)
+        add_pushes(tile);
     if (tile_is_constrained(tile))
         contact_support(tile);
     tile->evaluations += tile->count;
@@ -181,6 +203,29 @@ static void evaluate_coupled(Tile *tile)
         if (tile->coupling)
             coupling_publish(tile->coupling, &tile->acceleration);
     }
+    if (tile->coupling && tile->coupling->heaps)
+        heaps_replace_margins(tile->coupling->heaps);
+}
+
+void dynamics_apply_forces(Tile *tile)
+{
+    take_from_others(tile);
+    machine_run(&tile->machine, tile->columns, tile->count);
+    sum_forces(tile, tile->acceleration);
+    contact_measure_gaps(tile);
+}
+
+void dynamics_project_heaps(Tile *tile)
+{
+    Heaps *heaps = tile->coupling ? tile->coupling->heaps : NULL;
+    if (!heaps || !tile->world->scene->is_continuous)
+        return;
+    machine_run(&tile->machine, tile->columns, tile->count);
+    if (tile->world->kind.path)
+        place_on_paths(tile);
+    if (tile->world->scene->relief)
+        facets_evaluate(tile);
+    heaps_project(heaps);
 }
 
 void dynamics_evaluate(Tile *tile)
@@ -287,4 +332,6 @@ void dynamics_measure_bands(Tile *tile)
         pairs_measure_bands(tile->coupling);
     for (int lane = 0; tile_is_constrained(tile) && lane < tile->count; lane++)
         band_constraints(tile, lane);
+    if (tile->coupling && tile->coupling->heaps)
+        heaps_measure_bands(tile->coupling->heaps);
 }

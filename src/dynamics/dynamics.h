@@ -16,6 +16,12 @@ void dynamics_measure_margins(Tile *tile);
 /* Removes what rounding and truncation have added across the constraints that hold bodies. */
 void dynamics_project(Tile *tile);
 
+/* The same for the heaps. Dense output does without it. */
+void dynamics_project_heaps(Tile *tile);
+
+/* Evaluates a coupled tile only as far as the acceleration before any constraint acts. */
+void dynamics_apply_forces(Tile *tile);
+
 /* The rest need an evaluated tile. */
 
 /* The acceleration before any constraint acts, from the values that the tile's roots now have. */

@@ -41,7 +41,8 @@ static void list_pieces(Lister *lister, Span island)
 {
     const Roster *roster = lister->coupling->roster;
     const Link *links = lister->tile->world->scene->interactions->links.items;
-    bool are_ropes = lister->pairing->force->pairing->pairs == PAIRS_OF_ROPES;
+    LinkType type =
+        lister->pairing->force->pairing->pairs == PAIRS_OF_ROPES ? LINK_ELASTIC_ROPE : LINK_SPRING;
     for (int target = island.first; target < island.end; target++) {
         int body = coupling_number(lister->coupling, target);
         if (body == INT_MAX)
@@ -49,7 +50,9 @@ static void list_pieces(Lister *lister, Span island)
         for (int index = roster->first_ends[body]; index < roster->first_ends[body + 1]; index++) {
             const LinkEnd *end = &roster->ends[index];
             int source = end->other < 0 ? -1 : coupling_find(lister->coupling, island, end->other);
-            if (links[end->link].is_rope != are_ropes || (source < 0 && end->other >= 0))
+            if (links[end->link].type != type ||
+                coupling_is_cut(lister->tile, &links[end->link], target) ||
+                (source < 0 && end->other >= 0))
                 continue;
             ROOM_PUSH(lister->tile->arena, lister->list->listed, (LanePair){target, source});
             ROOM_PUSH(lister->tile->arena, lister->list->ends, end);
@@ -78,19 +81,6 @@ static void take_all_unlisted(Lister *lister, Span island, Span sources)
         (int64_t)(island.end - island.first) * (sources.end - sources.first);
 }
 
-typedef struct {
-    Vec3 low, high;
-} Box;
-
-static Box widen(Box box, Vec3 point)
-{
-    return (Box){
-        {lesser(point.x, box.low.x), lesser(point.y, box.low.y), lesser(point.z, box.low.z)},
-        {greater(point.x, box.high.x), greater(point.y, box.high.y), greater(point.z, box.high.z)}};
-}
-
-static const Box EMPTY = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
-
 /* How far two bodies can have closed in, between the origins and either state. A move that they all
  * share does not count. It is not finite if some place is not. */
 static double closing_since(const Lister *lister, Span island, Vec3s origins)
@@ -98,9 +88,9 @@ static double closing_since(const Lister *lister, Span island, Vec3s origins)
     double farthest = 0;
     for (int is_held = 0; is_held <= (lister->held.x != lister->places.x); is_held++) {
         Vec3s places = is_held ? lister->held : lister->places;
-        Box box = EMPTY;
+        Box box = BOX_EMPTY;
         for (int lane = island.first; lane < island.end; lane++)
-            box = widen(box, vec3_sub(vec3_load(places, lane), vec3_load(origins, lane)));
+            box = box_widen(box, vec3_sub(vec3_load(places, lane), vec3_load(origins, lane)));
         Vec3 centre = vec3_scale(vec3_add(box.low, box.high), 0.5);
         for (int lane = island.first; lane < island.end; lane++) {
             Vec3 move =
@@ -111,99 +101,16 @@ static double closing_since(const Lister *lister, Span island, Vec3s origins)
     return 2 * sqrt(farthest);
 }
 
-/* Cells as wide as the reach. The grid wraps round where it would have far more cells than bodies.
- */
-typedef struct {
-    double low[3], reach;
-    int64_t sizes[3];
-} Grid;
-
-static bool plan_grid(const Lister *lister, Span island, Grid *grid)
-{
-    Box box = EMPTY;
-    for (int lane = island.first; lane < island.end; lane++)
-        box = widen(box, vec3_load(lister->places, lane));
-    double spans[3];
-    vec3_write(grid->low, box.low);
-    vec3_write(spans, vec3_scale(vec3_sub(box.high, box.low), 1 / grid->reach));
-    if (!(vec3_largest(vec3_read(spans)) < 1e12))
-        return false;
-    int64_t *sizes = grid->sizes;
-    FOR_AXES (axis)
-        sizes[axis] = (int64_t)greater(3, lesser(spans[axis] + 2, 1e6));
-    while (sizes[0] * sizes[1] * sizes[2] > 4 * (int64_t)(island.end - island.first)) {
-        int widest = sizes[1] > sizes[0];
-        widest = sizes[2] > sizes[widest] ? 2 : widest;
-        sizes[widest] = (sizes[widest] + 1) / 2;
-    }
-    return true;
-}
-
-static void locate(const Grid *grid, Vec3 place, int64_t *cell)
-{
-    double parts[3];
-    vec3_write(parts, place);
-    FOR_AXES (axis)
-        cell[axis] = (int64_t)((parts[axis] - grid->low[axis]) / grid->reach) % grid->sizes[axis];
-}
-
-static int cell_number(const Grid *grid, Vec3 place)
-{
-    int64_t cell[3];
-    locate(grid, place, cell);
-    return (int)((cell[2] * grid->sizes[1] + cell[1]) * grid->sizes[0] + cell[0]);
-}
-
-/* A counting sort. Returns where each cell starts among the lanes, which follow those starts. */
-static const int *sort_into_cells(Lister *lister, Span island, const Grid *grid, int cell_count)
+static void find_targets(Lister *lister, Span island, int source)
 {
     PairList *list = lister->list;
-    int count = island.end - island.first;
-    int *starts = ROOM_RESERVE(lister->tile->arena, list->cells, cell_count + 2 + count),
-        *lanes = starts + cell_count + 2;
-    Vec3 *sorted = ROOM_RESERVE(lister->tile->arena, list->sorted, count);
-    memset(starts, 0, (cell_count + 2) * sizeof *starts);
-    for (int lane = island.first; lane < island.end; lane++)
-        starts[cell_number(grid, vec3_load(lister->places, lane)) + 2]++;
-    for (int cell = 2; cell < cell_count + 2; cell++)
-        starts[cell] += starts[cell - 1];
-    for (int lane = island.first; lane < island.end; lane++) {
-        int place = starts[cell_number(grid, vec3_load(lister->places, lane)) + 1]++;
-        lanes[place] = lane;
-        sorted[place] = vec3_load(lister->places, lane);
-    }
-    return starts;
-}
-
-static int64_t wrap(int64_t cell, int64_t size)
-{
-    return cell < 0 ? size - 1 : cell == size ? 0 : cell;
-}
-
-/* Adds the source's targets in the 27 cells round it to `found`. */
-static void find_targets(Lister *lister, const Grid *grid, const int *starts, const int *lanes,
-                         int source)
-{
-    PairList *list = lister->list;
-    Vec3 place = vec3_load(lister->places, source);
-    const Vec3 *sorted = list->sorted.items;
-    const int64_t *sizes = grid->sizes;
-    int64_t own[3];
-    locate(grid, place, own);
-    int count = list->found.count;
-    LanePair *found =
-        ROOM_RESERVE(lister->tile->arena, list->found, count + list->sorted.count + 1);
-    for (int near = 0; near < 27; near++) {
-        int64_t cell = (wrap(own[2] + near / 9 - 1, sizes[2]) * sizes[1] +
-                        wrap(own[1] + near / 3 % 3 - 1, sizes[1])) *
-                           sizes[0] +
-                       wrap(own[0] + near % 3 - 1, sizes[0]);
-        for (int index = starts[cell], end = starts[cell + 1]; index < end; index++) {
-            Vec3 offset = vec3_sub(sorted[index], place);
-            found[count] = (LanePair){lanes[index], source};
-            count +=
-                (vec3_dot(offset, offset) < grid->reach * grid->reach) & (lanes[index] != source);
-        }
+    int *near = ROOM_RESERVE(lister->tile->arena, list->numbers, island.end - island.first + 1);
+    int near_count = cells_find(&list->cells, vec3_load(lister->places, source), near),
+        count = list->found.count;
+    LanePair *found = ROOM_RESERVE(lister->tile->arena, list->found, count + near_count);
+    for (int index = 0; index < near_count; index++) {
+        found[count] = (LanePair){near[index], source};
+        count += near[index] != source;
     }
     list->found.count = count;
 }
@@ -213,7 +120,7 @@ static void list_found(Lister *lister, Span island)
 {
     PairList *list = lister->list;
     int count = island.end - island.first, first = list->listed.count;
-    int *starts = memset(ROOM_RESERVE(lister->tile->arena, list->cells, count + 1), 0,
+    int *starts = memset(ROOM_RESERVE(lister->tile->arena, list->numbers, count + 1), 0,
                          (count + 1) * sizeof(int));
     LanePair *listed =
         ROOM_RESERVE(lister->tile->arena, list->listed, first + list->found.count) + first;
@@ -231,16 +138,16 @@ static double list_neighbours(Lister *lister, Span island, Span sources, double 
     PairList *list = lister->list;
     double skin = SKIN * cutoff + 2 * closing_since(lister, island, lister->places);
     double watched = lister->tile->world->scene->is_continuous ? PAIR_WATCHED_CUTOFFS : 1;
-    Grid grid = {.reach = (watched * cutoff + skin) * (1 + 1e-3)}; /* Some is spare for rounding. */
-    if (!(skin <= WIDEST_SKIN * cutoff) || !plan_grid(lister, island, &grid))
+    double reach = (watched * cutoff + skin) * (1 + 1e-3); /* Some is spare for rounding. */
+    if (!(skin <= WIDEST_SKIN * cutoff) ||
+        !cells_fill(&list->cells, lister->tile->arena, lister->places, island.first, island.end,
+                    reach))
         return 0;
-    int cell_count = (int)(grid.sizes[0] * grid.sizes[1] * grid.sizes[2]);
-    const int *starts = sort_into_cells(lister, island, &grid, cell_count);
     int64_t most =
         lesser_whole(MOST_NEIGHBOURS * (int64_t)(island.end - island.first), INT_MAX / 4);
     list->found.count = 0;
     for (int index = sources.first; index < sources.end; index++) {
-        find_targets(lister, &grid, starts, starts + cell_count + 2, list->sources.items[index]);
+        find_targets(lister, island, list->sources.items[index]);
         if (list->found.count > most)
             return 0;
     }

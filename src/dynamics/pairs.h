@@ -4,6 +4,7 @@
  * bodies, however the pairs are found and shared out, so its sum always has the same bits. */
 #pragma once
 
+#include "base/cells.h"
 #include "dynamics/coupling.h"
 
 enum { PAIR_LANES = 256 };
@@ -30,9 +31,9 @@ typedef struct PairList {
     bool has_neighbours;
     Vec3s origins;
     double *skins;
-    ROOM(int) cells;
+    Cells cells;
+    ROOM(int) numbers; /* Scratch. */
     ROOM(LanePair) found;
-    ROOM(Vec3) sorted;
 
     bool has_sums; /* For the places in `summed`. */
     Vec3s summed;

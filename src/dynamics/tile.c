@@ -40,6 +40,10 @@ Tile *tile_create(Arena *arena, const World *world, const Program *program, Reso
     tile->columns = ARENA_NEW(arena, double *, world->field_count);
     for (int field = 0; field < world->field_count; field++)
         tile->columns[field] = tile_new_column(tile);
+    tile->is_joined =
+        world->kind.has_heaps
+            ? tile->columns[world->scene->interactions->contact_field + CONTACT_IS_JOINED]
+            : tile_new_column(tile);
     tile->record =
         ARENA_NEW(arena, double, world->field_count - OUTCOME_ACCELERATION) - OUTCOME_ACCELERATION;
     tile->machine = machine_create(arena, program, capacity);

@@ -24,7 +24,8 @@ typedef struct {
     Arena *arena;
     Resolution resolution;
     int count, capacity;
-    double **columns; /* By field. Integrators swap the position and velocity columns. */
+    double **columns;        /* By field. Integrators swap the position and velocity columns. */
+    const double *is_joined; /* That field, or else zeros. */
     Machine machine;
     Machine margin_machine;    /* Optional. */
     struct Coupling *coupling; /* Without one, the coupled fields stay as they are. */
@@ -150,6 +151,12 @@ static inline bool tile_is_scripted(const Tile *tile, int lane)
 {
     return tile->world->kind.path &&
            tile->columns[tile->world->scene->path_field + PATH_IS_SCRIPTED][lane] != 0;
+}
+
+/* Whether the body is in a heap. See heaps.h. */
+static inline bool tile_is_joined(const Tile *tile, int lane)
+{
+    return tile->is_joined[lane] != 0;
 }
 
 static inline bool tile_is_constrained(const Tile *tile)

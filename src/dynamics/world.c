@@ -111,6 +111,8 @@ static void add_path(const Builder *builder, NodeList *roots)
 /* What others see of a body. Its switches are held too, as they make others' forces kink. */
 static void add_coupled_roots(Builder *builder)
 {
+    builder->world->restitution_root = builder->roots.count;
+    add_root(builder, builder->scene->interactions->restitution);
     builder->world->mass_root = builder->roots.count;
     add_root(builder, builder->scene->varying_mass);
     add_path(builder, &builder->roots);
@@ -226,6 +228,8 @@ static void number_margins(World *world, int leading_guard_count)
         pairing->first_margin = world->first_guard_margin;
         world->first_guard_margin += pairing->margin_count;
     }
+    world->heap_margin = world->first_guard_margin;
+    world->first_guard_margin += world->kind.has_heaps;
     bool has_friction = scene->has_ground;
     FOR_EACH (surface, scene->surfaces)
         has_friction |= surface_is_rough(surface);

@@ -30,7 +30,7 @@ enum {
 /* A margin is an event function: it is positive while the regime that a body is in still applies.
  * The first is friction's: the speed left in a slide, or the grip left at rest. One for each
  * surface follows: its reaction if the body rests on it, and otherwise the gap. Then come the
- * limits', those of a curved ground's edges, the pairs', and last the guards'. */
+ * limits', those of a curved ground's edges, the pairs', the heaps', and last the guards'. */
 enum { MARGIN_FRICTION, MARGIN_SURFACES };
 
 typedef struct {
@@ -51,6 +51,7 @@ typedef struct {
     Node mass_law;
     const Path *path; /* In a coupled kind, only some of the bodies may follow it. */
     bool is_coupled;  /* Its bodies can affect one another. */
+    bool has_heaps;   /* They do so by rigid links or collisions. */
     LIST(const Sighting *) sightings;
     LIST(const Force *) forces;
     LIST(const Watch *) watches;
@@ -110,7 +111,10 @@ typedef struct {
     int knot_root;   /* When the next known knot is due. */
     int path_roots;  /* A path's position, velocity and acceleration. */
 
-    int mass_root; /* In a coupled world: what a varying mass formula gives. */
+    int mass_root;                     /* In a coupled world: what a varying mass formula gives. */
+    int restitution_root, heap_margin; /* With heaps. */
+    bool reads_tensions;               /* An event does. */
+    LIST(int) identity_fields; /* These say who is in a lane, and which of its links are whole. */
 
     LIST(WorldPairing) pairings;
     LIST(Copy) held_copies;   /* The fields that pairs' switches read, and where each is held. */
@@ -169,6 +173,12 @@ static inline int world_held_field(const World *world, int field)
 static inline bool world_is_scripted(const World *world, const double *record)
 {
     return world->kind.path && record[world->scene->path_field + PATH_IS_SCRIPTED] != 0;
+}
+
+static inline bool world_is_joined(const World *world, const double *record)
+{
+    return world->kind.has_heaps &&
+           record[world->scene->interactions->contact_field + CONTACT_IS_JOINED] != 0;
 }
 
 static inline bool world_is_all_scripted(const World *world)

@@ -13,9 +13,29 @@ static void hold_inputs(World *world, PairProgram given)
     }
 }
 
+static void add_link_fields(World *world)
+{
+    const Interactions *interactions = world->scene->interactions;
+    Arena *arena = world->scene->graph->arena;
+    LIST_PUSH(arena, world->identity_fields, FIELD_ISLAND);
+    LIST_PUSH(arena, world->identity_fields, FIELD_GROUP);
+    LIST_PUSH(arena, world->identity_fields, FIELD_INDEX);
+    FOR_EACH (link, interactions->links) {
+        if (link->cut_field)
+            LIST_PUSH(arena, world->identity_fields, link->cut_field);
+        if (link->tension_field)
+            LIST_PUSH(arena, world->coupled_fields, link->tension_field);
+        world->reads_tensions |= link->tension_field != 0;
+    }
+    for (int axis = 0; world->kind.has_heaps && axis < 3; axis++)
+        LIST_PUSH(arena, world->coupled_fields, interactions->contact_field + CONTACT_PUSH + axis);
+}
+
 void world_add_coupling(World *world)
 {
     Arena *arena = world->scene->graph->arena;
+    if (world->kind.is_coupled)
+        add_link_fields(world);
     FOR_EACH (own, world->forces) {
         if (!own->force->pairing)
             continue;

@@ -2,6 +2,7 @@
 #include "dynamics/contact.h"
 #include "dynamics/reaction.h"
 #include "events/rules.h"
+#include "integrate/integrator.h"
 
 #include <string.h>
 
@@ -172,20 +173,15 @@ static bool ends_bouncing(Instant *instant, int surface, double approach, double
            impact_is_last_bounce(instant, normal, rebound, pressing, true);
 }
 
-static double plain_restitution(Instant *instant, int surface, double approach, double restitution)
+static double restitution_after_step(Instant *instant, int surface, double approach,
+                                     double restitution)
 {
     int field = instant->world->first_rebound_field + surface;
     double gain =
         fabs(vec3_dot(instant->step_start.acceleration, instant->surface_normals[surface])) *
         instant->resolution.dt;
-    double previous = instant->probe->record[field];
-    if (approach <= gain * (1 + 1e-9))
-        restitution = 0;
-    /* The speed gained while overshooting the surface can make up for all that an impact takes,
-     * and so keep a small bounce going for ever. Such a bounce does not get that gain. */
-    if (instant->step_lags && restitution < 1 && restitution * approach >= previous &&
-        approach <= previous + 2 * gain && previous > 0)
-        restitution *= previous / approach;
+    restitution = plain_restitution(restitution, approach, gain,
+                                    instant->step_lags ? instant->probe->record[field] : 0);
     probe_hold(instant->probe, field, restitution * approach);
     return restitution;
 }
@@ -211,7 +207,7 @@ static void strike(Instant *instant, int surface, bool is_news)
                           "friction", &friction))
         return;
     if (!instant->world->scene->is_continuous) {
-        restitution = plain_restitution(instant, surface, approach, restitution);
+        restitution = restitution_after_step(instant, surface, approach, restitution);
     } else if (ends_bouncing(instant, surface, approach, restitution)) {
         restitution = 0;
         is_news &= approach >= GENTLEST_IMPACT * instant->probe->record[FIELD_PEAK_SPEED] +

@@ -35,8 +35,10 @@ void instant_begin(Instant *instant, int member, int64_t step)
 {
     instant->member = member;
     instant->step = step;
-    instant->is_surveyed = instant->has_ended = instant->has_jumped = false;
+    instant->is_surveyed = instant->has_new_facets = instant->has_ended = instant->has_jumped =
+        false;
     instant->error.kind = ERROR_NONE;
+    instant->jolt = (Jolt){0};
 }
 
 /* Always true. */
@@ -54,7 +56,7 @@ static bool is_news(const Instant *instant, const Watch *watch, EventKind kind)
      * region's face enters it. */
     if (instant->occasion == OCCASION_BIRTH)
         return kind == EVENT_OWN || kind == EVENT_ENTER;
-    return kind != EVENT_APEX || !instant->has_jumped;
+    return kind != EVENT_APEX || !(instant->has_jumped || instant->jolt.has_jumped);
 }
 
 /* Whether a body that has stopped rising starts to fall. One that creeps up to a balance has a
@@ -231,6 +233,8 @@ static bool meet_surfaces(Instant *instant, bool may_strike)
         return false;
     if (world_is_scripted(instant->world, instant->probe->record))
         return clamp_path(instant);
+    if (world_is_joined(instant->world, instant->probe->record))
+        return false;
     if (may_strike && impact_rebound(instant))
         return note_jump(instant);
     return impact_choose_supports(instant);
@@ -248,7 +252,9 @@ static bool change_facets(Instant *instant)
 {
     if (!instant->kinks || !kinks_update(instant))
         return false;
-    if (!instant->has_ended)
+    if (world_is_joined(instant->world, instant->probe->record))
+        instant->has_new_facets = true;
+    else if (!instant->has_ended)
         impact_place(instant);
     return true;
 }
@@ -271,7 +277,8 @@ static bool change_something(Instant *instant, bool may_strike)
 static void stop_spent_slide(Instant *instant)
 {
     Probe *probe = instant->probe;
-    if (!instant->is_surveyed || probe->record[FIELD_MODE] != MODE_SLIDING)
+    if (!instant->is_surveyed || probe->record[FIELD_MODE] != MODE_SLIDING ||
+        world_is_joined(instant->world, probe->record))
         return;
     View view = probe_look(probe);
     double stop_speed = contact_stop_speed(instant->resolution, probe->record[FIELD_PEAK_SPEED],
@@ -297,9 +304,11 @@ static bool prepare_to_act(Instant *instant)
         double time = probe->record[FIELD_TIME];
         probe_set(probe, FIELD_HELD_TIME, time + tolerance_instant(time, instant->resolution.dt));
     }
-    if (kinks_update(instant) && instant->has_ended)
+    instant->has_new_facets = kinks_update(instant) && world_is_joined(world, probe->record);
+    if (instant->has_ended)
         return false;
-    bool was_behind = !world_is_scripted(world, probe->record) && world_has_surfaces(world) &&
+    bool was_behind = !world_is_scripted(world, probe->record) &&
+                      !world_is_joined(world, probe->record) && world_has_surfaces(world) &&
                       impact_place(instant);
     return instant->occasion != OCCASION_BIRTH && (was_behind || world->scene->is_continuous);
 }
@@ -320,8 +329,9 @@ static void start(Instant *instant, Occasion occasion)
     instant->speed_scale =
         greater(instant->resolution.dt * instant->gravity,
                 greater(instant->arrival_speed, probe->record[FIELD_PEAK_SPEED]));
-    instant->announced = (Mode)probe->record[FIELD_MODE];
-    instant->footing = contact_footing(world->scene, supports_in(probe->record));
+    const double *known = instant->jolt.earlier ? instant->jolt.earlier : probe->record;
+    instant->announced = (Mode)known[FIELD_MODE];
+    instant->footing = contact_footing(world->scene, supports_in(known));
     instant->last_fired = NULL;
     instant->spare_grip = 0;
     instant->is_silent = occasion == OCCASION_BIRTH;
@@ -382,6 +392,15 @@ static void take_news(Instant *instant)
     instant->may_turn = has_jumped;
 }
 
+static void take_jolt(Instant *instant)
+{
+    if (instant->jolt.has_jumped)
+        sliding_release_all(instant);
+    FOR_EACH (blow, instant->jolt.blows)
+        if (instant_raise(instant, blow->kind, blow->detail, blow->before))
+            note_jump(instant);
+}
+
 void instant_resolve(Instant *instant, Occasion occasion)
 {
     bool is_continuous = instant->world->scene->is_continuous;
@@ -400,6 +419,8 @@ void instant_resolve(Instant *instant, Occasion occasion)
         return;
     if (occasion == OCCASION_NEWS)
         take_news(instant);
+    if (is_active)
+        take_jolt(instant);
     for (int round = 0; !instant->has_ended && change_something(instant, may_strike); round++)
         if (round == MOST_ROUNDS)
             instant_explain_failure(instant, 0,

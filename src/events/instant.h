@@ -24,6 +24,21 @@ typedef struct {
     void *context;
 } Listener;
 
+/* An event that a body's heap has found, and that its own instant is yet to raise. */
+typedef struct {
+    int lane;
+    EventKind kind;
+    int detail; /* For a collision: the other body's lane at first, and then its member. */
+    const double *before; /* Filled in by whoever hands it on. */
+} Blow;
+
+/* What its heap has just done to a body. Zeroed, it is nothing. */
+typedef struct {
+    LIST(const Blow) blows;
+    bool has_jumped;
+    const double *earlier; /* The record before that, or NULL. */
+} Jolt;
+
 /* What the rules of an instant keep for each guard. */
 typedef struct {
     double earlier_piece; /* As last considered for a pin. */
@@ -49,7 +64,8 @@ struct Instant {
     const double
         *sighted_at_start; /* For that step: a record with the coupled fields of its start. */
     View news;             /* With OCCASION_NEWS: the body's coupled fields as they now are. */
-    bool step_lags;        /* That step moves the position by less than the new velocity. */
+    Jolt jolt;
+    bool step_lags; /* That step moves the position by less than the new velocity. */
 
     bool has_ended;
     Error error; /* Why it ended, unless its kind is ERROR_NONE. The caller adds who and when. */
@@ -59,15 +75,16 @@ struct Instant {
     Margins guards;    /* Those that may change on this occasion. */
     Vec3 acceleration; /* On arrival. */
     double arrival_speed, gravity;
-    double speed_scale; /* What rounding in the velocity is relative to. */
-    double spare_grip;  /* For a slide that has crept to a stop: what static friction adds to its
-                           limit. */
-    Mode announced;     /* The mode that the listener knows of. */
-    int footing;        /* The surface that this mode is about, or -1. */
-    bool is_silent;     /* The watches are taking their first values. */
-    bool has_jumped;    /* An impact or an event has set the velocity. */
-    bool may_turn;      /* An event has just changed the body. */
-    bool follows_state; /* The guards take the pieces of the state, not of where it is heading. */
+    double speed_scale;  /* What rounding in the velocity is relative to. */
+    double spare_grip;   /* For a slide that has crept to a stop: what static friction adds to its
+                            limit. */
+    Mode announced;      /* The mode that the listener knows of. */
+    int footing;         /* The surface that this mode is about, or -1. */
+    bool is_silent;      /* The watches are taking their first values. */
+    bool has_jumped;     /* An impact or an event has set the velocity. */
+    bool has_new_facets; /* Those of a joined body, which its heap has yet to meet. */
+    bool may_turn;       /* An event has just changed the body. */
+    bool follows_state;  /* The guards take the pieces of the state, not of where it is heading. */
     const Watch *last_fired; /* Whose event last changed the body. */
     GuardNotes *notes;
     double *before, *watch_values, *surface_values, *surface_bends;

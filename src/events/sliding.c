@@ -72,7 +72,7 @@ static bool try_pin(Instant *instant, int number, double earlier)
            boundary = guard->is_sign ? 0 : greater(earlier, piece);
     if (pins.count == 3 || number >= TRIO_LIMIT || !may_chatter(instant, number))
         return false;
-    if (instant->world->is_mutual[number])
+    if (instant->world->is_mutual[number] || world_is_joined(instant->world, probe->record))
         return false;
     Side below = try_side(instant, number, boundary, false);
     Side above = try_side(instant, number, boundary, true);

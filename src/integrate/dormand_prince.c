@@ -2,6 +2,7 @@
  * Putting that into the same sum for the position gives p + c[i] h v + h^2 sum(AA[i][j] a[j]),
  * with AA the square of the matrix A, so only the accelerations are stored. */
 #include "base/memory.h"
+#include "dynamics/heaps.h"
 #include "integrate/trial.h"
 
 /* The last stage is the new state, and the row after it gives the error. Stage 1 has no weight in
@@ -40,6 +41,9 @@ static const double DENSE[ERROR_ROW] = {-12715105075.0 / 11282082432,  0,
 
 /* `noise` is a generous bound, and the error's weights pass on only a sixth of the true noise. */
 static const double NOISE_SHARE = 1.0 / 64;
+
+/* That of a substep after which a heap cannot be put right. */
+static const double TORN_ERROR = 100;
 
 /* The stages at which margins are kept. No simple period fits both their times and the step. */
 static const int sampled_stages[] = {0, 2, 4};
@@ -165,14 +169,19 @@ VECTORISED static bool dormand_prince_judge(const Trial *shared)
     return fails;
 }
 
+/* A path has no error of its own, but a contact with it is found on its dense output. */
 double dormand_prince_error(const Trial *trial, int lane, double size, double speed)
 {
     const Stages stages = stages_of(trial->stepper);
     const Tile *tile = trial->stepper->tile;
-    if (tile_is_scripted(tile, lane))
+    const Heaps *heaps = tile->coupling->heaps;
+    if (tile_is_scripted(tile, lane) && !heaps)
         return isfinite(size + speed) ? 0 : INFINITY;
-    return error_of(trial, &stages, lane, tile->resolution.tolerance, size, speed,
-                    trial->peak_speed[lane]);
+    if (heaps)
+        trial->noise[lane] = greater(HEAP_ROUNDING * heaps->scales[lane], trial->noise[lane]);
+    double error = error_of(trial, &stages, lane, tile->resolution.tolerance, size, speed,
+                            trial->peak_speed[lane]);
+    return heaps_is_torn(tile, lane) && error < TORN_ERROR ? TORN_ERROR : error;
 }
 
 /* A path has no error, if it has a value. */

@@ -29,3 +29,7 @@ const KeyTable *integrator_choice(int index);
 /* Takes a refreshed tile through one step of a plain integrator, with friction's stop, and
  * evaluates it. Returns whether a lane's new state is not finite. */
 bool plain_step(const Integrator *method, Stepper *stepper, Interval step);
+
+/* The restitution of an impact after a plain step, which has added `gain` to the speed of approach.
+ * `previous` is the speed of the last rebound, if the step lags; otherwise 0. */
+double plain_restitution(double restitution, double approach, double gain, double previous);

@@ -1,4 +1,5 @@
-/* What the integrators that take one plain step of dt share: friction's stop. */
+/* What the integrators that take one plain step of dt share: friction's stop, and the end of
+ * bouncing. */
 #include "dynamics/contact.h"
 #include "integrate/integrator.h"
 
@@ -64,4 +65,16 @@ bool plain_step(const Integrator *method, Stepper *stepper, Interval step)
     tile_set_time(tile, step.end);
     stepper_finish(stepper);
     return has_failure;
+}
+
+double plain_restitution(double restitution, double approach, double gain, double previous)
+{
+    if (approach <= gain * (1 + 1e-9))
+        return 0;
+    /* The speed gained while overshooting the surface can make up for all that an impact takes,
+     * and so keep a small bounce going for ever. Such a bounce does not get that gain. */
+    if (restitution < 1 && restitution * approach >= previous && approach <= previous + 2 * gain &&
+        previous > 0)
+        return restitution * (previous / approach);
+    return restitution;
 }

@@ -7,6 +7,7 @@
  */
 #include "dynamics/contact.h"
 #include "dynamics/dynamics.h"
+#include "dynamics/heaps.h"
 #include "integrate/stiff.h"
 
 #define ROOT6 2.449489742783178
@@ -291,6 +292,7 @@ static void evaluate_end(Stiff *stiff)
         stiff_place(stiff, 0, index, &body->end);
     }
     dynamics_project(tile);
+    dynamics_project_heaps(tile);
     dynamics_evaluate(tile);
     for (int index = 0; index < tile->count; index++) {
         StiffBody *body = &stiff->bodies.items[index];
@@ -315,6 +317,7 @@ static void shape_matrices(Stiff *stiff)
 
 void radau_take(Stiff *stiff)
 {
+    stiff_constrain(stiff);
     shape_matrices(stiff);
     bool converged = solve_stages(stiff);
     evaluate_end(stiff);
@@ -324,7 +327,7 @@ void radau_take(Stiff *stiff)
         /* A substep that does not converge is only too long. One with no value is worse. */
         if (!vec3_is_finite(body->is_scripted ? body->end.position : body->end.acceleration))
             body->error = INFINITY;
-        else if (!errors)
+        else if (!errors || heaps_is_torn(stiff->tile, index))
             body->error = FAR_TOO_LONG;
         else if (!body->is_scripted)
             body->error = greater(gross_mismatch(stiff, index),

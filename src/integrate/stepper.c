@@ -59,5 +59,6 @@ void stepper_evaluate(Stepper *stepper, Vec3s stage)
 void stepper_finish(Stepper *stepper)
 {
     dynamics_project(stepper->tile);
+    dynamics_project_heaps(stepper->tile);
     dynamics_evaluate(stepper->tile);
 }

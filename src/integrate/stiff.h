@@ -60,6 +60,11 @@ void stiff_place(const Stiff *stiff, int copy, int body, const Point *point);
 /* Reads that lane's state and acceleration. */
 void stiff_read(const Stiff *stiff, int copy, int body, Point *point);
 
+/* heap_jacobian.c */
+
+/* Adds what rods, ropes and spheres pass on of each block to the other bodies of its heap. */
+void stiff_constrain(Stiff *stiff);
+
 /* radau.c */
 
 /* Takes a substep of `h` from a linearised start, to the time that each body's `end` has. It leaves

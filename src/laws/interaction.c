@@ -58,6 +58,22 @@ Node pair_other(const Scene *scene, Node node)
     return of_another_body(&(Scene){.graph = scene->graph}, 0, node, input_of_other);
 }
 
+static Node input_of_partner(Scene *scene, int sighting, GraphNode own)
+{
+    (void)sighting;
+    FOR_EACH (copy, scene->interactions->partner_copies)
+        if (copy->field == own.input)
+            return graph_input(scene->graph, copy->input, TRAIT_OTHERS);
+    LIST_PUSH(scene->graph->arena, scene->interactions->partner_copies,
+              (Copy){own.input, scene_add_fields(scene, 1)});
+    return graph_input(scene->graph, scene->field_count - 1, TRAIT_OTHERS);
+}
+
+Node collision_other(Scene *scene, Node node)
+{
+    return of_another_body(scene, 0, node, input_of_partner);
+}
+
 static bool is_sighted_state(const Scene *scene, int input, bool only_of_readers)
 {
     FOR_EACH (sighting, scene->interactions->sightings)
@@ -89,11 +105,13 @@ bool interaction_reads(const Scene *scene, Node node, InteractionInput reading)
     return found;
 }
 
-/* Whether a node reads the relative velocity of two bodies that each feel the other. */
+/* Whether a node reads the relative velocity of two bodies that each feel the other, or a velocity
+ * that a rigid link may tie to another. */
 static bool is_mutual_slip(const Scene *scene, Node node)
 {
     const Graph *graph = scene->graph;
     return interaction_reads(scene, node, READS_RATE) ||
+           (scene->interactions->has_rigid_links && graph_reads(graph, node, TRAIT_VELOCITY)) ||
            (graph_reads(graph, node, TRAIT_VELOCITY) && graph_reads(graph, node, TRAIT_OTHERS) &&
             (graph_reads(graph, node, TRAIT_PAIR) ||
              interaction_reads(scene, node, READS_A_READER)));
@@ -103,7 +121,10 @@ static bool is_mutual_slip(const Scene *scene, Node node)
 Node interaction_soften_friction(const Scene *scene, Node root)
 {
     Graph *graph = scene->graph;
-    if (!scene->is_continuous || !graph_reads(graph, root, TRAIT_OTHERS))
+    if (!scene->is_continuous ||
+        !graph_reads(graph, root,
+                     scene->interactions->has_rigid_links ? TRAIT_OTHERS | TRAIT_VELOCITY
+                                                          : TRAIT_OTHERS))
         return root;
     NodeList reach = graph_reach(graph, &root, 1);
     Node *soft = ARENA_NEW(graph->arena, Node, 2 * reach.count), *hard = soft + reach.count;

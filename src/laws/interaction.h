@@ -31,7 +31,7 @@ bool interaction_reads(const Scene *scene, Node node, InteractionInput reading);
 
 /* Dry friction between two bodies, written with the sign of their relative velocity, would hold
  * each by blending its own forces alone. It is made a very strong drag near zero instead, as
- * friction written with the speed is. */
+ * friction written with the speed is. So is all such friction where there are rigid links. */
 Node interaction_soften_friction(const Scene *scene, Node root);
 
 /* A force along the line between two bodies. */
@@ -66,13 +66,36 @@ typedef struct {
     double anchor[3];
 } LinkValues;
 
+/* The first two are forces, and the others rigid. */
+typedef enum { LINK_SPRING, LINK_ELASTIC_ROPE, LINK_ROPE, LINK_ROD } LinkType;
+
 typedef struct {
-    const char *name; /* NULL when it has none. */
+    const char *name;  /* NULL when it has none. */
+    const char *label; /* Its name, or else its place. */
     const char *place;
-    bool is_rope, has_anchor;
+    LinkType type;
+    bool has_anchor;
+    int cut_field;         /* If an event can cut it: 1 once that has happened. */
+    int tension_field;     /* If an event reads its tension. */
     Audience bodies;       /* In the order in which they are joined. */
     const Program *values; /* LinkValues. The length is NaN where it is the starting distance. */
 } Link;
+
+static inline bool link_is_rigid(const Link *link)
+{
+    return link->type >= LINK_ROPE;
+}
+
+/* The fields that rigid links and collisions add, counted from `contact_field`. */
+enum {
+    CONTACT_IS_JOINED, /* It is in a heap, which decides its impacts and its supports. */
+    CONTACT_OVERLAP,
+    CONTACT_PUSH,                     /* Its acceleration from rods, ropes and spheres. */
+    CONTACT_SLOTS = CONTACT_PUSH + 3, /* See dynamics/constraint.h. */
+};
+
+/* Whether a sphere is within another that it was put into, at its birth or by an event. */
+enum { OVERLAP_UNKNOWN, OVERLAP_NONE, OVERLAP_SOME };
 
 /* A field of one body, and the input of another's formulas that stands for it. */
 typedef struct {
@@ -104,10 +127,11 @@ enum {
 Node sighting_in_motion(Scene *scene, int sighting, Node node);
 Node sighting_in_columns(Scene *scene, int sighting, Node node);
 
-/* Some bodies feel others, are linked to them, or name one. */
+/* Some bodies feel others, are linked to them or collide with them, or name one. */
 typedef struct {
     Audience some, others;
     enum { BOND_OF_FORCE, BOND_OF_LINK, BOND_OF_NAME } kind;
+    bool is_rigid; /* It is a rigid link's, or that of the bodies which collide. */
 } Bond;
 
 /* An input of the columns that takes more than the body's own record to work out. */
@@ -123,7 +147,16 @@ typedef struct Interactions {
     LIST(Sighting) sightings;
     LIST(Bond) bonds;
     LIST(Tally) tallies; /* Each reads only those before it. */
+
+    bool has_rigid_links, has_collisions;
+    Node restitution;              /* Of the collisions. */
+    int contact_field, slot_count; /* Both are 0 if there are neither. */
+    LIST(Copy)
+    partner_copies; /* What `collide` events read of the other body, and where they find it. */
 } Interactions;
+
+/* The same formula, of the other body in a collision. */
+Node collision_other(Scene *scene, Node node);
 
 /* Adds a tally, and returns its input. Call it only once all forces are read. */
 Node tally_add(Scene *scene, Tally tally);

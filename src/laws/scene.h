@@ -90,6 +90,9 @@ typedef enum {
     EVENT_APEX,
     EVENT_BIRTH,
     EVENT_EXPIRE,
+    EVENT_COLLIDE, /* Its detail is the other body. */
+    EVENT_TAUT,    /* Its detail is a link. */
+    EVENT_SLACK,
     EVENT_OWN,    /* Its detail numbers the scenario's own events. */
     EVENT_BREACH, /* Its detail is a requirement. */
 } EventKind;

@@ -15,7 +15,7 @@ typedef LIST(int) Numbers;
 typedef struct {
     Numbers groups;
     Numbers items; /* Those that concern it, but not everybody. */
-    bool is_coupled;
+    bool is_coupled, has_heaps;
     bool is_unique; /* Its world depends on the numbers of its groups. */
 } Family;
 
@@ -51,8 +51,10 @@ static void find_families(Sorter *sorter)
         join(sorter, bond->some, first_of(bond->some));
         join(sorter, bond->others, first_of(bond->some));
     }
-    FOR_EACH (bond, model->scene.interactions->bonds)
+    FOR_EACH (bond, model->scene.interactions->bonds) {
         family_of(sorter, first_of(bond->some))->is_coupled = true;
+        family_of(sorter, first_of(bond->some))->has_heaps |= bond->is_rigid;
+    }
     for (int number = 0; number < model->groups.count; number++) {
         Family *family = family_of(sorter, number);
         const Group *group = &model->groups.items[number];
@@ -133,6 +135,7 @@ static void add_world(Sorter *sorter, int number)
     const Family *family = &sorter->families[number];
     Kind kind = family->is_coupled ? couple(model, family->groups)
                                    : (Kind){number, group->mass_law, .path = group->path};
+    kind.has_heaps = family->has_heaps;
     Numbers common = sorter->common, own = family->items;
     for (int shared = 0, mine = 0; shared < common.count || mine < own.count;) {
         bool is_shared =
@@ -169,7 +172,8 @@ void model_compile_worlds(Model *model)
         }
         key.size = 0;
         buffer_format(&key, "%d %d %d", family->is_unique ? number : -1,
-                      family->is_coupled + 2 * group->is_fixed, group->mass_law);
+                      family->is_coupled + 2 * group->is_fixed + 4 * family->has_heaps,
+                      group->mass_law);
         FOR_EACH (own, family->items)
             buffer_format(&key, " %d", *own);
         group->kind = names_index(&kinds, key.bytes);

@@ -41,8 +41,11 @@ static bool take_starting_values(const Model *model, const Group *group, const d
         record[guard->input] = NAN;
     record[FIELD_CREEP] = LEAST_SPEED;
     record[FIELD_HELD_TIME] = record[FIELD_BIRTH];
-    if (group->is_solid)
-        record[model->scene.solidity_field] = SOLID_TO_SURFACES;
+    double collides = 0;
+    if (model->collides)
+        program_evaluate(model->collides, record, &collides);
+    if (group->is_solid || collides != 0)
+        record[model->scene.solidity_field] = collides != 0 ? SOLID_TO_ALL : SOLID_TO_SURFACES;
     if (group->path)
         path_start(&model->scene, record);
     return true;

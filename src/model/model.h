@@ -75,7 +75,8 @@ typedef struct {
     int first_property_field;
     LIST(const char *) properties;
 
-    LIST(Group) groups; /* The listed bodies, then the emitters. */
+    LIST(Group) groups;      /* The listed bodies, then the emitters. */
+    const Program *collides; /* Whether a body does; or NULL. */
     LIST(Trigger) triggers;
     LIST(Requirement) birth_checks; /* What must hold at birth, and after an event's `set`. */
 

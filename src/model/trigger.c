@@ -1,5 +1,7 @@
 #include "model/trigger.h"
 
+#include "laws/interaction.h"
+
 #include <strings.h>
 
 static const KeyTable events[EVENT_OWN] = {
@@ -14,6 +16,9 @@ static const KeyTable events[EVENT_OWN] = {
     [EVENT_APEX] = {.name = "apex", .help = "Stops rising against gravity."},
     [EVENT_BIRTH] = {.name = "birth", .help = "Is emitted."},
     [EVENT_EXPIRE] = {.name = "expire", .help = "Reaches the end of its lifetime."},
+    [EVENT_COLLIDE] = {.name = "collide", .help = "Strikes another body."},
+    [EVENT_TAUT] = {.name = "taut", .help = "Pulls the piece of rigid rope before it tight."},
+    [EVENT_SLACK] = {.name = "slack", .help = "Lets that piece go slack."},
 };
 
 const char *event_name(EventKind kind)
@@ -36,6 +41,8 @@ const KeyTable *event_choice(int index)
 
 const char *event_detail(const Scene *scene, EventKind kind, int detail)
 {
+    if (kind == EVENT_TAUT || kind == EVENT_SLACK)
+        return scene->interactions->links.items[detail].label;
     if (kind == EVENT_ENTER || kind == EVENT_EXIT)
         return scene->regions.items[detail].name;
     return kind >= EVENT_IMPACT && kind <= EVENT_LIFT_OFF ? scene->surfaces.items[detail].name : "";

@@ -23,13 +23,14 @@ typedef struct {
     bool is_silent;    /* It stands for an option, not for an entry in the scenario. */
     int fired_field;   /* -1 for one that repeats. */
     int history_field; /* Holds a History, if the scenario leaves `at_start` open; otherwise 0. */
+    int cut_field;     /* That of the link which it cuts, or 0. */
     LIST(Change) changes;
     const Program *program; /* Whether it applies to the body, then each field's new value. */
 } Trigger;
 
 static inline bool trigger_alters_motion(const Trigger *trigger)
 {
-    return trigger->stops || trigger->changes.count;
+    return trigger->stops || trigger->changes.count || trigger->cut_field;
 }
 
 /* The name of a built-in event. */
@@ -41,5 +42,5 @@ EventKind event_find(const char *name);
 /* For KEY_CHOICE. Choice k is the event EVENT_IMPACT + k. */
 const KeyTable *event_choice(int index);
 
-/* The surface or region that a built-in event names, or "". */
+/* The surface, region or link that a built-in event names, or "". */
 const char *event_detail(const Scene *scene, EventKind kind, int detail);

@@ -109,7 +109,7 @@ static bool compares_the_clock(Reader *reader, const Value *when)
 {
     const Graph *graph = reader->graph;
     const BodyNodes *body = &reader->scene->body;
-    Setting setting = setting_of(reader, &reader->motion);
+    Setting setting = setting_of(reader, &reader->of_events);
     if (!cJSON_IsString(when->json))
         return false;
     Node condition = read_formula(&setting, when, when->json->valuestring);
@@ -183,7 +183,7 @@ Node read_condition(Reader *reader, const Value *event, Trigger *trigger, Audien
                           .is_condition = true,
                           .place = value_place(&when)}};
     Watch *watch = &context.watch;
-    Setting setting = setting_of(reader, &reader->motion);
+    Setting setting = setting_of(reader, &reader->of_events);
     setting.equality = add_equality;
     setting.equality_context = &context;
     setting.applies = audience.selects;
@@ -198,7 +198,8 @@ Node read_condition(Reader *reader, const Value *event, Trigger *trigger, Audien
     watch->value = FORMULA(reader->graph, "selects && condition", audience.selects, condition);
     watch->fires_at_start =
         at_start.json ? value_flag(&at_start) : compares_the_clock(reader, &when);
-    if ((value_flag(&stop) || trigger->changes.count) && !at_start.json && !watch->fires_at_start)
+    if ((value_flag(&stop) || trigger->changes.count || trigger->cut_field) && !at_start.json &&
+        !watch->fires_at_start)
         trigger->history_field = watch_history(reader, watch->value);
     if (trigger->fired_field < 0 &&
         memcmp(&new_velocity, &scene->body.velocity, sizeof new_velocity) != 0)

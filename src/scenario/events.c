@@ -1,4 +1,5 @@
 #include "base/memory.h"
+#include "laws/interaction.h"
 #include "scenario/formulas.h"
 #include "scenario/sections.h"
 #include "scenario/selection.h"
@@ -37,7 +38,7 @@ static KeyRange range_of_field(int field)
 
 static void read_changes(Reader *reader, const Value *entry, Trigger *trigger, NodeList *nodes)
 {
-    Setting setting = setting_of(reader, &reader->motion);
+    Setting setting = setting_of(reader, &reader->of_events);
     setting.applies = NODE_ZERO; /* The event checks what it sets as it fires. */
     Value changes = value_key(entry, "set");
     FOR_ITEMS (change, &changes) {
@@ -60,8 +61,15 @@ int find_event_detail(Reader *reader, const Value *detail, EventKind kind)
         return ANY_DETAIL;
     if (kind == EVENT_ENTER || kind == EVENT_EXIT)
         return find_region(reader, detail);
+    if (kind == EVENT_TAUT || kind == EVENT_SLACK)
+        return find_link(reader, detail);
+    if (kind == EVENT_COLLIDE) { /* The caller selects the other body. */
+        selection_read(reader, detail);
+        return ANY_DETAIL;
+    }
     if (kind < EVENT_IMPACT || kind > EVENT_LIFT_OFF)
-        value_fail(detail, "only an event at a surface or a region has a detail");
+        value_fail(detail,
+                   "only an event at a surface, a region, a rope or another body has a detail");
     const Scene *scene = reader->scene;
     Suggestion suggestion = {.typed = value_text(detail, "")};
     int number = names_find(&reader->surfaces, suggestion.typed), first = !scene->has_ground;
@@ -72,6 +80,32 @@ int find_event_detail(Reader *reader, const Value *detail, EventKind kind)
     value_fail(detail, "there is no surface \"%.80s\"%s", suggestion.typed,
                suggestion_text(&suggestion));
     return ANY_DETAIL;
+}
+
+/* Every body of the link must hear of the cut, so the event's bodies share their island. */
+static void read_cut(Reader *reader, const Value *entry, Trigger *trigger, Audience audience)
+{
+    Value cut = value_key(entry, "cut");
+    int number = cut.json ? find_link(reader, &cut) : -1;
+    if (number < 0)
+        return;
+    Interactions *interactions = reader->scene->interactions;
+    Link *link = &interactions->links.items[number];
+    if (!link->cut_field)
+        link->cut_field = scene_add_fields(reader->scene, 1);
+    trigger->cut_field = link->cut_field;
+    LIST_PUSH(reader->arena, interactions->bonds,
+              (Bond){audience, link->bodies, .kind = BOND_OF_LINK});
+}
+
+/* 1 where the event is for this body and, in a collision, for the other one. */
+static Node applies_to(Reader *reader, const Value *detail, const Trigger *trigger,
+                       Audience audience)
+{
+    if (trigger->on != EVENT_COLLIDE || !detail->json)
+        return audience.selects;
+    Node other = collision_other(reader->scene, selection_read(reader, detail).audience.selects);
+    return node_when(reader->graph, audience.selects, other);
 }
 
 static void read_event(Reader *reader, Value *entry)
@@ -86,7 +120,9 @@ static void read_event(Reader *reader, Value *entry)
     if (!when.json && !on.json)
         value_fail(entry, "an event needs \"when\" (a condition) or \"on\" (a built-in event)");
     Trigger trigger = {.name = value_name(&name, value_text(&name, ""))};
-    if (event_find(trigger.name))
+    /* The later built-in events are newer than some scenarios, whose own names keep their meaning.
+     */
+    if (event_find(trigger.name) && event_find(trigger.name) < EVENT_COLLIDE)
         value_fail(&name, "\"%s\" is a built-in event; choose another name", trigger.name);
     names_index(&reader->events, trigger.name);
     const char *stop_at = reader->options->stop_at;
@@ -99,8 +135,11 @@ static void read_event(Reader *reader, Value *entry)
     Selection selection = selection_read(reader, &bodies);
     reader->readers = selection.audience;
     NodeList nodes = {0};
-    LIST_PUSH(reader->arena, nodes, selection.audience.selects);
+    LIST_PUSH(reader->arena, nodes, applies_to(reader, &detail, &trigger, selection.audience));
+    reader->has_partner = trigger.on == EVENT_COLLIDE;
     read_changes(reader, entry, &trigger, &nodes);
+    reader->has_partner = false;
+    read_cut(reader, entry, &trigger, selection.audience);
     for (int item = 0; item < selection.audience.group_count; item++) {
         const Group *group = &reader->model->groups.items[selection.audience.groups[item]];
         FOR_EACH (change, trigger.changes)
@@ -125,13 +164,11 @@ static void read_event(Reader *reader, Value *entry)
 const char *find_event(Reader *reader, const Value *name, EventKind *kind)
 {
     Suggestion suggestion = {.typed = value_text(name, "")};
-    *kind = event_find(suggestion.typed);
-    if (*kind)
-        return event_name(*kind);
-    *kind = EVENT_OWN;
     int number = names_find(&reader->events, suggestion.typed);
-    if (number >= 0)
-        return reader->events.texts.items[number];
+    *kind = number >= 0 ? EVENT_OWN : event_find(suggestion.typed);
+    if (*kind)
+        return number >= 0 ? reader->events.texts.items[number] : event_name(*kind);
+    *kind = EVENT_OWN;
     FOR_EACH (known, reader->events.texts)
         suggestion_offer(&suggestion, *known);
     for (int index = 0; event_choice(index); index++)
@@ -156,9 +193,32 @@ static void add_stop(Reader *reader)
         LIST_PUSH(reader->arena, reader->model->triggers, trigger);
 }
 
+static bool mentions(const cJSON *json, const char *name)
+{
+    for (const cJSON *item = json ? json->child : NULL; item; item = item->next)
+        if ((cJSON_IsString(item) && strstr(item->valuestring, name)) || mentions(item, name))
+            return true;
+    return false;
+}
+
+/* A tension takes a field of every body, so only those that an event mentions get one. */
+static void offer_tensions(Reader *reader, const Value *events)
+{
+    FOR_EACH (link, reader->scene->interactions->links) {
+        const char *name =
+            link->name ? arena_format(reader->arena, "%s_tension", link->name) : NULL;
+        if (!name || !mentions(events->json, name) || scope_find(&reader->motion, name))
+            continue;
+        link->tension_field = scene_add_fields(reader->scene, 1);
+        scope_add(reader->arena, &reader->of_events, name,
+                  graph_input(reader->graph, link->tension_field, TRAIT_OTHERS));
+    }
+}
+
 void read_events(Reader *reader)
 {
     Value events = value_key(&reader->top, "events");
+    offer_tensions(reader, &events);
     FOR_ITEMS (entry, &events)
         read_event(reader, &entry);
     if (reader->options->stop_at)

@@ -33,6 +33,8 @@ static void read_moment(Reader *reader, const Value *entry, Expectation *expecta
         expectation->event = find_event(reader, &event, &kind);
         int number = find_event_detail(reader, &detail, kind);
         expectation->detail = number < 0 ? NULL : event_detail(reader->scene, kind, number);
+        if (kind == EVENT_COLLIDE && detail.json)
+            expectation->detail = arena_text(reader->arena, value_text(&detail, ""));
     } else if (detail.json || value_key(entry, "nth").json || expectation->count != NODE_ABSENT) {
         value_fail(entry, "\"nth\", \"count\" and \"detail\" need an \"event\"");
     } else if (cJSON_IsString(at.json) && strcasecmp(at.json->valuestring, "end") == 0) {

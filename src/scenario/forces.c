@@ -113,7 +113,7 @@ static void add_pairing(Reader *reader, Force *force, Audience sources)
     pairing.is_source = sources.selects;
     pairing_install(scene, force, pairing);
     LIST_PUSH(reader->arena, scene->interactions->bonds,
-              (Bond){force->audience, sources, BOND_OF_FORCE});
+              (Bond){force->audience, sources, .kind = BOND_OF_FORCE});
 }
 
 static void read_force(Reader *reader, Value *entry)

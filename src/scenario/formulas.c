@@ -18,6 +18,7 @@ static const struct {
     [RANGE_WHOLE_POSITIVE] = {"v >= 1 && v < 2^53 && v == floor(v)",
                               "must be a whole number from 1 to below 2^53"},
     [RANGE_FRACTION] = {"v > 0 && v < 1", "must be above 0 and below 1"},
+    [RANGE_SHARE] = {"v >= 0 && v <= 1", "must be from 0 to 1"},
     [RANGE_ANGLE] = {"v >= 0 && v <= 180", "must be from 0 to 180 degrees"},
     [RANGE_LATITUDE] = {"v >= -90 && v <= 90", "must be from -90 to 90 degrees"},
     [RANGE_NOT_ZERO] = {"!(v * 0)", "must be a finite number"},

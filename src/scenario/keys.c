@@ -131,10 +131,31 @@ static const KeyTable force_keys = {
     .keys = force_rows,
 };
 
+static const Key spring_rows[] = {
+    {"length", KEY_SCALAR, .range = RANGE_NOT_NEGATIVE, .unit = "m",
+     .help = "Of each piece, with no tension. Left out, it is the starting distance."},
+    {"stiffness", KEY_SCALAR, .required = true, .range = RANGE_NOT_NEGATIVE, .unit = "N/m",
+     .help = "Of each piece: force for each unit of stretch."},
+    {"damping", KEY_SCALAR, .range = RANGE_NOT_NEGATIVE, .unit = "N s/m", .fallback = "0",
+     .help = "Of each piece: force for each unit of speed along it."},
+    {0},
+};
+
+static const Key rope_rows[] = {
+    {"length", KEY_SCALAR, .range = RANGE_NOT_NEGATIVE, .unit = "m",
+     .help = "Of each piece. Left out, it is the starting distance."},
+    {"stiffness", KEY_SCALAR, .range = RANGE_NOT_NEGATIVE, .unit = "N/m",
+     .help = "Makes it a spring that only pulls. Left out, the rope is rigid."},
+    {"damping", KEY_SCALAR, .range = RANGE_NOT_NEGATIVE, .unit = "N s/m", .fallback = "0",
+     .help = "With a stiffness: force for each unit of speed along a piece."},
+    {0},
+};
+
 static const KeyTable link_types[] = {
-    {.name = "spring",
-     .help = "A tension of stiffness * (distance - length) + damping * distance_rate."},
-    {.name = "rope", .help = "A spring that only pulls, and only beyond its length."},
+    {"spring", "A tension of stiffness * (distance - length) + damping * distance_rate.",
+     .keys = spring_rows},
+    {"rope", "Stops the distance from passing its length.", .keys = rope_rows},
+    {.name = "rod", .help = "Keeps the starting distance."},
 };
 
 static const KeyTable *link_choice(int index)
@@ -149,12 +170,6 @@ static const Key link_rows[] = {
      .help = "Each is joined to the one before. A name with a count stands for its members."},
     {"anchor", KEY_VECTOR, .unit = "m",
      .help = "A fixed point before the first body. Left out, there is none."},
-    {"length", KEY_SCALAR, .range = RANGE_NOT_NEGATIVE, .unit = "m",
-     .help = "Of each piece, with no tension. Left out, it is the starting distance."},
-    {"stiffness", KEY_SCALAR, .required = true, .range = RANGE_NOT_NEGATIVE, .unit = "N/m",
-     .help = "Of each piece: force for each unit of stretch."},
-    {"damping", KEY_SCALAR, .range = RANGE_NOT_NEGATIVE, .unit = "N s/m", .fallback = "0",
-     .help = "Of each piece: force for each unit of speed along it."},
     {0},
 };
 
@@ -162,6 +177,19 @@ static const KeyTable link_keys = {
     "link",
     "Joins bodies in a chain of pieces. It has no mass, and its values are constant during a run.",
     .keys = link_rows,
+};
+
+static const Key collision_rows[] = {
+    {"bodies", KEY_TEXTS, .help = "Only the bodies or emitters of these names. Left out, all."},
+    {"restitution", KEY_SCALAR, .range = RANGE_SHARE, .fallback = "1",
+     .help = "The share of the closing speed that a collision gives back."},
+    {0},
+};
+
+static const KeyTable collision_keys = {
+    "collisions",
+    "Makes bodies solid, and makes them meet one another, without friction between them.",
+    .keys = collision_rows,
 };
 
 static const Key box_rows[] = {
@@ -257,10 +285,11 @@ static const Key event_rows[] = {
      .help = "Whether a condition that holds at a body's start fires there. Left out, only a "
              "comparison of t or age with a constant does."},
     {"on", KEY_CHOICE, .choice = event_choice, .help = "A built-in event that sets it off."},
-    {"detail", KEY_TEXT, .help = "With `on`: only for this surface or region."},
+    {"detail", KEY_TEXT, .help = "With `on`: only for this surface, region, link or other body."},
     {"bodies", KEY_TEXTS, .help = "It fires only for the bodies of these names."},
     {"repeat", KEY_FLAG, .fallback = "false", .help = "Whether it fires more than once a body."},
     {"stop", KEY_FLAG, .fallback = "false", .help = "Whether it ends the body."},
+    {"cut", KEY_TEXT, .help = "The name of a link to remove."},
     {"set", KEY_MAP,
      .help = "New values for vx, vy, vz, mass, radius, area, volume or properties, "
              "worked out from the state just before the event."},
@@ -277,7 +306,8 @@ static const Key expectation_rows[] = {
     {"at", KEY_SCALAR, .unit = "s",
      .help = "A row's time, or \"end\" for each body's last row. Left out, every row."},
     {"event", KEY_TEXT, .help = "An event to test instead of rows."},
-    {"detail", KEY_TEXT, .help = "With `event`: only for this surface or region."},
+    {"detail", KEY_TEXT,
+     .help = "With `event`: only for this surface, region, link or other body."},
     {"nth", KEY_SCALAR, .range = RANGE_WHOLE_POSITIVE, .fallback = "1",
      .help = "Which of each body's own such events."},
     {"count", KEY_SCALAR, .range = RANGE_WHOLE, .help = "How many such events there are in all."},
@@ -330,7 +360,9 @@ static const Key scenario_rows[] = {
     {"bodies", KEY_LIST, .table = &body_keys, .help = "The bodies there at the start."},
     {"emitters", KEY_LIST, .table = &emitter_keys, .help = "Sources of more bodies."},
     {"forces", KEY_LIST, .table = &force_keys, .help = "What acts besides gravity."},
-    {"links", KEY_LIST, .table = &link_keys, .help = "Springs and ropes between bodies."},
+    {"links", KEY_LIST, .table = &link_keys, .help = "Springs, ropes and rods between bodies."},
+    {"collisions", KEY_OBJECT, .table = &collision_keys,
+     .help = "Left out, bodies pass through one another."},
     {"regions", KEY_MAP, .table = &region_keys,
      .help = "Named parts of space, for forces and events."},
     {"ground", KEY_OBJECT, .table = &ground_keys, .help = "A floor. Left out, there is none."},

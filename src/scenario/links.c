@@ -3,7 +3,10 @@
 #include "scenario/selection.h"
 
 /* In the order of the key table's choices. */
-enum { LINK_SPRING, LINK_ROPE };
+enum { CHOICE_SPRING, CHOICE_ROPE, CHOICE_ROD };
+
+/* No more spheres than this can touch one that is no larger. */
+enum { KISSING_NUMBER = 12 };
 
 /* A mesh's links mostly share their formulas, and each body would test them all again. */
 static void drop_repeated_requirements(Scene *scene, int first_of_links, int first_new)
@@ -22,13 +25,13 @@ static void drop_repeated_requirements(Scene *scene, int first_of_links, int fir
     scene->requirements.count = count;
 }
 
-static const Program *read_values(Reader *reader, const Value *entry)
+static const Program *read_values(Reader *reader, const Value *entry, LinkType type)
 {
     Setting setting = setting_of(reader, &reader->constants);
     NodeVector anchor = read_vector_key(&setting, entry, "anchor");
-    Node length = read_scalar_key(&setting, entry, "length");
-    Node stiffness = read_scalar_key(&setting, entry, "stiffness");
-    Node damping = read_scalar_key(&setting, entry, "damping");
+    Node length = type == LINK_ROD ? NODE_ABSENT : read_scalar_key(&setting, entry, "length");
+    Node stiffness = type >= LINK_ROPE ? NODE_ZERO : read_scalar_key(&setting, entry, "stiffness");
+    Node damping = type >= LINK_ROPE ? NODE_ZERO : read_scalar_key(&setting, entry, "damping");
     const Node values[] = {length == NODE_ABSENT ? graph_constant(reader->graph, NAN) : length,
                            stiffness,
                            damping,
@@ -40,40 +43,56 @@ static const Program *read_values(Reader *reader, const Value *entry)
     return program_compile(reader->arena, reader->graph, values, sizeof values / sizeof(Node), 0);
 }
 
-static void read_link(Reader *reader, Value *entry, Names *names)
+static LinkType read_type(const Value *entry)
+{
+    Value type = value_key(entry, "type");
+    int choice = value_choice(&type);
+    if (entry->document->failed || choice == CHOICE_ROD)
+        return LINK_ROD;
+    if (choice == CHOICE_SPRING)
+        return LINK_SPRING;
+    if (value_key(entry, "stiffness").json)
+        return LINK_ELASTIC_ROPE;
+    if (value_key(entry, "damping").json)
+        value_fail(entry, "a rope with no \"stiffness\" is rigid, and has no \"damping\"");
+    return LINK_ROPE;
+}
+
+static void read_link(Reader *reader, Value *entry)
 {
     value_open(entry);
-    Value name = value_key(entry, "name"), type = value_key(entry, "type");
-    Value bodies = value_key(entry, "bodies");
-    Link link = {.place = value_place(entry),
-                 .is_rope = value_choice(&type) == LINK_ROPE,
+    Value name = value_key(entry, "name"), bodies = value_key(entry, "bodies");
+    Link link = {.label = value_place(entry),
+                 .place = value_place(entry),
+                 .type = read_type(entry),
                  .has_anchor = value_key(entry, "anchor").json != NULL,
                  .bodies = selection_read(reader, &bodies).audience};
-    if (name.json) {
-        link.name = value_name(&name, value_text(&name, ""));
-        if (names_find(names, link.name) >= 0)
-            value_fail(&name, "another link is called \"%s\"", link.name);
-        names_index(names, link.name);
-    }
+    if (name.json)
+        link.label = link.name = value_name(&name, value_text(&name, ""));
+    if (names_index(&reader->links, link.label) < entry->index)
+        value_fail(&name, "another link is called \"%s\"", link.label);
     for (int index = 0; index < link.bodies.group_count; index++) {
         const Group *group = &reader->model->groups.items[link.bodies.groups[index]];
         if (group->emitter)
             value_fail(&bodies, "\"%s\" is an emitter, and emitted bodies have no links",
                        group->name);
     }
-    link.values = read_values(reader, entry);
+    link.values = read_values(reader, entry, link.type);
+    reader->scene->interactions->has_rigid_links |= link_is_rigid(&link);
     LIST_PUSH(reader->arena, reader->scene->interactions->links, link);
     LIST_PUSH(reader->arena, reader->scene->interactions->bonds,
-              (Bond){link.bodies, link.bodies, BOND_OF_LINK});
+              (Bond){link.bodies, link.bodies, BOND_OF_LINK, link_is_rigid(&link)});
 }
 
-/* All springs are one force, and all ropes another. Each body has only its own pieces. */
+/* All springs are one force, and all elastic ropes another. Each body has only its own pieces. */
 static void add_force(Reader *reader, bool are_ropes)
 {
     Scene *scene = reader->scene;
     LIST(int) groups = {0};
     FOR_EACH (link, scene->interactions->links)
-        for (int index = 0; link->is_rope == are_ropes && index < link->bodies.group_count; index++)
+        for (int index = 0; link->type == (are_ropes ? LINK_ELASTIC_ROPE : LINK_SPRING) &&
+                            index < link->bodies.group_count;
+             index++)
             LIST_PUSH(reader->arena, groups, link->bodies.groups[index]);
     if (!groups.count)
         return;
@@ -84,16 +103,71 @@ static void add_force(Reader *reader, bool are_ropes)
     LIST_PUSH(reader->arena, scene->forces, force);
 }
 
+/* The most rigid ropes that can end at one body, or a few more. */
+static int count_rope_ends(Reader *reader)
+{
+    Names members = {.arena = &reader->scratch};
+    LIST(int) counts = {0};
+    int most[2] = {0}; /* Of the ends named by one body's name, and by a group's. */
+    FOR_EACH (link, reader->scene->interactions->links) {
+        for (int item = 0; link->type == LINK_ROPE && item < link->bodies.group_count; item++) {
+            double index = link->bodies.indices[item];
+            int number = names_index(&members, arena_format(&reader->scratch, "%d %.0f",
+                                                            link->bodies.groups[item], index));
+            if (number == counts.count)
+                LIST_PUSH(&reader->scratch, counts, 0);
+            bool is_later = item > 0 || link->has_anchor ||
+                            (index == WHOLE_GROUP &&
+                             reader->model->groups.items[link->bodies.groups[item]].is_numbered);
+            counts.items[number] += is_later;
+            most[index == WHOLE_GROUP] =
+                (int)greater_whole(counts.items[number], most[index == WHOLE_GROUP]);
+        }
+    }
+    return most[0] + most[1];
+}
+
+static void add_contact_fields(Reader *reader, const Value *links)
+{
+    Scene *scene = reader->scene;
+    Interactions *interactions = scene->interactions;
+    bool has_surfaces = scene->has_ground || scene->surfaces.count > FIRST_WALL;
+    if (!scene->is_continuous && interactions->has_rigid_links &&
+        (has_surfaces || interactions->has_collisions))
+        value_fail(links,
+                   "a plain integrator cannot have rods or rigid ropes together with %s; use the "
+                   "integrator \"accurate\"",
+                   has_surfaces ? "a ground or walls" : "collisions");
+    if (reader->document.failed || !(interactions->has_rigid_links || interactions->has_collisions))
+        return;
+    interactions->slot_count =
+        count_rope_ends(reader) + KISSING_NUMBER * interactions->has_collisions;
+    interactions->contact_field = scene_add_fields(scene, CONTACT_SLOTS + interactions->slot_count);
+}
+
 void read_links(Reader *reader)
 {
     Value links = value_key(&reader->top, "links");
-    Names names = {.arena = reader->arena};
     int first_requirement = reader->scene->requirements.count;
     FOR_ITEMS (entry, &links) {
         int first_new = reader->scene->requirements.count;
-        read_link(reader, &entry, &names);
+        read_link(reader, &entry);
         drop_repeated_requirements(reader->scene, first_requirement, first_new);
     }
     add_force(reader, false);
     add_force(reader, true);
+    add_contact_fields(reader, &links);
+}
+
+int find_link(Reader *reader, const Value *name)
+{
+    Suggestion suggestion = {.typed = value_text(name, "")};
+    int number = names_find(&reader->links, suggestion.typed);
+    if (number >= 0)
+        return number;
+    FOR_EACH (known, reader->links.texts)
+        suggestion_offer(&suggestion, *known);
+    value_fail(name, "there is no link \"%.80s\"%s", suggestion.typed,
+               suggestion_or(&suggestion, "; give one of the \"links\" that name"));
+    return -1;
 }

@@ -49,7 +49,8 @@ static bool find_body(Reader *reader, const char *text, const char *name, Audien
             suggestion_offer(&suggestion, group->name);
         const char *advice =
             strcmp(name, "other") == 0
-                ? "; only a \"pair\" or \"gravitation\" force has an other body"
+                ? "; only a \"pair\" or \"gravitation\" force, and a \"collide\" event, have an "
+                  "other body"
                 : suggestion_or(&suggestion, "; functions and constants take no prefix");
         return FAIL_INPUT(error, "unknown name \"%s\": there is no body \"%s\"%s", text, name,
                           advice);
@@ -91,11 +92,28 @@ static bool read_body(Reader *reader, const char *text, Sight *sight, Audience *
     return true;
 }
 
+/* Any body that collides can be the other one. */
+static bool read_partner(Reader *reader, const char *text, Node *node, Error *error)
+{
+    Scene *scene = reader->scene;
+    if (strcmp(text, "other.distance") == 0)
+        *node =
+            node_add(reader->graph, scene->body.radius, collision_other(scene, scene->body.radius));
+    else if (find_variable(reader, text, reader->colliders, node, error))
+        *node = collision_other(scene, *node);
+    else
+        return false;
+    return true;
+}
+
 static bool read_in_motion(void *context, const char *text, Node *node, Error *error)
 {
     Reader *reader = context;
     Audience body;
-    if (reader->sources && strncmp(text, "other.", 6) == 0 && !strchr(text + 6, '.')) {
+    bool is_other = strncmp(text, "other.", 6) == 0 && !strchr(text + 6, '.');
+    if (is_other && reader->has_partner)
+        return read_partner(reader, text, node, error);
+    if (is_other && reader->sources) {
         if (strcmp(text, "other.distance") == 0)
             *node = pair_input(reader->graph, PAIR_DISTANCE);
         else if (find_variable(reader, text, *reader->sources, node, error))
@@ -107,7 +125,7 @@ static bool read_in_motion(void *context, const char *text, Node *node, Error *e
     if (!read_body(reader, text, sighting_in_motion, &body, node, error))
         return false;
     LIST_PUSH(reader->arena, reader->scene->interactions->bonds,
-              (Bond){reader->readers, body, BOND_OF_NAME});
+              (Bond){reader->readers, body, .kind = BOND_OF_NAME});
     return true;
 }
 

@@ -30,6 +30,7 @@ typedef struct {
     Scope refusals;  /* Why a body's variables cannot be used where there is no body. */
     Scope constants; /* Parameters, tables and dt. */
     Scope motion;    /* The body's variables and properties. */
+    Scope of_events; /* Those, and the tensions that events read. */
     Scope outcomes;  /* What only columns and expectations see. */
 
     uint64_t seed;
@@ -39,6 +40,7 @@ typedef struct {
     Names events;               /* The scenario's own. */
     Names labels;               /* Of the known columns. */
     LIST(Column) labelled;      /* For each label, the latest column to take it. */
+    Names links;                /* Their labels, likewise numbered. */
     Names forces;               /* Those that have a name. */
     GroupName *group_names;     /* Sorted. */
     Names mass_laws;            /* The nodes of the mass formulas that vary during a run. */
@@ -46,5 +48,7 @@ typedef struct {
     Scope property_names;       /* The properties alone. */
     Names sighted;              /* Numbered as the sightings. */
     Audience readers;           /* Of the force or the event that is being read. */
+    Audience colliders;
+    bool has_partner;        /* The event that is being read is a collision. */
     const Audience *sources; /* Of that force, while the keys of a law between bodies are read. */
 } Reader;

@@ -14,6 +14,7 @@ static const char *const scalars[] = {
     [RANGE_WHOLE] = SCALAR("integer", ", \"minimum\": 0"),
     [RANGE_WHOLE_POSITIVE] = SCALAR("integer", ", \"minimum\": 1"),
     [RANGE_FRACTION] = SCALAR("number", ", \"exclusiveMinimum\": 0, \"exclusiveMaximum\": 1"),
+    [RANGE_SHARE] = SCALAR("number", ", \"minimum\": 0, \"maximum\": 1"),
     [RANGE_ANGLE] = SCALAR("number", ", \"minimum\": 0, \"maximum\": 180"),
     [RANGE_LATITUDE] = SCALAR("number", ", \"minimum\": -90, \"maximum\": 90"),
     [RANGE_NOT_ZERO] = SCALAR("number", ""),

@@ -42,7 +42,7 @@ void read_body_outlines(Reader *reader);
 /* Reads the starting values. They need gravity, which is such a formula. */
 void read_body_starts(Reader *reader);
 
-/* solids.c: which bodies are solid. It comes before the surfaces. */
+/* solids.c: `solid` and `collisions`. It comes before the surfaces. */
 
 void read_solids(Reader *reader);
 
@@ -59,6 +59,9 @@ void read_forces(Reader *reader);
 /* links.c: `links`. */
 
 void read_links(Reader *reader);
+
+/* The link's number, or -1 on failure. */
+int find_link(Reader *reader, const Value *name);
 
 /* others.c: the names by which a formula reads other bodies. */
 

@@ -102,6 +102,11 @@ static bool send_events(Delivery *delivery, const Course *course, int64_t end_st
     for (size_t index = 0; index < count; index++) {
         Event *event = &order[index]->event;
         event->row.values = (const double *)(order[index] + 1);
+        BodyId other = order[index]->other;
+        delivery->name.size = 0;
+        if (!event->detail)
+            event->detail = group_body_name(&course->model->groups.items[other.group], other.index,
+                                            &delivery->name);
         if (event->row.step < end_step && !course->sink->event(course->sink->context, event, error))
             return false;
     }
@@ -142,4 +147,5 @@ void delivery_free(Delivery *delivery)
     buffer_free(&delivery->cursors);
     buffer_free(&delivery->events);
     buffer_free(&delivery->order);
+    buffer_free(&delivery->name);
 }

@@ -5,7 +5,7 @@
 
 /* Zeroed, it is ready. */
 typedef struct {
-    Buffer cursors, events, order;
+    Buffer cursors, events, order, name;
     bool has_warned;
 } Delivery;
 

@@ -23,8 +23,8 @@ static void measure_event(Worker *worker, const Instant *instant, const double *
         values[column] = observer->values[column][0];
 }
 
-static void log_event(Worker *worker, const Instant *instant, const char *name, const char *detail,
-                      const double *before)
+static void log_event(Worker *worker, const Instant *instant, const char *name, EventKind kind,
+                      int detail, const double *before)
 {
     const Member *member = &worker->members[instant->member];
     const Course *course = worker->course;
@@ -33,11 +33,13 @@ static void log_event(Worker *worker, const Instant *instant, const char *name, 
     Event event = {
         .row = {.step = instant->step, .time = before[FIELD_TIME], .body = member->id},
         .name = name,
-        .detail = detail,
+        .detail = kind == EVENT_COLLIDE ? NULL : event_detail(&course->model->scene, kind, detail),
         .position = vec3_read(before + FIELD_POSITION),
         .velocity = vec3_read(before + FIELD_VELOCITY),
     };
     EventRecord record = {event, .order = worker->batch->first + instant->member};
+    if (kind == EVENT_COLLIDE)
+        record.other = worker->members[detail].id;
     buffer_append(&worker->batch->events, &record, sizeof record);
     double *values = memset(buffer_reserve(&worker->batch->events, course_values_size(course)), 0,
                             course_values_size(course));
@@ -60,6 +62,8 @@ static bool apply_changes(const Model *model, const Trigger *trigger, const doub
                                    number_text(value).text);
         record[change->field] = value;
         sets_mass |= change->field == FIELD_MASS;
+        if (change->field == FIELD_RADIUS && instant->world->kind.has_heaps)
+            record[model->scene.interactions->contact_field + CONTACT_OVERLAP] = OVERLAP_UNKNOWN;
     }
     /* A mass that varies goes on varying, shifted by the jump. */
     world_weigh(instant->world, record);
@@ -70,13 +74,26 @@ static bool apply_changes(const Model *model, const Trigger *trigger, const doub
 }
 
 static bool is_set_off(Worker *worker, const Trigger *trigger, EventKind kind, int detail,
-                       const double *before)
+                       const double *before, const double *record)
 {
     if (trigger->on != kind || (trigger->detail != ANY_DETAIL && trigger->detail != detail) ||
-        (trigger->fired_field >= 0 && before[trigger->fired_field] != 0))
+        (trigger->fired_field >= 0 && record[trigger->fired_field] != 0))
         return false;
     program_evaluate(trigger->program, before, worker->new_values);
     return worker->new_values[0] != 0;
+}
+
+/* A body that stops ends as it was before the event. What it has cut stays cut. */
+static void take_back(Instant *instant, const double *before)
+{
+    double *record = instant->probe->record;
+    const World *world = instant->world;
+    for (int field = 0; field < world->field_count; field++) {
+        bool is_kept = false;
+        FOR_EACH (identity, world->identity_fields)
+            is_kept |= *identity == field;
+        record[field] = is_kept ? record[field] : before[field];
+    }
 }
 
 static Reply hear(void *context, Instant *instant, EventKind kind, int detail, const double *before)
@@ -84,21 +101,24 @@ static Reply hear(void *context, Instant *instant, EventKind kind, int detail, c
     Worker *worker = context;
     const Model *model = worker->course->model;
     Member *member = &worker->members[instant->member];
-    const char *detail_name = event_detail(&model->scene, kind, detail);
     if (kind != EVENT_OWN)
-        log_event(worker, instant, event_name(kind), detail_name, before);
+        log_event(worker, instant, event_name(kind), kind, detail, before);
     Reply reply = REPLY_NONE;
     int end = kind == EVENT_OWN ? detail + 1 : model->triggers.count;
     for (int index = kind == EVENT_OWN ? detail : 0; index < end; index++) {
         const Trigger *trigger = &model->triggers.items[index];
-        if (!is_set_off(worker, trigger, kind, detail, before))
+        if (!is_set_off(worker, trigger, kind, detail, before, instant->probe->record))
             continue;
         if (!trigger->is_silent)
-            log_event(worker, instant, trigger->name, detail_name, before);
+            log_event(worker, instant, trigger->name, kind, detail, before);
         if (trigger->fired_field >= 0)
             instant->probe->record[trigger->fired_field] = 1;
         if (trigger->stops && (!member->ended_by || trigger->is_sought))
             member->ended_by = trigger->name;
+        if (trigger->cut_field) {
+            instant->probe->record[trigger->cut_field] = 1;
+            reply = REPLY_CHANGED;
+        }
         if (trigger->changes.count) {
             if (!apply_changes(model, trigger, worker->new_values + 1, instant))
                 return REPLY_ENDED;
@@ -107,7 +127,7 @@ static Reply hear(void *context, Instant *instant, EventKind kind, int detail, c
     }
     if (!member->ended_by)
         return reply;
-    memcpy(instant->probe->record, before, instant->world->field_count * sizeof *before);
+    take_back(instant, before);
     return REPLY_ENDED;
 }
 
@@ -232,9 +252,27 @@ static bool warn(void *context, Stepper *stepper, const double *members, int64_t
     return true;
 }
 
+static void tell_overlap(void *context, int member, int other, int64_t step, double time)
+{
+    Worker *worker = context;
+    Notice notice = {step, member, .body = worker->members[member].id};
+    Buffer names[2] = {0};
+    error_set(
+        &notice.error, ERROR_NONE,
+        "\"%.200s\" and \"%.200s\" overlap at t=%s, and pass through each other until they part",
+        name_of(worker, member, &names[0]), name_of(worker, other, &names[1]),
+        number_text(time).text);
+    buffer_free(&names[0]);
+    buffer_free(&names[1]);
+    buffer_append(&worker->batch->warning, &notice, sizeof notice);
+}
+
 Witness happenings_witness(Worker *worker)
 {
     const Sink *sink = worker->course->sink;
-    return (Witness){
-        {hear, worker}, conclude, name_of, sink->warning || sink->kept_warning ? warn : NULL};
+    return (Witness){{hear, worker},
+                     conclude,
+                     name_of,
+                     tell_overlap,
+                     sink->warning || sink->kept_warning ? warn : NULL};
 }

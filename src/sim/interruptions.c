@@ -5,9 +5,6 @@
  * the crossing is within this share of an end, the substep is taken again to end just past it. */
 static const double DENSE_REACH = 0.02, NEGLIGIBLE_ERROR = 1e-3;
 
-/* An instant costs about as much as this many tries. */
-enum { TRIES_AN_INSTANT = 20 };
-
 /* Ends a body, and fails its island's substep. The probe has its record. */
 static void fail_body(Loop *loop, int lane, const char *cause)
 {
@@ -31,6 +28,8 @@ void loop_fail_island(Loop *loop, Span island, Trouble trouble)
                              "\"min_distance\", or a repulsive core",
     };
     int partner = -1, lane = island.first;
+    if (loop->contacts && trouble != TROUBLE_COLLAPSE && contacts_blame(loop, island))
+        return;
     if (loop->trial->encounters)
         lane = encounters_closest(loop->trial->encounters, island, &partner);
     FOR_SPAN (other, island) /* A force with no value is the more likely cause. */
@@ -87,7 +86,9 @@ static Instant *resolve(Loop *loop, int lane, Occasion occasion)
     /* `tries` schedules reviews, which alter the substeps, so passive events are counted apart. */
     double *work =
         occasion == OCCASION_ACTIVE ? &loop->trial->tries[source] : &loop->search->work[lane];
-    *work += TRIES_AN_INSTANT;
+    *work += occasion == OCCASION_ACTIVE && loop->contacts
+                 ? 0
+                 : TRIES_AN_INSTANT; /* contacts.c counts those. */
     if (*work > ACCURATE_WORK_BUDGET && !instant->has_ended)
         instant_explain_failure(instant, 0,
                                 "the work budget for one step is spent: it chatters on a boundary, "
@@ -178,12 +179,21 @@ static void share_flags(const Loop *loop, LaneFlag *flags)
     }
 }
 
+/* The share of a search lane's substep at which a contact in its island closes. */
+static double first_contact(const Loop *loop, int lane)
+{
+    return loop->lookout ? loop->lookout->shares[loop->search->sources[lane]] : INFINITY;
+}
+
 bool loop_find_crossings(Loop *loop)
 {
     Trial *trial = loop->trial;
     Tile *tile = loop->stepper->tile;
-    if (!loop_find_near(loop))
+    bool is_near = loop_find_near(loop), closes = loop->lookout && lookout_run(loop->lookout);
+    if (!is_near && !closes)
         return false;
+    for (int lane = 0; closes && lane < tile->count; lane++)
+        loop->wanted[lane] += loop->lookout->shares[lane] <= 1;
     tile_share_greatest(tile, loop->wanted);
     if (loop->world->kind.is_coupled) {
         share_flags(loop, trial->near_active);
@@ -193,12 +203,15 @@ bool loop_find_crossings(Loop *loop)
     search_gather(search, loop->wanted);
     for (int lane = 0; lane < search->tile->count; lane++) {
         search->from[lane] = 0;
-        search->until[lane] = trial->near_active[search->sources[lane]] != 0;
+        search->until[lane] =
+            trial->near_active[search->sources[lane]] ? lesser(first_contact(loop, lane), 1) : 0;
     }
     search_margins(loop, tile_active_margins(search->tile));
     tile_copy(search->tile, loop->ends, search->found);
     for (int lane = 0; lane < search->tile->count; lane++) {
         int source = search->sources[lane];
+        if (trial->error[source] <= 1)
+            loop->ends[lane] = lesser(first_contact(loop, lane), loop->ends[lane]);
         if ((trial->kind[source] == TRIAL_STIFF || trial->error[source] > NEGLIGIBLE_ERROR) &&
             fabs(loop->ends[lane] - 0.5) < 0.5 - DENSE_REACH) {
             trial->aim[source] = trial->h[source] * loop->ends[lane] * (1 + DENSE_REACH / 16);
@@ -209,14 +222,35 @@ bool loop_find_crossings(Loop *loop)
     return cut_substeps(loop);
 }
 
+/* A body that is about to touch another leaves its impacts to their heap. Returns whether that
+ * leaves its own instant nothing to do. */
+static bool leave_to_heaps(Loop *loop, int lane)
+{
+    Tile *tile = loop->search->tile;
+    const World *world = loop->world;
+    int source = loop->search->sources[lane];
+    if (loop->lookout->is_met[source] && !tile_is_scripted(tile, lane))
+        constraint_field(tile, CONTACT_IS_JOINED)[lane] = 1;
+    bool is_clear = contacts_are_all(world);
+    for (int margin = world->active.first;
+         !tile_is_joined(tile, lane) && margin < world->first_limit_margin; margin++)
+        is_clear &= tile->margins[margin][lane] > NEAR_BANDS * loop->search->bands[margin][lane];
+    if (!is_clear)
+        return false;
+    tile_read(tile, lane, tile->record);
+    tile_write(loop->stepper->tile, source, tile->record);
+    loop->clock.stir[source] = STIR_OF_CONTACT;
+    return loop->stepper->is_stale = true;
+}
+
 void loop_resolve_crossings(Loop *loop)
 {
     for (int lane = 0; lane < loop->search->tile->count; lane++) {
-        if (loop->ends[lane] <= 1) {
-            resolve(loop, lane, OCCASION_ACTIVE);
-            loop_end_instant(loop, loop->search->sources[lane], false);
-            loop->clock.stir[loop->search->sources[lane]] =
-                STIR_OF_CHANGE; /* A pair's force may have jumped. */
-        }
+        if (!(loop->ends[lane] <= 1) || (loop->lookout && leave_to_heaps(loop, lane)))
+            continue;
+        resolve(loop, lane, OCCASION_ACTIVE);
+        loop_end_instant(loop, loop->search->sources[lane], false);
+        loop->clock.stir[loop->search->sources[lane]] =
+            STIR_OF_CHANGE; /* A pair's force may have jumped. */
     }
 }

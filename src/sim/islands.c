@@ -18,8 +18,21 @@ static bool lives(const Loop *loop, int lane)
     return loop->clock.step[lane] < INFINITY;
 }
 
-/* Evaluates the island's living bodies together in a tile of their own, and notes their lanes. */
-static Tile *meet(Loop *loop, Span island, double time)
+/* A link that any body has cut, even with its last act, is cut for all. */
+static void share_cuts(const Loop *loop, Span island)
+{
+    FOR_EACH (link, loop->world->scene->interactions->links) {
+        double *cuts = loop->stepper->tile->columns[link->cut_field], is_cut = 0;
+        for (int lane = island.first; link->cut_field && lane < island.end; lane++)
+            is_cut = greater(cuts[lane], is_cut);
+        for (int lane = island.first; is_cut != 0 && lane < island.end; lane++)
+            cuts[lane] = 1;
+    }
+}
+
+/* Puts the island's living bodies together in a tile of their own, and notes their lanes. Returns
+ * whether there are any. */
+static bool take_seats(Loop *loop, Span island, double time)
 {
     Tile *source = loop->stepper->tile;
     if (!loop->meeting) {
@@ -28,6 +41,7 @@ static Tile *meet(Loop *loop, Span island, double time)
         coupling_attach(loop->meeting, source->coupling->roster);
     }
     Tile *meeting = loop->meeting;
+    share_cuts(loop, island);
     meeting->count = 0;
     FOR_SPAN (lane, island)
         if (lives(loop, lane))
@@ -35,13 +49,36 @@ static Tile *meet(Loop *loop, Span island, double time)
     for (int field = FIELD_POSITION; field < loop->world->field_count; field++)
         for (int seat = 0; seat < meeting->count; seat++)
             meeting->columns[field][seat] = source->columns[field][loop->order[seat]];
-    if (!meeting->count)
-        return meeting;
     tile_fill(meeting, meeting->columns[FIELD_TIME], time);
-    dynamics_prepare(meeting);
-    coupling_hold(meeting);
-    dynamics_evaluate(meeting);
-    return meeting;
+    return meeting->count > 0;
+}
+
+static void evaluate_meeting(const Loop *loop)
+{
+    dynamics_prepare(loop->meeting);
+    coupling_hold(loop->meeting);
+    dynamics_evaluate(loop->meeting);
+}
+
+static Jolt jolt_of(Loop *loop, int lane, int seat)
+{
+    Vec3 velocity = vec3_load(tile_vectors(loop->meeting, FIELD_VELOCITY), seat);
+    return loop->contacts ? contacts_jolt(loop, lane, velocity) : (Jolt){0};
+}
+
+/* Whether a body has anything to do or to tell, now that its island's heaps are resolved. */
+static bool needs_instant(Loop *loop, int seat)
+{
+    const Tile *meeting = loop->meeting, *source = loop->stepper->tile;
+    int lane = loop->order[seat];
+    if (!loop->contacts || !contacts_are_all(loop->world) ||
+        loop->clock.stir[lane] > STIR_OF_CONTACT)
+        return true;
+    bool is_new = tile_is_joined(source, lane) && !tile_is_joined(meeting, seat) &&
+                  world_has_surfaces(loop->world);
+    for (int field = FIELD_MODE; field <= FIELD_WALLS; field++)
+        is_new |= meeting->columns[field][seat] != source->columns[field][lane];
+    return is_new || jolt_of(loop, lane, seat).blows.count;
 }
 
 static void tell_news(Loop *loop, int lane, int seat, int round)
@@ -58,6 +95,7 @@ static void tell_news(Loop *loop, int lane, int seat, int round)
     FOR_EACH (field, loop->world->coupled_fields)
         probe_set(instant->probe, *field, source->columns[*field][lane]);
     instant->news = (View){loop->meeting, seat};
+    instant->jolt = jolt_of(loop, lane, seat);
     if (round < MOST_ROUNDS)
         instant_resolve(instant, OCCASION_NEWS);
     else
@@ -77,13 +115,37 @@ static bool is_stirred(const Loop *loop, Span island)
     return any;
 }
 
+static void pass_news(Loop *loop, int round)
+{
+    Tile *meeting = loop->meeting;
+    bool any = false;
+    for (int seat = 0; !any && seat < meeting->count; seat++)
+        any = needs_instant(loop, seat);
+    if (any)
+        evaluate_meeting(loop);
+    for (int seat = 0; seat < meeting->count; seat++) {
+        if (any && needs_instant(loop, seat)) {
+            tell_news(loop, loop->order[seat], seat, round);
+            continue;
+        }
+        tile_read(meeting, seat, meeting->record);
+        tile_write(loop->stepper->tile, loop->order[seat], meeting->record);
+        loop->clock.stir[loop->order[seat]] = STIR_NONE;
+        loop->stepper->is_stale = true;
+    }
+}
+
 /* Returns whether there was anything to do. */
 static bool settle(Loop *loop, Span island, double time)
 {
+    bool has_birth = false;
+    FOR_SPAN (lane, island)
+        has_birth |= loop->clock.stir[lane] == STIR_OF_BIRTH;
     int round = 0;
     for (; is_stirred(loop, island); round++)
-        for (int seat = 0, count = meet(loop, island, time)->count; seat < count; seat++)
-            tell_news(loop, loop->order[seat], seat, round);
+        if (take_seats(loop, island, time) &&
+            (!loop->contacts || contacts_resolve(loop, has_birth)))
+            pass_news(loop, round);
     return round > 0;
 }
 
@@ -121,7 +183,9 @@ static void go_on(Loop *loop, Span island, int64_t step, double time)
 
 static void end_lives(Loop *loop, Span island, double time)
 {
-    const Tile *meeting = meet(loop, island, time);
+    if (take_seats(loop, island, time))
+        evaluate_meeting(loop);
+    const Tile *meeting = loop->meeting;
     bool is_last = time >= loop->course->plan.end && loop->world->watches.count;
     for (int seat = 0; seat < meeting->count; seat++) {
         Instant *instant = loop_begin_instant(loop, loop->order[seat]);

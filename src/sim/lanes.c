@@ -33,6 +33,8 @@ Loop *loop_create(Arena *arena, const Course *course, const World *world, const 
         loop->trial = trial_create(loop->stepper);
     else if (witness.warn)
         loop->stepper->tile->damping_limit = (1 - 1e-15) / resolution.dt;
+    loop->contacts = world->kind.has_heaps ? contacts_create(loop->stepper->tile) : NULL;
+    loop->lookout = loop->contacts && loop->trial ? lookout_create(loop->trial) : NULL;
     return loop;
 }
 
@@ -114,6 +116,22 @@ Instant *loop_begin_instant(Loop *loop, int lane)
     return loop->instant;
 }
 
+/* Whether the others must hear of the instant. A heap's supports depend on all its forces. */
+static bool is_news(const Loop *loop, int lane)
+{
+    const World *world = loop->world;
+    const double *record = loop->instant->probe->record;
+    double *const *columns = loop->stepper->tile->columns;
+    bool has_changed = loop->instant->has_jumped || loop->instant->has_new_facets ||
+                       record[FIELD_PINS] != columns[FIELD_PINS][lane];
+    for (int margin = world->first_guard_margin; loop->contacts && margin < world->active.end;
+         margin++) {
+        int field = world_guard(world, margin)->input;
+        has_changed |= islessgreater(record[field], columns[field][lane]);
+    }
+    return has_changed;
+}
+
 void loop_end_instant(Loop *loop, int lane, bool is_over)
 {
     Instant *instant = loop->instant;
@@ -130,8 +148,7 @@ void loop_end_instant(Loop *loop, int lane, bool is_over)
         loop->witness.conclude(loop->witness.listener.context, instant, has_expired))
         loop->clock.step[lane] = INFINITY;
     bool is_gone = loop->clock.step[lane] == INFINITY, is_coupled = loop->world->kind.is_coupled;
-    if (is_coupled && (is_gone || instant->has_jumped ||
-                       record[FIELD_PINS] != loop->stepper->tile->columns[FIELD_PINS][lane]))
+    if (is_coupled && (is_gone || is_news(loop, lane)))
         loop->clock.stir[lane] = STIR_OF_CHANGE;
     tile_write(loop->stepper->tile, lane, record);
     loop->has_lost |= is_gone && is_coupled;

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "events/crossing.h"
+#include "events/lookout.h"
 #include "sim/window.h"
 
 /* Those who hear what becomes of a loop's bodies. */
@@ -15,6 +16,8 @@ typedef struct {
     bool (*conclude)(void *context, Instant *instant, bool has_expired);
     /* Appends a member's name to the buffer, and returns the buffer's text. */
     const char *(*name)(void *context, int member, Buffer *buffer);
+    /* Two members have been put into each other. */
+    void (*overlap)(void *context, int member, int other, int64_t step, double time);
     /* One plain step of drag takes all the speed of some lane. Returns whether that was reported.
      */
     bool (*warn)(void *context, Stepper *stepper, const double *members, int64_t step, double time);
@@ -32,7 +35,11 @@ typedef struct {
     double *stir;  /* Why the island must hear from it. */
 } Clock;
 
-enum { STIR_NONE, STIR_OF_CHANGE, STIR_OF_BIRTH };
+/* An instant costs about as much as this many tries. */
+enum { TRIES_AN_INSTANT = 20 };
+
+/* With STIR_OF_CONTACT its island's heaps must be resolved, but it needs no instant of its own. */
+enum { STIR_NONE, STIR_OF_CONTACT, STIR_OF_CHANGE, STIR_OF_BIRTH };
 
 typedef struct {
     const World *world;
@@ -47,9 +54,11 @@ typedef struct {
     int lane_count;
     int64_t horizon; /* The step to go through. */
     Clock clock;
-    double next_birth; /* Of a coupled body. */
-    Tile *meeting;     /* See islands.c. It is made when it is first needed. */
-    bool has_lost;     /* A coupled body has ended, and must leave the tile. */
+    double next_birth;         /* Of a coupled body. */
+    Tile *meeting;             /* See islands.c. It is made when it is first needed. */
+    struct Contacts *contacts; /* See contacts.c. NULL without heaps. */
+    Lookout *lookout;          /* For them, under `accurate`. */
+    bool has_lost;             /* A coupled body has ended, and must leave the tile. */
     bool has_warned;
     bool has_idled; /* A lane has waited within the tile, so its evaluation is not to be trusted. */
 
@@ -181,6 +190,26 @@ void islands_settle(Loop *loop, int64_t step, double time);
 
 /* The same after a substep. It also takes an island through a pause. */
 void islands_turn(Loop *loop);
+
+/* contacts.c: rods, ropes and collisions, between the heaps and each body's own instant. */
+
+struct Contacts *contacts_create(const Tile *tile);
+
+/* Resolves the heaps of the island that is seated in the meeting. False if that has ended a body.
+ */
+bool contacts_resolve(Loop *loop, bool has_birth);
+
+/* Applies the plain rules to a step that was just taken. */
+void contacts_end_step(Loop *loop, int64_t number, Interval step);
+
+/* What the last of those did to a lane, which now has this velocity. */
+Jolt contacts_jolt(Loop *loop, int lane, Vec3 velocity);
+
+/* Whether nothing but a heap can change the world's bodies in an instant, or their surfaces. */
+bool contacts_are_all(const World *world);
+
+/* Ends the bodies of a heap that is to blame for its island's failure, if there is one. */
+bool contacts_blame(Loop *loop, Span island);
 
 /* loop.c and plain_loop.c: each takes every lane through the horizon. */
 

@@ -1,7 +1,7 @@
 #include "sim/observer.h"
 
 #include "dynamics/dynamics.h"
-#include "dynamics/pairs.h"
+#include "dynamics/heaps.h"
 
 static bool is_tally(const Scene *scene, int input)
 {
@@ -107,6 +107,8 @@ Observer *observer_create(Arena *arena, const Course *course, const World *world
         arena, world, world->live, (Resolution){course->plan.dt, course->plan.tolerance}, capacity);
     if (course->has_census)
         coupling_attach(tile, roster);
+    if (tile->coupling && tile->coupling->heaps)
+        tile->coupling->heaps->applies = true;
     observer->machine = machine_create(arena, course->columns, capacity);
     observer->values = (const double *const *)observer->machine.outputs;
     int lowest = tally_input(
@@ -185,7 +187,7 @@ static void measure_dynamics(Observer *observer)
     dynamics_evaluate(tile);
     if (observer->tensions) {
         tile_fill(tile, observer->energies, 0);
-        pairs_observe(tile->coupling, observer->energies, observer->tensions);
+        coupling_observe(tile->coupling, observer->energies, observer->tensions);
     }
     measure_contact(tile, observer->inputs);
     FOR_EACH (own, world->forces) {

@@ -42,6 +42,8 @@ static void resolve(Loop *loop, int lane, Interval step, bool is_over)
         FOR_EACH (field, loop->world->coupled_fields)
             loop->sighted_record[*field] = loop->sighted_columns[*field][lane];
     instant->sighted_at_start = loop->sighted_record;
+    if (loop->contacts)
+        instant->jolt = contacts_jolt(loop, lane, probe_velocity(instant->probe));
     instant->step_lags = loop->course->model->integrator->new_velocity_share < 1;
     if (is_finite(stepper->tile, lane)) {
         instant_resolve(instant, OCCASION_ACTIVE);
@@ -87,11 +89,19 @@ static bool take_step(Loop *loop, int64_t number, Interval step, bool may_end)
     if (!has_failure && !may_end && world->active.first == world->active.end &&
         !world->watches.count)
         return false;
-    if (!plain_review(tile, loop->flags) && !has_failure && !may_end)
+    if (loop->contacts)
+        contacts_end_step(loop, number, step);
+    if (!plain_review(tile, loop->flags) && !has_failure && !may_end && !loop->contacts)
         return false;
     bool all_end = number == loop->course->plan.steps && world->watches.count;
     for (int lane = 0; lane < tile->count; lane++) {
         bool is_over = all_end || tile->columns[FIELD_END][lane] <= step.end;
+        if (loop->clock.step[lane] == INFINITY)
+            continue;
+        if (loop->contacts && !loop->flags[lane])
+            loop->flags[lane] =
+                contacts_jolt(loop, lane, vec3_load(tile_vectors(tile, FIELD_VELOCITY), lane))
+                    .has_jumped;
         if (!is_over && !loop->flags[lane] && !(has_failure && !is_finite(tile, lane)))
             continue;
         loop->clock.step[lane] = (double)number;

@@ -1,5 +1,6 @@
 #include "sim/roster.h"
 
+#include "base/number.h"
 #include "base/partition.h"
 
 #include <string.h>
@@ -244,25 +245,43 @@ static Vec3 starting_place(const Maker *maker, Run run, Listed body, double *rec
     return vec3_read(place);
 }
 
-static void measure_pieces(const Maker *maker, Run run, LinkValues *values, double *record)
+/* A length that was typed, such as 1.4142135624, may be a little short of the distance meant. */
+static bool fit_rigid_piece(const Link *link, double distance, double length, Error *error)
+{
+    if (length == 0)
+        return FAIL_INPUT(
+            error, "%s: a rod or a rigid rope cannot have a length of 0; start its ends apart%s",
+            link->place, link->type == LINK_ROPE ? ", or give it a \"length\"" : "");
+    if (distance > length * (1 + TYPED_POSITION))
+        return FAIL_INPUT(error, "%s: its ends start %s apart, which is more than its length of %s",
+                          link->place, number_text(distance).text, number_text(length).text);
+    return true;
+}
+
+static bool measure_pieces(const Maker *maker, Run run, LinkValues *values, double *record,
+                           Error *error)
 {
     FOR_EACH (piece, maker->pieces) {
+        const Link *link = &maker->interactions->links.items[piece->link];
         union {
             LinkValues values;
             double numbers[sizeof(LinkValues) / sizeof(double)];
         } found;
         model_bind(maker->model, run, record);
-        program_evaluate(maker->interactions->links.items[piece->link].values, record,
-                         found.numbers);
-        if (isnan(found.values.length)) {
+        program_evaluate(link->values, record, found.numbers);
+        if (isnan(found.values.length) || link_is_rigid(link)) {
             Vec3 earlier = piece->earlier.group < 0
                                ? vec3_read(found.values.anchor)
                                : starting_place(maker, run, piece->earlier, record);
-            found.values.length =
+            double distance =
                 vec3_length(vec3_sub(starting_place(maker, run, piece->later, record), earlier));
+            found.values.length = isnan(found.values.length) ? distance : found.values.length;
+            if (link_is_rigid(link) && !fit_rigid_piece(link, distance, found.values.length, error))
+                return false;
         }
         *values++ = found.values;
     }
+    return true;
 }
 
 bool roster_make(Arena *arena, Course *course, Error *error)
@@ -278,6 +297,7 @@ bool roster_make(Arena *arena, Course *course, Error *error)
          first += (int)course->plan.counts[group++])
         maker.firsts[group] = model->groups.items[group].emitter ? INT_MAX : first;
     roster->firsts = maker.firsts;
+    roster->group_count = model->groups.count;
     FOR_EACH (sighting, interactions->sightings)
         if (sighting->index >= course->plan.counts[sighting->group])
             return FAIL_INPUT(error, "a formula reads the body \"%s\", and there is none",
@@ -291,8 +311,9 @@ bool roster_make(Arena *arena, Course *course, Error *error)
     LinkValues *values = ARENA_NEW(arena, LinkValues, run_count * maker.pieces.count);
     double *record = ARENA_NEW(arena, double, model->field_count);
     for (size_t run = 0; run < run_count; run++)
-        measure_pieces(&maker, course->options->runs[run], values + run * maker.pieces.count,
-                       record);
+        if (!measure_pieces(&maker, course->options->runs[run], values + run * maker.pieces.count,
+                            record, error))
+            return false;
     roster->pieces = values;
     roster->piece_count = maker.pieces.count;
     roster->record_size = model->field_count;

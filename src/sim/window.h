@@ -57,6 +57,7 @@ typedef struct {
 typedef struct {
     Event event;
     int64_t order; /* The body's place among those alive. */
+    BodyId other;  /* In a collision, whose `detail` is NULL until it is handed on. */
 } EventRecord;
 
 typedef struct {

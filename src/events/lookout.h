@@ -1,0 +1,19 @@
+/* Where a contact that is open first closes, within a substep. Samples would miss a graze, or a
+ * bullet that passes through its target. So each gap is followed along the dense output. */
+#pragma once
+
+#include "dynamics/heaps.h"
+#include "integrate/dense.h"
+
+typedef struct {
+    Trial *trial;
+    Dense dense;
+    /* By lane. */
+    double *shares; /* Of the substep, at its island's first such moment; or INFINITY. */
+    bool *is_met;   /* One of its own contacts may close there. */
+} Lookout;
+
+Lookout *lookout_create(Trial *trial);
+
+/* Looks at the islands whose substeps have passed. Returns whether it has found any. */
+bool lookout_run(Lookout *lookout);
