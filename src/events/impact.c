@@ -271,6 +271,8 @@ static void finish_impacts(Instant *instant, double slack)
                      place_in(instant, &corner, probe_position(instant->probe)));
     probe_set_vector(instant->probe, FIELD_VELOCITY,
                      vec3_largest(velocity) <= slack ? (Vec3){0} : velocity);
+    if (instant->kinks) /* A move into a crease follows tangents, and heeds no other surface. */
+        impact_place(instant);
 }
 
 bool impact_rebound(Instant *instant)

@@ -78,7 +78,26 @@ static bool is_within_reach(const Kinks *kinks, FacetEdge edge)
                               TAKEN_REACHES * kinks->reach * vec3_length(edge.inwards);
 }
 
-/* On the edge itself, that is a matter of where the body is heading. */
+static bool is_inside(const Instant *instant, const Facet *facet)
+{
+    return facet_gap(facet) < -NEAR_BANDS * band_of_gap(instant, facet);
+}
+
+/* The facet across a hollow is a true wall where it runs on beneath the ground, not above it. One
+ * that a sphere finds itself inside, still short of the edge, has twisted up on the way here. */
+static bool is_wall(const Instant *instant, FacetEdge edge, const Facet *facet)
+{
+    const double *own = instant->kinks->slots->survey;
+    double above = own[SURVEY_CLEARANCE] - facet->survey[SURVEY_CLEARANCE];
+    double steepness = vec3_length(vec3_read(own + SURVEY_SLOPE)) +
+                       vec3_length(vec3_read(facet->survey + SURVEY_SLOPE));
+    bool is_twisted = instant->world->scene->is_continuous && instant->occasion != OCCASION_BIRTH &&
+                      edge.inside > CREASE_BANDS * edge.band && is_inside(instant, facet);
+    return above <= CREASE_BANDS * steepness * band_of_gap(instant, facet) && !is_twisted &&
+           isfinite(facet_gap(facet));
+}
+
+/* Whether the body is beyond an edge. On the edge itself, that goes by where it is heading. */
 static bool has_left(const Instant *instant, FacetEdge edge)
 {
     Vec3 velocity = probe_velocity(instant->probe);
@@ -99,7 +118,8 @@ static double clearing_point(const Instant *instant, FacetEdge edge, const Facet
     Vec3 change = vec3_sub(vec3_read(own + SURVEY_RISE), vec3_read(next->survey + SURVEY_RISE));
     double rate = vec3_dot(change, edge.inwards) / (scale * scale);
     double point = edge.inside - depth / rate;
-    bool waits = facet_gap(next) < 0 && rate > 0 && point < edge.inside - 4 * edge.band;
+    bool waits = is_inside(instant, next) && !is_inside(instant, kinks->slots) && rate > 0 &&
+                 point < edge.inside - 4 * edge.band;
     return waits && point > farthest ? point : 0;
 }
 
@@ -130,7 +150,8 @@ static bool cross_an_edge(Instant *instant)
             refuse_jump(instant);
             return false;
         }
-        if (joint == JOINT_HOLLOW && needs_neighbours(instant) && is_within_reach(kinks, edge))
+        if (joint == JOINT_HOLLOW && needs_neighbours(instant) && is_within_reach(kinks, edge) &&
+            is_wall(instant, edge, next))
             continue;
         if (joint == JOINT_SMOOTH_OR_RIDGE &&
             (window[WINDOW_LOW] = clearing_point(instant, edge, next)) < 0)
@@ -171,17 +192,6 @@ static bool is_known(const Instant *instant, const Facet *facet)
     return false;
 }
 
-/* A facet is a true wall only where it runs on beneath the ground, not above it. */
-static bool is_buried(const Instant *instant, const Facet *facet)
-{
-    double above =
-        instant->kinks->slots->survey[SURVEY_CLEARANCE] - facet->survey[SURVEY_CLEARANCE];
-    double steepness = vec3_length(vec3_read(instant->kinks->slots->survey + SURVEY_SLOPE)) +
-                       vec3_length(vec3_read(facet->survey + SURVEY_SLOPE));
-    return above <= CREASE_BANDS * steepness * band_of_gap(instant, facet) &&
-           isfinite(facet_gap(facet));
-}
-
 /* Returns whether the edge is a hollow within reach. */
 static bool add_neighbour(Instant *instant, const Facet *facet, FacetEdge edge)
 {
@@ -189,7 +199,7 @@ static bool add_neighbour(Instant *instant, const Facet *facet, FacetEdge edge)
     const Relief *relief = kinks->surveyor.relief;
     if (!is_within_reach(kinks, edge) ||
         facet_cross(&kinks->surveyor, facet, edge, &kinks->spare) != JOINT_HOLLOW ||
-        !is_buried(instant, &kinks->spare))
+        !is_wall(instant, edge, &kinks->spare))
         return false;
     if (kinks->count < relief->slot_count && !is_known(instant, &kinks->spare))
         facet_copy(relief, &kinks->slots[kinks->count++], &kinks->spare);
@@ -276,30 +286,37 @@ static bool store_slots(Instant *instant)
     return true;
 }
 
-/* On facets that are smaller than itself, a sphere can find that it is already inside the next. It
- * is lifted clear, and its speed pays for the height. */
+/* A sphere can come over a facet that it is already inside. It is lifted clear, and its speed pays
+ * for the height. If it is too slow for that, it stays sunk in by so much until the next facet. */
 static void lift_sphere(Instant *instant)
 {
     const Kinks *kinks = instant->kinks;
     Probe *probe = instant->probe;
+    int field = kinks->surveyor.relief->sunk_field;
     View view = probe_look(probe);
     Vec3 gravity = vec3_load(tile_root_vectors(view.tile, ROOT_GRAVITY), view.lane);
-    Vec3 up = vec3_load(tile_normals(view.tile, GROUND), view.lane);
-    up = vec3_dot(up, gravity) < 0 ? vec3_unit(vec3_scale(gravity, -1)) : up;
-    double height = 0;
-    for (const Facet *facet = kinks->slots; facet < kinks->slots + kinks->count; facet++)
-        if (facet_gap(facet) < -NEAR_BANDS * band_of_gap(instant, facet))
-            height = greater(-facet_gap(facet) / vec3_dot(facet_normal(facet), up), height);
-    if (height > kinks->radius)
+    Vec3 up = vec3_read(kinks->slots->survey + SURVEY_UP), velocity = probe_velocity(probe);
+    double sunk = probe->record[field], height = 0, deepest = sunk;
+    for (const Facet *facet = kinks->slots; facet < kinks->slots + kinks->count; facet++) {
+        double steepness = vec3_length(vec3_read(facet->survey + SURVEY_SLOPE));
+        double depth = sunk * steepness - facet->survey[SURVEY_ROOM];
+        if (sunk == 0 && !is_inside(instant, facet))
+            continue;
+        height = greater(depth, height);
+        deepest = greater(depth / steepness, deepest);
+    }
+    if (height > kinks->radius && is_inside(instant, kinks->slots))
         INSTANT_FAIL(instant,
                      "ground.height is too steep here to keep a solid body one radius from "
                      "its tangent plane; use a gentler slope, or a wall");
-    Vec3 velocity = probe_velocity(probe);
     double squared = vec3_dot(velocity, velocity), cost = -2 * height * vec3_dot(gravity, up);
-    probe_set_vector(probe, FIELD_POSITION, vec3_add_scaled(probe_position(probe), up, height));
-    if (cost > 0)
-        probe_set_vector(probe, FIELD_VELOCITY,
-                         vec3_scale(velocity, cost < squared ? sqrt(1 - cost / squared) : 0));
+    bool is_lifted = cost < squared || height == 0;
+    probe_set(probe, field, is_lifted ? 0 : deepest);
+    if (is_lifted)
+        probe_set_vector(probe, FIELD_POSITION, vec3_add_scaled(probe_position(probe), up, height));
+    if (is_lifted && cost > 0)
+        probe_set_vector(probe, FIELD_VELOCITY, vec3_scale(velocity, sqrt(1 - cost / squared)));
+    instant->has_facets = false;
 }
 
 /* A width that has no size to go by stays as it was. */

@@ -29,12 +29,13 @@ static NodeVector gradient_of(const Scene *scene, Node node)
     return gradient;
 }
 
-static Node room_of(const Scene *scene, Node clearance)
+static Node room_of(const Scene *scene, Node clearance, Node sunk)
 {
     if (scene->solid_radius == NODE_ZERO)
         return clearance;
     Node steepness = nodes_length(scene->graph, gradient_of(scene, clearance));
-    return FORMULA(scene->graph, "solid_radius ? clearance - solid_radius * steepness : clearance",
+    return FORMULA(scene->graph,
+                   "solid_radius ? clearance - (solid_radius - sunk) * steepness : clearance", sunk,
                    scene->solid_radius, clearance, steepness);
 }
 
@@ -157,6 +158,7 @@ static void compile_surveys(const Scene *scene, Relief *relief, Node clearance, 
     push_vector(arena, &roots, rise);
     LIST_PUSH(arena, roots, size);
     LIST_PUSH(arena, roots, scene->solid_radius);
+    push_vector(arena, &roots, scene->up);
     LIST_PUSH(arena, sizes, node_divide(graph, size, nodes_length(graph, rise)));
     FOR_EACH (held, switches) {
         size = easing_size(scene, held->argument);
@@ -188,6 +190,7 @@ void relief_create(Scene *scene, Node clearance)
     Arena *arena = scene->graph->arena;
     Relief *relief = ARENA_NEW(arena, Relief, 1);
     Switches switches = {0};
+    int sunk_field = scene_add_fields(scene, 1);
     Easings easings;
     Node held = hold_switches(scene, easing_apply(scene, clearance, &easings), &switches);
     *relief = (Relief){.switch_count = switches.count,
@@ -196,8 +199,9 @@ void relief_create(Scene *scene, Node clearance)
                        .first_neighbour = scene->surfaces.count,
                        .is_sign = ARENA_NEW(arena, bool, switches.count),
                        .first_width_field = easings.first_field,
-                       .room = room_of(scene, clearance),
-                       .held_room = room_of(scene, held)};
+                       .sunk_field = sunk_field,
+                       .room = room_of(scene, clearance, NODE_ZERO),
+                       .held_room = room_of(scene, held, field(scene, sunk_field))};
     scene->relief = relief;
     scene_add_fields(scene, relief_window_field(relief, switches.count, 0) - relief->first_field);
     for (int number = 0; number < switches.count; number++) {

@@ -33,7 +33,8 @@ enum {
     SURVEY_RISE,                    /* Its gradient. */
     SURVEY_SIZE = SURVEY_RISE + 3,  /* Of F. */
     SURVEY_RADIUS,
-    SURVEY_SWITCHES,
+    SURVEY_UP, /* A move along it adds just as much to F. */
+    SURVEY_SWITCHES = SURVEY_UP + 3,
 };
 
 /* Then, for each switch: */
@@ -56,6 +57,7 @@ typedef struct Relief {
     const Program *survey;
     const Program *widths; /* See easing.h. NULL if there are none. */
     int first_width_field;
+    int sunk_field;       /* What a sphere's radius is lessened by, for the present. */
     const Program *sizes; /* Of the first slot's gap, and then of each margin. */
 } Relief;
 
