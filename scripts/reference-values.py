@@ -6,14 +6,16 @@ trajsim. The output is one line a figure: the scenario, what the figure is, and 
 """
 
 from collections.abc import Callable, Sequence
-from math import cos, exp, pi, radians, sin
+from itertools import combinations
+from math import cos, exp, inf, pi, radians, sin, sqrt
 from typing import Any
 
 import numpy as np
 from noise_reference import swirl
 from numpy.typing import NDArray
 from scipy.integrate import solve_ivp  # type: ignore
-from scipy.optimize import brentq  # type: ignore
+from scipy.optimize import brentq, nnls  # type: ignore
+from scipy.special import ellipj, ellipk  # type: ignore
 
 Vector = NDArray[np.float64]
 Acceleration = Callable[[float, Vector, Vector], Vector]
@@ -203,8 +205,75 @@ def turbulent_plume() -> Figures:
     return figures
 
 
-EXAMPLES = [baseball_in_wind, figure_eight, golf_drive, logs_in_a_pond, movers_in_liquid,
-            mutual_attraction, projectile, raindrops, rocket_with_parachute, turbulent_plume]
+def pendulum() -> Figures:
+    """sin(angle / 2) = k sn(K - t sqrt(g / length)), with the modulus k = sin(start / 2)."""
+    k, rate = sin(radians(75)), sqrt(G / 1.5)
+    quarter = ellipk(k**2)
+    angle = 2 * np.arcsin(k * ellipj(quarter / 2, k**2)[0])
+    return {"period": 4 * quarter / rate, "x after an eighth of it": 1.5 * sin(angle)}
+
+
+def double_pendulum() -> Figures:
+    """Lagrange's equations in the two angles from the vertical, which need no tensions."""
+    upper, lower, elbow, tip = 1, 0.7, 2, 1
+
+    def slope(_t: float, y: Vector) -> Vector:
+        a, b, a_rate, b_rate = y
+        inertia = [[(elbow + tip) * upper, tip * lower * cos(a - b)], [upper * cos(a - b), lower]]
+        torques = [-tip * lower * b_rate**2 * sin(a - b) - (elbow + tip) * G * sin(a),
+                   upper * a_rate**2 * sin(a - b) - G * sin(b)]
+        return np.append(y[2:], np.linalg.solve(inertia, torques))
+
+    start = [radians(120), radians(170), 0, 0]
+    a, b = solve_ivp(slope, (0, 4), start, "DOP853", rtol=1e-13, atol=1e-13).y[:2, -1]
+    return {"tip x": upper * sin(a) + lower * sin(b), "tip z": -upper * cos(a) - lower * cos(b)}
+
+
+def newtons_cradle() -> Figures:
+    return {"period": 4 * ellipk(sin(radians(20))**2) * sqrt(0.15 / G)}
+
+
+def strike_in_rounds(p: Vector, v: Vector, diameter: float, restitution: float) -> None:
+    """The least impulses that stop the closing pairs are a non-negative least-squares problem."""
+    rows = []
+    for a, b in combinations(range(len(p)), 2):
+        if length(p[b] - p[a]) < diameter * (1 + 1e-9):
+            row = np.zeros_like(p)
+            row[a], row[b] = (p[a] - p[b]) / diameter, (p[b] - p[a]) / diameter
+            rows.append(row.ravel())
+    while closing := [row for row in rows if row @ v.ravel() < -1e-12]:
+        pushes = np.transpose(closing)
+        v += (1 + restitution) * (pushes @ nnls(pushes, -v.ravel())[0]).reshape(v.shape)
+
+
+def time_to_touch(offset: Vector, velocity: Vector, diameter: float) -> float:
+    approach, room = -offset @ velocity, offset @ offset - diameter**2
+    discriminant = approach**2 - velocity @ velocity * room
+    return room / (approach + sqrt(discriminant)) if approach > 1e-12 and discriminant > 0 else inf
+
+
+def billiard_break() -> Figures:
+    """Under one linear drag k, balls move uniformly in the time s = (1 - exp(-k t)) / k."""
+    radius, drag = 0.028575, 0.8
+    rack = [[0.635 + sqrt(3) * radius * row, radius * (2 * place - row)]
+            for row in range(5) for place in range(row + 1)]
+    p, v = np.array([[-0.635, 0.01], *rack]), np.zeros((16, 2))
+    v[0, 0], left = 6, (1 - exp(-drag * 2)) / drag
+    while left > 0:
+        with np.errstate(divide="ignore"):
+            to_cushions = (np.array([1.27, 0.635]) - radius - np.sign(v) * p) / abs(v)
+        step = min(left, to_cushions.min(), *(time_to_touch(p[b] - p[a], v[b] - v[a], 2 * radius)
+                                              for a, b in combinations(range(16), 2)))
+        p, left = p + step * v, left - step
+        v[to_cushions == step] *= -0.75
+        strike_in_rounds(p, v, 2 * radius, 0.95)
+    return {f"{name} {letter}": p[index, axis] for axis, letter in enumerate("xy")
+            for name, index in [("cue", 0), ("ball.0", 1), ("ball.10", 11), ("ball.14", 15)]}
+
+
+EXAMPLES = [baseball_in_wind, billiard_break, double_pendulum, figure_eight, golf_drive,
+            logs_in_a_pond, movers_in_liquid, mutual_attraction, newtons_cradle, pendulum,
+            projectile, raindrops, rocket_with_parachute, turbulent_plume]
 
 if __name__ == "__main__":
     for example in EXAMPLES:
