@@ -32,6 +32,8 @@ static void write_events(Page *page)
     page_prose(page, "`trajsim run --events FILE` logs the built-in events and the scenario's own, "
                      "with the state just before each.");
     key_help_find(page, "events");
+    page_prose(page, "A `when` may read NAME_tension, so with `cut` a link can break. The jerk "
+                     "of a rigid rope is an impulse and no tension.");
 }
 
 static void write_integrators(Page *page)
@@ -67,6 +69,10 @@ static void write_formulas(Page *page)
     page_entry(page, "the body",
                "t, dt, x, y, z, vx, vy, vz, speed, mass, radius, area, age, i and its properties: "
                "in forces, gravity, the ground's coefficients, events, columns and expectations.");
+    page_entry(page, "other bodies",
+               "BODY.x, BODY.distance and so on read a body by its name. other.x and so on read "
+               "the second body, in a force between bodies and in an event on `collide`.");
+    page_entry(page, "links", "NAME_tension: in events, columns and expectations.");
     page_prose(page,
                "Angles are in radians, and log is the natural logarithm. clamp(x, lo, hi) "
                "keeps x within its bounds. uniform(lo, hi) and normal(mean, sd) draw once a "
@@ -89,7 +95,7 @@ static void write_columns(Page *page)
          "The sizes of all surfaces' summed push, and of friction (N)."},
         {"NAME_fx, NAME_fy, NAME_fz", "The force called NAME (N)."},
         {"NAME_tension", "The pull in the link called NAME, in its piece that ends at this body, "
-                         "or else starts at it (N)."},
+                         "or else starts at it (N). A push is negative."},
         {"total_energy", "The kinetic and potential energy of all bodies (J)."},
         {"total(FORMULA)", "In a formula: the sum over all living bodies."},
         {"BODY.x, BODY.distance, ...",
