@@ -14,7 +14,7 @@ build=build/fuzz
 seed() {
     case $1 in
     scenario)
-        find scenarios tests/cases -name '*.json' -exec cp {} "$2" ';'
+        find scenarios tests/cases tests/determinism -name '*.json' -exec cp {} "$2" ';'
         ;;
     formula)
         printf '%s' 'x < 0 ? -2^y % 3 : clamp(table(x), normal(0, 1), hypot(x, y, 1e-3))' >"$2/1"

@@ -11,6 +11,7 @@ from program import PROGRAM, ROOT, events, run, trajsim
 
 FOLDER = ROOT / "tests" / "determinism"
 SCENARIO = json.loads((FOLDER / "scenario.json").read_text())
+HEAPS = json.loads((FOLDER / "heaps.json").read_text())
 PINNED = (FOLDER / "sha256").read_text().strip()
 ADVICE = "if the results were meant to change, run scripts/check-determinism.sh --update"
 
@@ -66,8 +67,8 @@ def test_the_hash_covers_every_integrator():
 
 
 def test_every_kind_of_event_happens():
-    own = {event["name"] for event in SCENARIO["events"]}
-    assert {row["event"] for row in events(SCENARIO)} == keywords("on") | own
+    own = {event["name"] for event in SCENARIO["events"] + HEAPS["events"]}
+    assert {row["event"] for row in events(SCENARIO) + events(HEAPS)} == keywords("on") | own
 
 
 def test_a_body_is_pinned_and_another_is_stiff():

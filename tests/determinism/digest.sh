@@ -1,5 +1,5 @@
 #!/bin/bash
-# Prints one SHA-256 of all that scenario.json and islands.json give: rows and events under every
+# Prints one SHA-256 of all that the scenarios beside it give: rows and events under every
 # integrator, the statistics of sweeps, and a few steps of islands large enough for threads.
 #
 # usage: digest.sh THREADS COMMAND...    such as: digest.sh 2 qemu-x86_64 build/trajsim
@@ -7,6 +7,7 @@ set -euo pipefail
 
 options=("$(dirname "$0")/scenario.json" --threads "$1")
 islands=("$(dirname "$0")/islands.json" --threads "$1")
+heaps=("$(dirname "$0")/heaps.json" --threads "$1")
 shift
 events=$(mktemp)
 trap 'rm -f "$events"' EXIT
@@ -19,6 +20,8 @@ digest=$({
         cat "$events"
         "$@" run "${islands[@]}" --integrator "$integrator" --set thickness="$thickness" || exit
     done
+    "$@" run "${heaps[@]}" --events "$events" || exit
+    cat "$events"
     "$@" run "${islands[@]}" --integrator verlet --duration 0.03 --set thickness=5 \
         --set side=8 --set stars=183 --final || exit
     "$@" sweep "${islands[@]}" --duration 0.05 --vary thickness=1,2 --runs 2 --stats || exit

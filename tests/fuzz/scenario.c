@@ -109,6 +109,9 @@ size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t room, unsigne
         "\"body1.distance\"",
         "\"total(mass)\"",
         "\"total_energy\"",
+        "\"line_tension\"",
+        "\"other.vx\"",
+        "\"radius+other.radius\"",
     };
     const char *value = values[random_mix(seed, 0) % COUNT_OF(values)];
     size_t start = size ? random_mix(seed, 1) % size : 0, length = strlen(value);
