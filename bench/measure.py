@@ -1,5 +1,6 @@
 """Timing commands side by side, and checking that they compute the same thing."""
 
+import resource
 import statistics
 import subprocess
 import time
@@ -37,6 +38,15 @@ def process(command: Command) -> Timer:
         start = time.perf_counter()
         subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
         return time.perf_counter() - start
+    return seconds
+
+
+def user_time(command: Command) -> Timer:
+    """Like `process`, but counts only its user CPU time, which other work disturbs less."""
+    def seconds() -> float:
+        start = resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime
+        subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
+        return resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime - start
     return seconds
 
 

@@ -10,6 +10,7 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
+from collisions import COLLISIONS
 from everyday import EVERYDAY, SUBNORMAL
 from interaction import INTERACTION
 from measure import Bench, Failure, Section, Skipped, output_of
@@ -18,7 +19,8 @@ from rivals import PEERS
 from scaling import SCALING
 from targets import BASELINE, SWEEP, THREADS
 
-SECTIONS = [BASELINE, RELEASE, THREADS, SWEEP, EVERYDAY, SUBNORMAL, SCALING, PEERS, INTERACTION]
+SECTIONS = [BASELINE, RELEASE, THREADS, SWEEP, EVERYDAY, SUBNORMAL, SCALING, PEERS, INTERACTION,
+            COLLISIONS]
 INSTALLING_PEERS = """\
 A workload is skipped if its peer is missing. LAMMPS comes from Debian, and the others from
 conda-forge, whose numba vectorises:

@@ -51,6 +51,14 @@ def test_binaries_get_a_figure_only_beside_the_same_orbits(tmp_path, strength, c
     assert f"| binaries-euler | {cell} |" in done.stdout, done.stderr
 
 
+def test_a_pile_that_still_moves_gets_no_figure(tmp_path):
+    folder = shutil.copytree(ROOT / "bench", tmp_path / "copy")
+    path = folder / "workloads" / "pile.json"
+    path.write_text(json.dumps({**json.loads(path.read_text()), "duration": 0.05}))
+    done = bench(tmp_path, BASELINE, "pile", folder=folder)
+    assert "| pile | failed |" in done.stdout and "still moves" in done.stderr
+
+
 @pytest.mark.parametrize("path", sorted(ROOT.glob("bench/workloads/*.json")), ids=lambda p: p.stem)
 def test_a_workload_still_runs(path):
     assert trajsim("run", path, "--duration", 0.02, "--final").stdout.count("\n") > 1
