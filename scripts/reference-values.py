@@ -11,6 +11,7 @@ from math import cos, exp, inf, pi, radians, sin, sqrt
 from typing import Any
 
 import numpy as np
+from hillside_reference import descend
 from noise_reference import swirl
 from numpy.typing import NDArray
 from scipy.integrate import solve_ivp  # type: ignore
@@ -190,6 +191,18 @@ def figure_eight() -> Figures:
     return {"a x": end[0], "a y": end[1]}
 
 
+def rock_on_a_hillside() -> Figures:
+    hill = [40j, 4 + 30j, 24 + 16j, 34 + 14j, 46 + 4j, 58, 62 - 2j, 65 + 1j, 80 + 1j]
+    happenings = list(descend(hill, 1 + 40j, 2, 0.35, 0.35))
+    lift_offs = [happening for happening in happenings if happening[0] == "lift_off"]
+    chosen = {"first impact": happenings[0], "off the bench": lift_offs[1],
+              "into the ditch": lift_offs[2]}
+    figures: Figures = {}
+    for label, (_, t, p, v) in chosen.items():
+        figures |= {f"{label} t": t, f"{label} x": p.real, f"{label} vx": v.real}
+    return figures
+
+
 def turbulent_plume() -> Figures:
     wind: Vector = np.array([3, 0, 0])
 
@@ -273,7 +286,8 @@ def billiard_break() -> Figures:
 
 EXAMPLES = [baseball_in_wind, billiard_break, double_pendulum, figure_eight, golf_drive,
             logs_in_a_pond, movers_in_liquid, mutual_attraction, newtons_cradle, pendulum,
-            projectile, raindrops, rocket_with_parachute, turbulent_plume]
+            projectile, raindrops, rock_on_a_hillside,
+            rocket_with_parachute, turbulent_plume]
 
 if __name__ == "__main__":
     for example in EXAMPLES:

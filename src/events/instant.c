@@ -4,7 +4,6 @@
 #include "dynamics/contact.h"
 #include "dynamics/pin.h"
 #include "events/rules.h"
-#include "laws/path.h"
 
 enum { MOST_ROUNDS = 1000 };
 
@@ -172,67 +171,12 @@ static void reach_last_age(Instant *instant)
     probe_set(instant->probe, FIELD_BIRTH, birth);
 }
 
-static Trio supports_in(const double *record)
-{
-    return contact_supports(record[FIELD_MODE], record[FIELD_WALLS]);
-}
-
-/* All facets of a curved ground are the ground. */
-static bool rests_on(const Scene *scene, Trio supports, int surface)
-{
-    for (int index = 0; index < supports.count; index++)
-        if (scene_public_surface(scene, supports.items[index]) ==
-            scene_public_surface(scene, surface))
-            return true;
-    return false;
-}
-
-/* A body that goes from one surface to another lifts off the first. */
-static bool announce_mode(Instant *instant)
-{
-    Trio supports = supports_in(instant->probe->record);
-    Mode old = instant->announced, now = (Mode)instant->probe->record[FIELD_MODE];
-    int left = instant->footing;
-    instant->footing = contact_footing(instant->world->scene, supports);
-    instant->announced = now;
-    if (instant->occasion == OCCASION_BIRTH)
-        return false;
-    bool changed = false;
-    if (left >= 0 && !rests_on(instant->world->scene, supports, left)) {
-        changed = instant_raise(instant, EVENT_LIFT_OFF, left, NULL);
-        old = MODE_FREE;
-    }
-    if (now != old && (now == MODE_STUCK || old == MODE_STUCK))
-        changed |= instant_raise(instant, now == MODE_STUCK ? EVENT_STICK : EVENT_SLIP,
-                                 instant->footing, NULL);
-    return changed && note_jump(instant);
-}
-
-/* A path is moved onto the ground while it is behind it. */
-static bool clamp_path(Instant *instant)
-{
-    Probe *probe = instant->probe;
-    int field = instant->world->scene->path_field + PATH_CLAMPED;
-    Point points[2] = {probe_point(probe)};
-    points[1] = point_ahead(points, GLANCE * instant->resolution.dt);
-    const double *margins = probe_evaluate(probe, points, 2)->margins[MARGIN_SURFACES + GROUND];
-    if (!(margins[0] < 0 || (margins[0] == 0 && margins[1] < 0)))
-        return false;
-    bool lands = probe->record[field] == 0;
-    const double *before = instant_keep_before(instant);
-    probe_set(probe, field, lands);
-    probe_look(probe);
-    if (instant->occasion != OCCASION_BIRTH)
-        instant_raise(instant, lands ? EVENT_IMPACT : EVENT_LIFT_OFF, GROUND, before);
-    return note_jump(instant);
-}
-
 static bool meet_surfaces(Instant *instant, bool may_strike)
 {
     if (!world_has_surfaces(instant->world))
         return false;
     if (world_is_scripted(instant->world, instant->probe->record))
-        return clamp_path(instant);
+        return footing_clamp_path(instant) && note_jump(instant);
     if (world_is_joined(instant->world, instant->probe->record))
         return false;
     if (may_strike && impact_rebound(instant))
@@ -271,7 +215,8 @@ static bool change_something(Instant *instant, bool may_strike)
     instant->may_turn = false;
     return (may_turn && switches_turn_back(instant)) || update_watches(instant) ||
            switches_depart(instant) || (is_active && meet_surfaces(instant, may_strike)) ||
-           switches_anticipate(instant) || retry_limits(instant) || announce_mode(instant);
+           switches_anticipate(instant) || retry_limits(instant) ||
+           (footing_announce(instant) && note_jump(instant));
 }
 
 static void stop_spent_slide(Instant *instant)
@@ -331,7 +276,7 @@ static void start(Instant *instant, Occasion occasion)
                 greater(instant->arrival_speed, probe->record[FIELD_PEAK_SPEED]));
     const double *known = instant->jolt.earlier ? instant->jolt.earlier : probe->record;
     instant->announced = (Mode)known[FIELD_MODE];
-    instant->footing = contact_footing(world->scene, supports_in(known));
+    instant->footing = footing_of(world->scene, known);
     instant->last_fired = NULL;
     instant->spare_grip = 0;
     instant->is_silent = occasion == OCCASION_BIRTH;

@@ -287,7 +287,8 @@ static bool store_slots(Instant *instant)
 }
 
 /* A sphere can come over a facet that it is already inside. It is lifted clear, and its speed pays
- * for the height. If it is too slow for that, it stays sunk in by so much until the next facet. */
+ * for the height. If it is too slow for that, or other bodies hold it, it stays sunk in by so much
+ * until the next facet. */
 static void lift_sphere(Instant *instant)
 {
     const Kinks *kinks = instant->kinks;
@@ -310,7 +311,8 @@ static void lift_sphere(Instant *instant)
                      "ground.height is too steep here to keep a solid body one radius from "
                      "its tangent plane; use a gentler slope, or a wall");
     double squared = vec3_dot(velocity, velocity), cost = -2 * height * vec3_dot(gravity, up);
-    bool is_lifted = cost < squared || height == 0;
+    bool is_lifted =
+        height == 0 || (cost < squared && !world_is_joined(instant->world, probe->record));
     probe_set(probe, field, is_lifted ? 0 : deepest);
     if (is_lifted)
         probe_set_vector(probe, FIELD_POSITION, vec3_add_scaled(probe_position(probe), up, height));
@@ -319,15 +321,20 @@ static void lift_sphere(Instant *instant)
     instant->has_facets = false;
 }
 
-/* A width that has no size to go by stays as it was. */
+/* A new width moves the ground a little, so under a body that rests on it one is changed only if it
+ * is far too small. A width that has no size to go by stays as it was. */
 static void measure_widths(Instant *instant)
 {
     const Relief *relief = instant->world->scene->relief;
     double *widths = instant->kinks->surveyor.record; /* It is free until the survey. */
     program_evaluate(relief->widths, instant->probe->record, widths);
-    for (int index = 0; index < relief->widths->output_count; index++)
-        if (widths[index] > 0 && widths[index] < INFINITY)
-            probe_set(instant->probe, relief->first_width_field + index, widths[index]);
+    const double *record = instant->probe->record;
+    for (int index = 0; index < relief->widths->output_count; index++) {
+        int field = relief->first_width_field + index;
+        double least = record[FIELD_MODE] == MODE_FREE ? 0 : NEAR_BANDS * record[field];
+        if (widths[index] > least && widths[index] < INFINITY)
+            probe_set(instant->probe, field, widths[index]);
+    }
 }
 
 bool kinks_update(Instant *instant)

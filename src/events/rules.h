@@ -57,6 +57,17 @@ bool sliding_try_limits(Instant *instant, const Watch *watch);
 /* Whether a limit has taken over from the watch's event. */
 bool sliding_replaces(const Instant *instant, const Watch *watch);
 
+/* footing.c */
+
+/* The surface that the record's mode is about, or -1. */
+int footing_of(const Scene *scene, const double *record);
+
+/* Raises the events for a change of mode or footing. Returns whether they changed the body. */
+bool footing_announce(Instant *instant);
+
+/* Moves a path onto the ground as it goes behind it, and off again. */
+bool footing_clamp_path(Instant *instant);
+
 /* kinks.c: the facets of a curved ground. */
 
 /* NULL if the ground is not curved. */

@@ -11,7 +11,11 @@ Node easing_size(const Scene *scene, Node node)
 {
     Graph *graph = scene->graph;
     Node distance = nodes_length(graph, scene->body.position);
-    Node speed = graph_apply(graph, OP_LARGER, scene->body.speed, scene->body.peak_speed, 0);
+    /* A plain body keeps no peak speed. It gains at least a step's worth of gravity. */
+    Node usual = scene->is_continuous
+                     ? scene->body.peak_speed
+                     : node_multiply(graph, scene->dt, nodes_length(graph, scene->gravity));
+    Node speed = graph_apply(graph, OP_LARGER, scene->body.speed, usual, 0);
     Node size = FORMULA(graph, "distance + dt * speed", distance, scene->dt, speed);
     Node sizes[] = {[FIELD_POSITION] = size, size, size};
     derivative_sum_sizes(graph, &node, 1, sizes, COUNT_OF(sizes), &size);

@@ -41,7 +41,8 @@ def _profile(rng: random.Random, scenario: Scenario) -> str:
     knots = sorted(rng.sample(range(-12, 13), rng.randint(3, 12)))
     points = [[knot / 2, _number(rng, -0.7, 0.7) + abs(knot) / 5] for knot in knots]
     scenario["tables"] = {"land": {"points": points}}
-    return rng.choice(["land(x)", "land(x) + 0.2 * y", "land(x) + land(y)", "land(hypot(x, y) - 5)"])
+    return rng.choice(["land(x)", "land(x) + 0.2 * y", "land(x) + land(y)",
+                       "land(hypot(x, y) - 5)"])
 
 
 def _grid(rng: random.Random, scenario: Scenario) -> str:
@@ -89,7 +90,8 @@ def random_terrain(seed: int, folder: Path) -> Scenario:
     scenario |= {
         "ground": {"height": height, **_coefficients(rng, is_rough)},
         "walls": [_wall(rng, is_rough) for _ in range(rng.choice([0, 0, 1, 3]))],
-        "bodies": [{"position": [x, y, f"{beneath} + {lift}"], "solid": radius > 0, "radius": radius,
+        "bodies": [{"position": [x, y, f"{beneath} + {lift}"], "solid": radius > 0,
+                    "radius": radius,
                     "velocity": [rng.choice([0, _number(rng, -4, 4)]) for _ in "xy"] + [0]}],
         "output": {"columns": ["t", "x", "y", "z", f"above=z - ({height})",
                                f"energy=speed^2 / 2 + {GRAVITY} * z"]},

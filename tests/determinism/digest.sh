@@ -8,6 +8,7 @@ set -euo pipefail
 options=("$(dirname "$0")/scenario.json" --threads "$1")
 islands=("$(dirname "$0")/islands.json" --threads "$1")
 heaps=("$(dirname "$0")/heaps.json" --threads "$1")
+terrain=("$(dirname "$0")/terrain.json" --threads "$1")
 shift
 events=$(mktemp)
 trap 'rm -f "$events"' EXIT
@@ -19,6 +20,7 @@ digest=$({
             --events "$events" || exit
         cat "$events"
         "$@" run "${islands[@]}" --integrator "$integrator" --set thickness="$thickness" || exit
+        "$@" run "${terrain[@]}" --integrator "$integrator" || exit
     done
     "$@" run "${heaps[@]}" --events "$events" || exit
     cat "$events"
