@@ -109,7 +109,7 @@ static inline double tolerance_collapse(double tolerance)
 
 #define DEEP_FALL 1e-3
 
-/* What rounding can do to an acceleration in a heap, as a share of the largest that goes into it.
+/* What rounding can do to an acceleration in a heap, as a share of those that go into it.
  */
 #define HEAP_ROUNDING 1e-12
 

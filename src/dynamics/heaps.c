@@ -181,26 +181,33 @@ void heap_load(Heaps *heaps, Span heap)
     }
 }
 
+/* The scale is a mean by mass, so that a great force on a light body does not blur the friction of
+ * a heavy one. Forces that cancel still leave their rounding, and gravity is the usual one. */
 void heap_take_forces(Heaps *heaps, Vec3s applied)
 {
+    enum { LARGEST_OVER_SCALE = 100 };
     const Tile *tile = heaps->tile;
-    double scale = LEAST_SPEED;
+    double scale = vec3_largest(vec3_load(tile_root_vectors(tile, ROOT_GRAVITY), heaps->first->b)) +
+                   LEAST_SPEED;
+    double force = 0, mass = 0;
     for (int seat = 0; seat < heaps->bodies.count; seat++) {
         HeapBody *body = &heaps->bodies.items[seat];
+        bool is_scripted = body->inverse_mass == 0;
         body->applied =
-            vec3_load(body->inverse_mass == 0 ? tile_root_vectors(tile, tile->world->path_roots + 6)
-                                              : applied,
+            vec3_load(is_scripted ? tile_root_vectors(tile, tile->world->path_roots + 6) : applied,
                       body->lane);
         heaps->solver.bodies.items[seat].free = body->applied;
-        scale = greater(vec3_largest(body->applied), scale);
+        double size = vec3_largest(body->applied),
+               inertia = is_scripted ? 0 : tile_root(tile, ROOT_INERTIA)[body->lane];
+        scale = greater(is_scripted ? size : size / LARGEST_OVER_SCALE, scale);
+        force += size * inertia;
+        mass += inertia;
     }
     FOR_EACH (row, heaps->solver.rows) {
         row->bias = heap_constraint(heaps, row)->bend;
         scale = greater(fabs(row->bias), scale);
     }
-    /* Forces that cancel still leave their rounding, and gravity is the usual one. */
-    heaps->scale = greater(
-        vec3_largest(vec3_load(tile_root_vectors(tile, ROOT_GRAVITY), heaps->first->b)), scale);
+    heaps->scale = greater(force / mass, scale);
 }
 
 void heap_take_velocities(Heaps *heaps)

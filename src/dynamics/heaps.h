@@ -36,7 +36,7 @@ typedef struct Heaps {
     Constraint *first;
     Solver solver;
     ROOM(HeapBody) bodies;
-    double scale; /* The largest acceleration that goes into it. */
+    double scale; /* Of the accelerations that go into it. */
 
     /* By lane, from the last evaluation or projection. */
     double *scales;

@@ -10,9 +10,6 @@
 
 enum { TERMS = DENSE_POSITION_TERMS, MOST_ADVANCES = 200 };
 
-/* Contacts that close within this share of the first one's time may do so together. */
-static const double TOGETHER = 1e-6;
-
 typedef struct {
     Vec3 terms[TERMS]; /* Of the position, or of the offset. */
     Vec3 normal;       /* Of a plane. */
@@ -137,8 +134,8 @@ static void follow(Lookout *lookout, const Constraint *own, double *first)
     if (own->kind == CONSTRAINT_SPHERES &&
         constraint_is_ignored(tile, own, vec3_length(gap.terms[0]) - own->length))
         gap.sense = -1;
-    double share =
-        first_closing(&gap, constraint_reach(tile, own), lesser(*first * (1 + TOGETHER), 1));
+    double share = first_closing(&gap, constraint_reach(tile, own),
+                                 lesser(*first * (1 + LOOKOUT_TOGETHER), 1));
     if (share == INFINITY)
         return;
     *first = lesser(share, *first);
@@ -202,7 +199,7 @@ static double look_along(Lookout *lookout, Span island)
         dense_fit(&lookout->dense, lane, lookout->trial, lane);
     FOR_SPAN (lane, island)
         follow_own(lookout, island, lane, &first);
-    find_near(lookout, heaps, island, lesser(first * (1 + TOGETHER), 1));
+    find_near(lookout, heaps, island, lesser(first * (1 + LOOKOUT_TOGETHER), 1));
     FOR_EACH (pair, heaps->balls.pairs) {
         Constraint own = constraint_of_spheres(tile, pair->a, pair->b);
         if (constraint_can_meet(tile, pair->a, pair->b))

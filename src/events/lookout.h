@@ -5,6 +5,9 @@
 #include "dynamics/heaps.h"
 #include "integrate/dense.h"
 
+/* Contacts that close within this share of the first one's time may do so together. */
+#define LOOKOUT_TOGETHER 1e-6
+
 typedef struct {
     Trial *trial;
     Dense dense;

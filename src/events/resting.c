@@ -61,14 +61,14 @@ static bool find_candidates(Rest *rest)
     return has_friction;
 }
 
-static void take_headings(const Rest *rest)
+static void take_headings(const Rest *rest, bool has_friction)
 {
     for (int seat = 0; seat < rest->heaps->bodies.count; seat++) {
         HeapBody *body = &rest->heaps->bodies.items[seat];
         Vec3 velocity = velocity_of(rest, body);
-        body->is_still = body->inverse_mass != 0 && !rest->has_slipped[seat] &&
+        body->is_still = has_friction && body->inverse_mass != 0 && !rest->has_slipped[seat] &&
                          vec3_length(velocity) <= 4 * stop_speed(rest, body);
-        body->heading = vec3_unit(velocity);
+        body->heading = has_friction ? vec3_unit(velocity) : (Vec3){0};
     }
 }
 
@@ -104,12 +104,12 @@ static void hold_unloaded(const Rest *rest)
 }
 
 /* Solves for the accelerations. Returns false if no finite forces fit. */
-static bool balance(const Rest *rest)
+static bool balance(const Rest *rest, bool has_friction)
 {
     Heaps *heaps = rest->heaps;
     double left;
     heap_take_forces(heaps, rest->tile->acceleration);
-    take_headings(rest);
+    take_headings(rest, has_friction);
     heap_apply_sliding(heaps);
     do {
         FOR_EACH (row, rest->solver->rows) {
@@ -137,38 +137,90 @@ static bool start_slides(const Rest *rest)
         rest->is_stuck[seat] = has_grip && size <= slack / 2;
         if (has_grip && !rest->is_stuck[seat]) {
             rest->has_slipped[seat] = true;
-            lag = lesser(
-                lesser(8 * stop_speed(rest, body) / size, GLANCE * rest->tile->resolution.dt), lag);
+            lag = lesser(8 * stop_speed(rest, body) / size, lag);
         }
     }
-    for (int seat = 0; lag < INFINITY && seat < heaps->bodies.count; seat++)
-        if (heaps->bodies.items[seat].is_still)
+    for (int seat = 0; seat < heaps->bodies.count; seat++)
+        if (heaps->bodies.items[seat].is_still && (rest->is_stuck[seat] || rest->has_slipped[seat]))
             vec3_store(tile_vectors(rest->tile, FIELD_VELOCITY), heaps->bodies.items[seat].lane,
-                       vec3_scale(rest->solver->bodies.items[seat].value, lag));
+                       rest->is_stuck[seat]
+                           ? (Vec3){0}
+                           : vec3_scale(rest->solver->bodies.items[seat].value, lag));
     return lag < INFINITY;
 }
 
-/* Takes what is left of their hops from the contacts that rest, and stops the bodies that are
- * stuck. Returns whether there was a hop. */
-static bool close_hops(const Rest *rest)
+/* Finds the nearest velocities that keep the held contacts, and returns the largest change. Those
+ * of the bodies marked stay as they are. */
+static double project_velocities(const Rest *rest, const bool *stays, const bool *also_stays)
 {
     Solver *solver = rest->solver;
-    bool any = false;
     heap_take_velocities(rest->heaps);
     FOR_EACH (row, solver->rows) {
         row->push = row->normal;
+        row->is_off = rest->is_leaving[number_of(rest, row)];
         row->is_active = rest->is_held[number_of(rest, row)];
-        any |= row->is_active && fabs(solver_value(solver, row)) > rest->slack;
     }
     for (int seat = 0; seat < solver->bodies.count; seat++)
-        if (rest->is_stuck[seat])
-            solver->bodies.items[seat] = (RowBody){0};
+        solver->bodies.items[seat].inverse_mass =
+            stays[seat] || also_stays[seat] ? 0 : rest->heaps->bodies.items[seat].inverse_mass;
     solver_factor(solver);
     solver_solve(solver);
+    double change = 0;
+    FOR_EACH (body, solver->bodies)
+        change = greater(vec3_largest(vec3_sub(body->value, body->free)), change);
+    return change;
+}
+
+static void keep_velocities(const Rest *rest)
+{
     heap_store_velocities(rest->heaps);
-    FOR_EACH (row, solver->rows)
+    FOR_EACH (row, rest->solver->rows)
         constraint_measure(rest->tile, heap_constraint(rest->heaps, row));
-    return any;
+}
+
+/* The most that stopping or starting a slide may change another body's velocity, through a lever.
+ */
+static double largest_leverage(const Rest *rest)
+{
+    return tolerance_last_bounce(rest->tile->resolution.tolerance) *
+           rest->tile->columns[FIELD_PEAK_SPEED][rest->heaps->first->b] * 10;
+}
+
+/* Stops the slides that are spent. Bodies that are levered to them are a little faster, and stop
+ * too. */
+static void stop_slides(const Rest *rest)
+{
+    bool any = false;
+    take_headings(rest, true);
+    FOR_EACH (row, rest->solver->rows) {
+        const HeapBody *body = &rest->heaps->bodies.items[row->b];
+        if (!rest->is_held[number_of(rest, row)] || rest->is_leaving[number_of(rest, row)] ||
+            !is_rough(rest, heap_constraint(rest->heaps, row)) || !body->is_still)
+            continue;
+        any |= vec3_largest(velocity_of(rest, body)) > 0;
+        rest->is_stuck[row->b] = true;
+        vec3_store(tile_vectors(rest->tile, FIELD_VELOCITY), body->lane, (Vec3){0});
+    }
+    if (any && project_velocities(rest, rest->is_stuck, rest->is_stuck) <= largest_leverage(rest))
+        keep_velocities(rest);
+}
+
+/* Takes what is left of their hops from the contacts that rest. A body that has just stuck or
+ * slipped keeps its velocity. Returns whether there was a hop. */
+static bool close_hops(const Rest *rest)
+{
+    bool has_slip = false;
+    double hop = 0;
+    FOR_EACH (row, rest->solver->rows)
+        if (rest->is_held[number_of(rest, row)])
+            hop = greater(fabs(heap_constraint(rest->heaps, row)->rate), hop);
+    for (int seat = 0; seat < rest->heaps->bodies.count; seat++)
+        has_slip |= rest->has_slipped[seat];
+    if (project_velocities(rest, rest->is_stuck, rest->has_slipped) > largest_leverage(rest) &&
+        has_slip)
+        project_velocities(rest, rest->is_stuck, rest->is_stuck);
+    keep_velocities(rest);
+    return hop > rest->slack;
 }
 
 static void record_supports(const Rest *rest, int seat, Trio supports)
@@ -245,9 +297,14 @@ Jam resting_choose(Collisions *own, bool has_birth)
                  .has_slipped = marks + 2 * row_count + body_count};
     heap_take_forces(heaps, heaps->tile->acceleration);
     bool has_friction = find_candidates(&rest), fits = true;
-    /* A slide's heading is known only once its hop is closed. */
+    if (has_friction)
+        stop_slides(&rest);
+    /* A slide's heading is known only once its hop is closed. If friction would jam the hop, that
+     * is done without it. */
     for (int pass = 0, changed = true; changed && pass < (has_friction ? MOST_PASSES : 1); pass++) {
-        fits = balance(&rest);
+        fits = balance(&rest, has_friction);
+        if (!fits && has_friction)
+            balance(&rest, false);
         changed = start_slides(&rest);
         changed |= close_hops(&rest);
     }

@@ -174,11 +174,8 @@ double dormand_prince_error(const Trial *trial, int lane, double size, double sp
 {
     const Stages stages = stages_of(trial->stepper);
     const Tile *tile = trial->stepper->tile;
-    const Heaps *heaps = tile->coupling->heaps;
-    if (tile_is_scripted(tile, lane) && !heaps)
+    if (tile_is_scripted(tile, lane) && !tile->world->kind.has_heaps)
         return isfinite(size + speed) ? 0 : INFINITY;
-    if (heaps)
-        trial->noise[lane] = greater(HEAP_ROUNDING * heaps->scales[lane], trial->noise[lane]);
     double error = error_of(trial, &stages, lane, tile->resolution.tolerance, size, speed,
                             trial->peak_speed[lane]);
     return heaps_is_torn(tile, lane) && error < TORN_ERROR ? TORN_ERROR : error;

@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "dynamics/dynamics.h"
+#include "dynamics/heaps.h"
 #include "integrate/stiff.h"
 
 #include <string.h>
@@ -164,9 +165,20 @@ static int count_stiff(Tile *tile)
     return count;
 }
 
+/* A heap at rest has nothing but the rounding of its solution for an acceleration. */
+static void allow_for_heaps(Trial *trial)
+{
+    const Tile *tile = trial->stepper->tile;
+    for (int lane = 0; lane < tile->count; lane++)
+        trial->noise[lane] =
+            greater(HEAP_ROUNDING * tile->coupling->heaps->scales[lane], trial->noise[lane]);
+}
+
 bool trial_take(Trial *trial)
 {
     Tile *tile = trial->stepper->tile;
+    if (tile->world->kind.has_heaps)
+        allow_for_heaps(trial);
     int stiff_count = count_stiff(tile);
     if (trial->has_others)
         memset(trial->kind, TRIAL_EXPLICIT, tile->capacity * sizeof *trial->kind);
@@ -315,7 +327,7 @@ static Trouble review_failure(Trial *trial, Span island, double elapsed)
     FOR_EACH (body, stiff->bodies) {
         if (!body->is_scripted && !vec3_is_finite(body->start.acceleration))
             return TROUBLE_SINGULAR;
-        finest = lesser(1 / body->damping, finest);
+        finest = lesser(1 / fabs(body->damping), finest);
     }
     if (!isfinite(trial->error[island.first]) && is_within_rounding(stiff))
         coast(trial, island);

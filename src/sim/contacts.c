@@ -236,6 +236,7 @@ void contacts_end_step(Loop *loop, int64_t number, Interval step)
     Collisions *collisions = &loop->contacts->collisions;
     Stepper *stepper = loop->stepper;
     Tile *tile = stepper->tile;
+    bool is_spared = loop->course->ends_before_blows && number == loop->course->plan.steps;
     collisions->blows.count = 0;
     for (int lane = 0; lane < tile->count; lane++) {
         keep_state(loop, lane);
@@ -245,7 +246,7 @@ void contacts_end_step(Loop *loop, int64_t number, Interval step)
         dynamics_sum_forces(tile, tile->acceleration);
     FOR_ISLANDS (island, tile) {
         Jam jam =
-            !is_finite(tile, island) ? JAM_NONE
+            is_spared || !is_finite(tile, island) ? JAM_NONE
             : loop->world->scene->interactions->has_rigid_links
                 ? shake_links(collisions, stepper, island)
                 : passes_collide(collisions, stepper, loop->course->model->integrator, island);

@@ -10,9 +10,11 @@ static void measure_event(Worker *worker, const Instant *instant, const double *
 {
     int count = worker->course->options->columns.count;
     if (worker->course->has_census) {
+        worker->replay->course.ends_before_blows = before != instant->before;
         const Member *copy = census_replay(worker, instant->member, instant->step, before);
         for (int column = 0; column < count; column++)
             values[column] = census_value(copy, column);
+        worker->replay->course.ends_before_blows = false;
         return;
     }
     Observer *observer = worker->members[instant->member].crew->event_observer;

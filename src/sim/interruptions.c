@@ -229,7 +229,8 @@ static bool leave_to_heaps(Loop *loop, int lane)
     Tile *tile = loop->search->tile;
     const World *world = loop->world;
     int source = loop->search->sources[lane];
-    if (loop->lookout->is_met[source] && !tile_is_scripted(tile, lane))
+    bool is_due = first_contact(loop, lane) <= loop->ends[lane] * (1 + LOOKOUT_TOGETHER);
+    if (is_due && loop->lookout->is_met[source] && !tile_is_scripted(tile, lane))
         constraint_field(tile, CONTACT_IS_JOINED)[lane] = 1;
     bool is_clear = contacts_are_all(world);
     for (int margin = world->active.first;

@@ -34,6 +34,7 @@ typedef struct {
     LIST(Ghost) ghosts;
     bool has_census;                  /* The columns need all the bodies of a run at once. */
     bool may_replay;                  /* They may need them between rows. */
+    bool ends_before_blows;           /* In a replay: a plain last step is to have no collisions. */
     bool is_by_runs;                  /* A batch holds whole runs. */
     NeededTallies tallies;            /* In their order. */
     _Atomic int64_t earliest_failure; /* The step. No batch need go past it. */

@@ -77,7 +77,8 @@ def test_a_force_lists_its_own_keys_and_the_common_ones(force):
 
 def test_a_key_shows_its_unit_range_and_default():
     assert "(number in kg, above 0; default 1)" in " ".join(help_on("Mass").split())
-    assert terms(help_on("restitution")) == ["ground.restitution", "walls.restitution"]
+    assert terms(help_on("restitution")) == ["collisions.restitution", "ground.restitution",
+                                             "walls.restitution"]
     assert terms(help_on("walls.restitution")) == ["walls.restitution"]
 
 

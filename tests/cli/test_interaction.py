@@ -298,7 +298,7 @@ PAIR = {"type": "pair", "value": 1}
     ({"forces": [{"type": "pair"}]}, 'either "value" or "potential"'),
     ({"forces": [{**PAIR, "value": "other.charge"}]}, 'no variable or property "charge"'),
     ({"forces": [{**PAIR, "sources": ["z"]}]}, 'there is no body "z"'),
-    ({"forces": [{"type": "force", "value": ["other.x", 0, 0]}]}, "has an other body"),
+    ({"forces": [{"type": "force", "value": ["other.x", 0, 0]}]}, "have an other body"),
     ({"forces": [{"type": "force", "value": ["total(x)", 0, 0]}]}, "only for columns"),
     ({"forces": [{"type": "force", "value": ["c.x", 0, 0]}]}, "as in c.0.x"),
     ({"forces": [{"type": "force", "value": ["puff.0.x", 0, 0]}]}, "not an emitted one"),
