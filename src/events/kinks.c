@@ -1,6 +1,7 @@
 /* Which facets of a curved ground a body keeps in its slots: the one beneath it, and those within
  * its reach across hollow kinks. To the rules of impact these are walls like any other. So a hollow
  * is an impact, a ridge is a lift-off, and a body settles in a crease as it does between walls. */
+#include "base/memory.h"
 #include "base/number.h"
 #include "dynamics/contact.h"
 #include "events/facet.h"
@@ -343,7 +344,10 @@ bool kinks_update(Instant *instant)
     if (!kinks || world_is_scripted(instant->world, instant->probe->record))
         return false;
     const double *state = instant->probe->record + FIELD_POSITION;
-    if (instant->has_facets && memcmp(kinks->state, state, sizeof kinks->state) == 0)
+    bool is_current = instant->has_facets;
+    for (int part = 0; part < COUNT_OF(kinks->state); part++)
+        is_current &= kinks->state[part] == state[part];
+    if (is_current)
         return false;
     memcpy(kinks->state, state, sizeof kinks->state);
     instant->has_facets = true;
