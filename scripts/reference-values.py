@@ -260,8 +260,8 @@ def strike_in_rounds(p: Vector, v: Vector, diameter: float, restitution: float) 
 
 
 def time_to_touch(offset: Vector, velocity: Vector, diameter: float) -> float:
-    approach, room = -offset @ velocity, offset @ offset - diameter**2
-    discriminant = approach**2 - velocity @ velocity * room
+    approach, room = float(-offset @ velocity), length(offset)**2 - diameter**2
+    discriminant = approach**2 - length(velocity)**2 * room
     return room / (approach + sqrt(discriminant)) if approach > 1e-12 and discriminant > 0 else inf
 
 
