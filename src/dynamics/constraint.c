@@ -1,5 +1,7 @@
 #include "dynamics/constraint.h"
 
+#include "laws/relief.h"
+
 #include "dynamics/contact.h"
 
 #include <stdlib.h>
@@ -100,6 +102,9 @@ double constraint_rounding(const Tile *tile, const Constraint *own)
                g = vec3_largest(vec3_load(tile_root_vectors(tile, ROOT_GRAVITY), own->b));
         size += dt * (tile->columns[FIELD_PEAK_SPEED][own->b] + dt * g);
     }
+    const Scene *scene = tile->world->scene;
+    if (own->kind == CONSTRAINT_SURFACE && scene->surfaces.items[own->number].is_curved)
+        size += tile->columns[scene->relief->size_field][own->b];
     return ROUNDING * size + LEAST_BAND;
 }
 

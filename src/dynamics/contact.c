@@ -1,6 +1,7 @@
 #include "dynamics/contact.h"
 
 #include "dynamics/facets.h"
+#include "laws/relief.h"
 
 /* Each is a round of Newton's method. A plain step strays further than a substep. */
 enum { CURVED_PROJECTIONS = 2, PLAIN_CURVED_PROJECTIONS = 5 };
@@ -222,6 +223,19 @@ Vec3 contact_place(const Tile *tile, int lane, const Corner *corner, Vec3 positi
     return vec3_add(position, corner_cancel(corner, gaps));
 }
 
+/* In a shallow crease, a move by rounding in height would be a far larger one across it. */
+static bool is_in_place(const Tile *tile, int lane, const Corner *corner, Vec3 position)
+{
+    const Relief *relief = tile->world->scene->relief;
+    if (!relief)
+        return false;
+    double rounding = ROUNDING * (vec3_largest(position) + tile->columns[relief->size_field][lane]);
+    for (int index = 0; index < corner->surfaces.count; index++)
+        if (!(fabs(tile_gap(tile, lane, corner->surfaces.items[index], position)) <= rounding))
+            return false;
+    return true;
+}
+
 static void project_on_walls(Tile *tile, int lane)
 {
     Vec3s positions = tile_vectors(tile, FIELD_POSITION);
@@ -230,7 +244,8 @@ static void project_on_walls(Tile *tile, int lane)
     if (vec3_largest(velocity) == 0)
         return;
     Corner corner = contact_corner(tile, lane);
-    vec3_store(positions, lane, contact_place(tile, lane, &corner, position));
+    if (!is_in_place(tile, lane, &corner, position))
+        vec3_store(positions, lane, contact_place(tile, lane, &corner, position));
     vec3_store(velocities, lane, corner_free_part(&corner, velocity));
 }
 

@@ -1,6 +1,7 @@
 #include "dynamics/limit.h"
 
 #include "base/tolerances.h"
+#include "dynamics/contact.h"
 #include "formula/derivative.h"
 #include "formula/parser.h"
 
@@ -158,13 +159,25 @@ static bool holds_lane(const Tile *tile, const WorldLimit *limit, int lane)
 }
 
 /* Returns the limit's margin: how hard the forces push against it. */
+/* A curved ground takes up the part of a limit's push that is across it. The rest must do as much.
+ */
+static Vec3 along_supports(const Tile *tile, int lane, const Edge *edge, Vec3 push)
+{
+    Corner corner = contact_corner(tile, lane);
+    Vec3 along = corner_free_part(&corner, push);
+    double share = vec3_dot(edge->normal, along) / vec3_dot(edge->normal, push);
+    return share > PARALLEL_ANGLE ? vec3_scale(along, 1 / share) : push;
+}
+
 static double push_lane(Tile *tile, const WorldLimit *limit, int lane, Vec3s accelerations)
 {
     tile_read(tile, lane, tile->record);
     Edge edge = limit_measure(limit, tile->record);
     Vec3 applied = vec3_load(accelerations, lane);
     Vec3 kept = limit->is_in_position ? left_by_jumps(&edge, applied) : applied;
-    kept = vec3_add(kept, cancel(&edge, edge.drift + vec3_dot(edge.normal, kept)));
+    Vec3 held = cancel(&edge, edge.drift + vec3_dot(edge.normal, kept));
+    kept =
+        vec3_add(kept, tile->world->scene->relief ? along_supports(tile, lane, &edge, held) : held);
     vec3_store(accelerations, lane, kept);
     if (limit->guard >= 0)
         tile->margins[tile->world->first_guard_margin + limit->guard][lane] = 1;

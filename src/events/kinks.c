@@ -367,6 +367,7 @@ bool kinks_update(Instant *instant)
     instant->relief_size = kinks->reach;
     for (int slot = 0; slot < kinks->count; slot++)
         instant->relief_size = greater(facet_size(&kinks->slots[slot]), instant->relief_size);
+    probe_hold(instant->probe, kinks->surveyor.relief->size_field, instant->relief_size);
     if (!store_slots(instant))
         return false;
     if (kinks->radius > 0 && instant->world->scene->is_continuous &&

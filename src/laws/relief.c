@@ -191,6 +191,7 @@ void relief_create(Scene *scene, Node clearance)
     Relief *relief = ARENA_NEW(arena, Relief, 1);
     Switches switches = {0};
     int sunk_field = scene_add_fields(scene, 1);
+    int size_field = scene_add_fields(scene, 1);
     Easings easings;
     Node held = hold_switches(scene, easing_apply(scene, clearance, &easings), &switches);
     *relief = (Relief){.switch_count = switches.count,
@@ -199,6 +200,7 @@ void relief_create(Scene *scene, Node clearance)
                        .first_neighbour = scene->surfaces.count,
                        .is_sign = ARENA_NEW(arena, bool, switches.count),
                        .first_width_field = easings.first_field,
+                       .size_field = size_field,
                        .sunk_field = sunk_field,
                        .room = room_of(scene, clearance, NODE_ZERO),
                        .held_room = room_of(scene, held, field(scene, sunk_field))};

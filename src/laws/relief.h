@@ -57,7 +57,8 @@ typedef struct Relief {
     const Program *survey;
     const Program *widths; /* See easing.h. NULL if there are none. */
     int first_width_field;
-    int sunk_field;       /* What a sphere's radius is lessened by, for the present. */
+    int size_field; /* The length that sets the rounding of the gaps, as of the last instant. */
+    int sunk_field; /* What a sphere's radius is lessened by, for the present. */
     const Program *sizes; /* Of the first slot's gap, and then of each margin. */
 } Relief;
 

@@ -67,6 +67,8 @@ void scene_sum_sizes(const Scene *scene, NodeList nodes, Node span)
     Node sizes[FIELD_MASS] = {node_add(graph, body->t, span)};
     FOR_AXES (axis) {
         Node size = graph_apply(graph, OP_MAGNITUDE, body->position.axes[axis], 0, 0);
+        if (scene->relief && span) /* A move onto a slope mixes the coordinates. */
+            size = nodes_length(graph, body->position);
         sizes[FIELD_POSITION + axis] =
             node_add(graph, size, node_multiply(graph, span, body->speed));
         sizes[FIELD_VELOCITY + axis] =
