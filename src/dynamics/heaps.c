@@ -36,11 +36,11 @@ void heaps_add_links(Heaps *heaps, Span island)
     }
 }
 
-void heaps_find_near(Heaps *heaps, Span island)
+void heaps_find_near(Heaps *heaps, double swelling)
 {
     const Tile *tile = heaps->tile;
     balls_clear(&heaps->balls);
-    FOR_SPAN (lane, island) {
+    for (int lane = 0; lane < tile->count; lane++) {
         if (!constraint_collides(tile, lane))
             continue;
         Vec3 position = vec3_load(tile_vectors(tile, FIELD_POSITION), lane);
@@ -48,7 +48,8 @@ void heaps_find_near(Heaps *heaps, Span island)
         /* A sphere that is held may have drifted, within the tolerance of its position. */
         double skin =
             NEAR_BANDS * (tile->resolution.tolerance + BAND) * (radius + vec3_largest(position));
-        balls_add(&heaps->balls, tile->arena, lane, position, radius + lesser(skin, radius));
+        balls_add(&heaps->balls, tile->arena, lane, position,
+                  radius * (1 + swelling) + lesser(skin, radius));
     }
     balls_find_pairs(&heaps->balls, tile->arena);
 }

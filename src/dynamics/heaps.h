@@ -67,8 +67,8 @@ static inline void heaps_clear(Heaps *heaps)
 /* Makes the heaps those of the held constraints, in all islands. */
 void heaps_find_held(Heaps *heaps);
 
-/* Fills `balls.pairs` with the island's spheres that might touch. */
-void heaps_find_near(Heaps *heaps, Span island);
+/* Fills `balls.pairs` with the spheres that might touch, were each larger by this share. */
+void heaps_find_near(Heaps *heaps, double swelling);
 
 /* Takes a heap in hand, and measures it. Its rows are frictionless and have no bias. Those that are
  * held are marked active. */

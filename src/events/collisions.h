@@ -39,6 +39,10 @@ typedef struct {
  * and evaluated again. Where a body is being born, nothing strikes: that comes an instant later. */
 Jam collisions_resolve(Collisions *own, Tile *tile, bool has_birth);
 
+/* For an island that is busy with impacts: whether its spheres are settling into a heap
+ * that is too large. If so, that is the heap in hand. */
+bool collisions_are_crowded(Collisions *own);
+
 void collisions_tell(Collisions *own, const Constraint *constraint, EventKind kind);
 
 /* The speed below which a contact of the heap in hand might rest. */

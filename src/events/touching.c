@@ -47,7 +47,7 @@ static void add_spheres(Collisions *own, bool *is_within)
     Heaps *heaps = own->heaps;
     const Tile *tile = heaps->tile;
     const double *overlaps = constraint_field(tile, CONTACT_OVERLAP);
-    heaps_find_near(heaps, (Span){0, tile->count});
+    heaps_find_near(heaps, 0);
     FOR_EACH (pair, heaps->balls.pairs) {
         if (!constraint_can_meet(tile, pair->a, pair->b))
             continue;
@@ -210,4 +210,31 @@ Jam collisions_resolve(Collisions *own, Tile *tile, bool has_birth)
             return jam;
     }
     return JAM_NONE;
+}
+
+/* Hundreds of balls would take hours of ever smaller bounces before they all touched. At rest they
+ * would need three contacts each, and a bed that is on its way there has as many near neighbours.
+ */
+bool collisions_are_crowded(Collisions *own)
+{
+    static const double NEARLY = 0.5;
+    Heaps *heaps = own->heaps;
+    const Tile *tile = heaps->tile;
+    heaps_clear(heaps);
+    heaps_find_near(heaps, NEARLY);
+    FOR_EACH (pair, heaps->balls.pairs) {
+        Constraint found = constraint_of_spheres(tile, pair->a, pair->b);
+        constraint_measure(tile, &found);
+        if (constraint_can_meet(tile, pair->a, pair->b) &&
+            !constraint_is_ignored(tile, &found, found.gap))
+            ROOM_PUSH(tile->arena, heaps->constraints, found);
+    }
+    heaps_sort(heaps);
+    FOR_EACH (heap, heaps->spans) {
+        heap_load(heaps, *heap);
+        int needed = 3 * heaps->bodies.count;
+        if (needed > MOST_CONTACTS && heap->end - heap->first >= needed)
+            return true;
+    }
+    return false;
 }

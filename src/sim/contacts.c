@@ -139,7 +139,7 @@ static void describe_jam(const Loop *loop, const Heaps *heaps, const int *lanes,
         buffer_format(&names, " and %d more", count - MOST_NAMES);
     if (jam == JAM_TOO_LARGE) {
         buffer_format(text,
-                      "its heap has more contacts than the limit of %d, among %s; use fewer "
+                      "its heap needs more contacts than the limit of %d, among %s; use fewer "
                       "bodies, or a plain integrator",
                       MOST_CONTACTS, names.bytes);
     } else {
@@ -171,17 +171,25 @@ static void fail_heap(Loop *loop, const Heaps *heaps, const int *lanes, Jam jam,
     buffer_free(&text);
 }
 
-/* Charges the instant to the island's step. Returns whether that leaves it within its budget. */
-static bool charge(const Loop *loop)
+/* Charges the instant to the island's step, and ends an island that cannot afford it. It is looked
+ * over for a crowd each time that its bodies have spent half a budget between them.
+ */
+static Jam charge(const Loop *loop)
 {
-    Span busiest = loop->contacts->collisions.busiest;
-    if (!loop->trial)
-        return true;
-    for (int seat = 0; seat < loop->meeting->count; seat++)
-        loop->trial->tries[loop->order[seat]] +=
-            TRIES_AN_INSTANT + 2 * (busiest.end - busiest.first);
-    return loop->trial->tries[loop->order[0]] < ACCURATE_WORK_BUDGET * 0.9 ||
-           busiest.end == busiest.first;
+    Collisions *collisions = &loop->contacts->collisions;
+    int count = loop->meeting->count, period = ACCURATE_WORK_BUDGET / 2 / count + TRIES_AN_INSTANT;
+    for (int seat = 0; seat < count; seat++)
+        loop->trial->tries[loop->order[seat]] += TRIES_AN_INSTANT;
+    int tries = (int)loop->trial->tries[loop->order[0]];
+    if (collisions->busiest.end && tries > ACCURATE_WORK_BUDGET * 0.9) {
+        heap_load(collisions->heaps, collisions->busiest);
+        return JAM_ENDLESS;
+    }
+    bool has_rest = false;
+    FOR_EACH (own, collisions->heaps->constraints)
+        has_rest |= own->is_held;
+    bool is_due = has_rest && tries >= period && tries % period < 2 * TRIES_AN_INSTANT;
+    return is_due && collisions_are_crowded(collisions) ? JAM_TOO_LARGE : JAM_NONE;
 }
 
 bool contacts_resolve(Loop *loop, bool has_birth)
@@ -198,10 +206,8 @@ bool contacts_resolve(Loop *loop, bool has_birth)
     dynamics_prepare(meeting);
     coupling_hold(meeting);
     Jam jam = collisions_resolve(collisions, meeting, has_birth);
-    if (!jam && !charge(loop)) {
-        heap_load(collisions->heaps, collisions->busiest);
-        jam = JAM_ENDLESS;
-    }
+    if (!jam && loop->trial)
+        jam = charge(loop);
     if (jam) {
         fail_heap(loop, collisions->heaps, lanes, jam, time);
         return false;
