@@ -1,69 +1,59 @@
 #include "dynamics/reaction.h"
 
-enum { MOST_ROUNDS = 64 };
-
-/* The plane `added`, and those of `old` that `mask` picks. False when one would have to pull. */
-static bool try_planes(const Vec3 *normals, const double *values, Trio old, unsigned mask,
-                       int added, Reaction *reaction)
+/* The plane that this push leaves most violated, other than `pushing`; or -1. */
+static int worst_plane(const Vec3 *normals, const double *values, int count, double slack,
+                       Vec3 push, int pushing)
 {
-    Trio *chosen = &reaction->corner.surfaces;
-    *chosen = (Trio){1, {added}};
-    for (int index = 0; index < old.count; index++)
-        if (mask >> index & 1U && chosen->count < 3)
-            chosen->items[chosen->count++] = old.items[index];
+    int worst = -1;
+    for (int plane = 0; plane < count; plane++) {
+        double violation = -(values[plane] + vec3_dot(push, normals[plane]));
+        if (violation > slack && plane != pushing) {
+            worst = plane;
+            slack = violation;
+        }
+    }
+    return worst;
+}
+
+static Reaction reaction_of(const Vec3 *normals, const double *values, Trio planes)
+{
+    Reaction reaction = {.corner.surfaces = planes};
     double pushes[3];
-    for (int index = 0; index < chosen->count; index++) {
-        reaction->corner.normals[index] = normals[chosen->items[index]];
-        pushes[index] = values[chosen->items[index]];
+    for (int index = 0; index < planes.count; index++) {
+        reaction.corner.normals[index] = normals[planes.items[index]];
+        pushes[index] = values[planes.items[index]];
     }
-    reaction->push = corner_cancel(&reaction->corner, pushes);
-    bool pushes_only = vec3_is_finite(reaction->push);
-    for (int index = 0; index < chosen->count; index++)
-        pushes_only = pushes_only && pushes[index] >= 0;
-    return pushes_only;
+    reaction.push = corner_cancel(&reaction.corner, pushes);
+    return reaction;
 }
 
-/* The length, without overflow: a plain step that has blown up can land very far behind a wall. */
-static double size_of(Vec3 push)
+static Trio find_active_planes(Solver *solver, const Vec3 *normals, const double *values, int count,
+                               double slack)
 {
-    double scale = vec3_largest(push);
-    return scale > 1 ? scale * vec3_length(vec3_scale(push, 1 / scale)) : vec3_length(push);
+    *ROOM_RESERVE(solver->arena, solver->bodies, 1) = (RowBody){.inverse_mass = 1};
+    ConstraintRow *rows = ROOM_RESERVE(solver->arena, solver->rows, count);
+    for (int plane = 0; plane < count; plane++)
+        rows[plane] =
+            (ConstraintRow){ROW_WORLD, 0, normals[plane], normals[plane], .bias = values[plane]};
+    solver_factor(solver);
+    solver_complement(solver, slack);
+    Trio planes = {0};
+    for (int place = (int)lesser_whole(solver->active.count, 3) - 1; place >= 0; place--)
+        planes.items[planes.count++] = solver->active.items[place].row;
+    return planes;
 }
 
-/* Each round takes in the plane that is most violated, and keeps whichever of the others give
- * the largest push with it. The push only grows, so no set of planes comes up twice. */
-Reaction reaction_find(const Vec3 *normals, const double *values, int count, double slack)
+/* One plane is nearly always enough. */
+Reaction reaction_find(Solver *solver, const Vec3 *normals, const double *values, int count,
+                       double slack)
 {
-    Reaction best = {0};
-    for (int round = 0; round < MOST_ROUNDS; round++) {
-        int worst = -1;
-        double worst_value = -slack;
-        for (int plane = 0; plane < count; plane++) {
-            double value = values[plane] + vec3_dot(best.push, normals[plane]);
-            if (value < worst_value && !trio_has(best.corner.surfaces, plane)) {
-                worst = plane;
-                worst_value = value;
-            }
-        }
-        if (worst < 0)
-            break;
-        Trio old = best.corner.surfaces;
-        /* A violation that is only rounding cannot make the push grow, so allow for that. */
-        double largest = old.count ? size_of(best.push) * (1 - 1e-12) : 0;
-        bool has_grown = false;
-        for (unsigned mask = 0; mask < 1U << old.count; mask++) {
-            Reaction trial;
-            if (!try_planes(normals, values, old, mask, worst, &trial))
-                continue;
-            double size = old.count ? size_of(trial.push) : vec3_largest(trial.push);
-            if (size >= largest) {
-                best = trial;
-                largest = size;
-                has_grown = true;
-            }
-        }
-        if (!has_grown)
-            break;
-    }
-    return best;
+    int worst = worst_plane(normals, values, count, slack, (Vec3){0}, -1);
+    if (worst < 0)
+        return (Reaction){0};
+    Reaction alone = reaction_of(normals, values, (Trio){1, {worst}});
+    if (worst_plane(normals, values, count, slack, alone.push, worst) < 0)
+        return alone;
+    Reaction together =
+        reaction_of(normals, values, find_active_planes(solver, normals, values, count, slack));
+    return together.corner.surfaces.count && vec3_is_finite(together.push) ? together : alone;
 }

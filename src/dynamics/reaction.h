@@ -1,12 +1,10 @@
-/* What several frictionless planes do together. They can push, but not pull. The same algebra
- * serves for positions (gaps), velocities (speeds of approach) and accelerations.
- *
- * It is a linear complementarity problem. For each plane k, with the value b_k before any push:
- *
- *     N_k >= 0,   w_k = b_k + n_k . sum(N_j n_j) >= 0,   N_k w_k = 0 */
+/* What several frictionless planes do together to a lone body: the problem of solver.h, for a heap
+ * of one. The same algebra serves for positions (gaps), velocities (speeds of approach) and
+ * accelerations. */
 #pragma once
 
 #include "dynamics/corner.h"
+#include "dynamics/solver.h"
 
 typedef struct {
     Corner corner; /* The planes that push. */
@@ -15,4 +13,5 @@ typedef struct {
 
 /* The least push that leaves no plane's value below -slack. Planes that play no part have an
  * infinite value. */
-Reaction reaction_find(const Vec3 *normals, const double *values, int count, double slack);
+Reaction reaction_find(Solver *solver, const Vec3 *normals, const double *values, int count,
+                       double slack);

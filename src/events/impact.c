@@ -72,10 +72,10 @@ static void measure_surfaces(Instant *instant)
         instant->surface_values[GROUND] = INFINITY;
 }
 
-static Reaction find_reaction(const Instant *instant, double slack)
+static Reaction find_reaction(Instant *instant, double slack)
 {
-    return reaction_find(instant->surface_normals, instant->surface_values, surface_count(instant),
-                         slack);
+    return reaction_find(&instant->solver, instant->surface_normals, instant->surface_values,
+                         surface_count(instant), slack);
 }
 
 /* The velocity's part along a normal. A curved surface's normal is only as exact as the position,

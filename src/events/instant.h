@@ -3,6 +3,7 @@
 #pragma once
 
 #include "dynamics/probe.h"
+#include "dynamics/solver.h"
 
 typedef enum {
     OCCASION_BIRTH,   /* The starting state is no event, and meets with no impact. */
@@ -90,6 +91,7 @@ struct Instant {
     double *before, *watch_values, *surface_values, *surface_bends;
     Vec3 *surface_normals;
     bool *was_struck;
+    Solver solver;
     struct Kinks *kinks; /* For a curved ground. */
     bool has_facets;     /* They have been looked for in this instant. */
     double relief_size;  /* The length that sets the rounding of the gaps to it. */

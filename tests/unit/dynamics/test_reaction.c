@@ -3,10 +3,13 @@
 #include "dynamics/reaction.h"
 #include "support/unit.h"
 
+static Arena arena;
+static Solver solver = {.arena = &arena};
+
 TEST(a_groove_shares_the_weight_between_its_sides)
 {
     const Vec3 normals[] = {{0.6, 0, 0.8}, {-0.6, 0, 0.8}};
-    Reaction reaction = reaction_find(normals, (double[]){-8, -8}, 2, 0);
+    Reaction reaction = reaction_find(&solver, normals, (double[]){-8, -8}, 2, 0);
     assert_int_equal(reaction.corner.surfaces.count, 2);
     assert_near(reaction.push.x, 0, 1e-14);
     assert_near(reaction.push.z, 10, 1e-14);
@@ -17,7 +20,7 @@ TEST(a_plane_that_would_have_to_pull_lets_go)
     /* Pushed into a ramp hard enough, a body leaves the floor. */
     const Vec3 normals[] = {{0, 0, 1}, {-0.6, 0, 0.8}}, force = {50, 0, -10};
     double values[] = {vec3_dot(force, normals[0]), vec3_dot(force, normals[1])};
-    Reaction reaction = reaction_find(normals, values, 2, 0);
+    Reaction reaction = reaction_find(&solver, normals, values, 2, 0);
     assert_int_equal(reaction.corner.surfaces.count, 1);
     assert_int_equal(reaction.corner.surfaces.items[0], 1);
 }
@@ -39,7 +42,7 @@ TEST(any_funnel_gives_the_nearest_free_direction)
             normals[plane] = vec3_unit(vec3_add(random_vector(trial, plane), (Vec3){0, 0, 1.2}));
             values[plane] = vec3_dot(force, normals[plane]);
         }
-        Vec3 push = reaction_find(normals, values, COUNT_OF(normals), 1e-14).push;
+        Vec3 push = reaction_find(&solver, normals, values, COUNT_OF(normals), 1e-14).push;
         Vec3 left = vec3_add(force, push);
         for (int plane = 0; plane < COUNT_OF(normals); plane++)
             assert_true(vec3_dot(left, normals[plane]) > -1e-9);
