@@ -351,6 +351,10 @@ bool kinks_update(Instant *instant)
         return false;
     memcpy(kinks->state, state, sizeof kinks->state);
     instant->has_facets = true;
+    /* The bands go by the peak speed. That of a fall must outlast the impact which ends it. */
+    if (instant->world->scene->is_continuous)
+        probe_set(instant->probe, FIELD_PEAK_SPEED,
+                  greater(instant->arrival_speed, instant->probe->record[FIELD_PEAK_SPEED]));
     if (kinks->surveyor.relief->widths)
         measure_widths(instant);
     memcpy(kinks->surveyor.record, instant->probe->record,

@@ -125,6 +125,13 @@ def test_a_body_comes_to_rest_in_a_pit(height, integrator):
     assert names_of(events(scenario))[-1] == "stick"
 
 
+def test_a_body_dropped_on_the_very_tip_of_a_pit_stays_there():
+    angles = [0.3 + 2 * math.pi * index / 7 for index in range(7)]
+    planes = ", ".join(f"{-2 * math.cos(a)} * x + {-2 * math.sin(a)} * y" for a in angles)
+    last = rows(on(f"max({planes})", [0, 0, 2], friction=0.2, dt=1))[-1]
+    assert pick(last, "x y z speed normal_force") == approx([0, 0, 0, 0, 10], abs=1e-9)
+
+
 def test_a_body_comes_to_rest_at_the_tip_of_a_cone():
     last = rows(on("hypot(x - 3, y)", [4, 0, 1], [0, 2, 0], friction=0.2, duration=20))[-1]
     assert pick(last, "x y z speed") == approx([3, 0, 0, 0], abs=1e-7)
