@@ -1,8 +1,7 @@
 #include "dynamics/constraint.h"
 
-#include "laws/relief.h"
-
 #include "dynamics/contact.h"
+#include "laws/relief.h"
 
 #include <stdlib.h>
 

@@ -60,6 +60,12 @@ static inline bool constraint_can_meet(const Tile *tile, int a, int b)
            !(tile_is_scripted(tile, a) && tile_is_scripted(tile, b));
 }
 
+/* A body that gives no way has none. */
+static inline double constraint_inverse_mass(const Tile *tile, int lane)
+{
+    return tile_is_scripted(tile, lane) ? 0 : 1 / tile_root(tile, ROOT_INERTIA)[lane];
+}
+
 /* Names a body within its run. */
 static inline double constraint_identity(const Tile *tile, int lane)
 {

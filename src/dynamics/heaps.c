@@ -11,7 +11,7 @@ Heaps *heaps_create(Tile *tile)
     Heaps *heaps = ARENA_NEW(arena, Heaps, 1);
     *heaps = (Heaps){tile,
                      tile->world->scene->is_continuous,
-                     .solver = {arena},
+                     .solver = {.arena = arena},
                      .scales = tile_new_column(tile),
                      .excess = tile_new_column(tile),
                      .is_torn = ARENA_NEW(arena, bool, tile->capacity),
@@ -156,8 +156,7 @@ static int seat_of(Heaps *heaps, int lane)
     int seat = heaps->seats[lane];
     if (seat < heaps->bodies.count && heaps->bodies.items[seat].lane == lane)
         return seat;
-    double inverse_mass =
-        tile_is_scripted(tile, lane) ? 0 : 1 / tile_root(tile, ROOT_INERTIA)[lane];
+    double inverse_mass = constraint_inverse_mass(tile, lane);
     ROOM_PUSH(tile->arena, heaps->bodies, (HeapBody){lane, .inverse_mass = inverse_mass});
     ROOM_PUSH(tile->arena, heaps->solver.bodies, (RowBody){.inverse_mass = inverse_mass});
     return heaps->seats[lane] = heaps->bodies.count - 1;

@@ -3,8 +3,8 @@
  *
  * Row k acts on two bodies with a multiplier L_k, and has the value w_k:
  *
- *     x = x_free + M^-1 P' L,      w = bias + J x,      so      w = bias + J x_free + (J M^-1 P')
- * L.
+ *     x = x_free + M^-1 P' L,
+ *     w = bias + J x = bias + J x_free + (J M^-1 P') L.
  *
  * J holds the rows' normals, and P the directions in which they push. The two differ only by
  * sliding friction, and in SHAKE. A rod is bilateral, and needs w_k = 0. A contact can push but not

@@ -43,12 +43,13 @@ Jam collisions_resolve(Collisions *own, Tile *tile, bool has_birth);
  * that is too large. If so, that is the heap in hand. */
 bool collisions_are_crowded(Collisions *own);
 
+/* rounds.c and resting.c work on the heap in hand. */
+
+/* Adds a blow, which raises an event, for the later body; and in a collision, for both. */
 void collisions_tell(Collisions *own, const Constraint *constraint, EventKind kind);
 
 /* The speed below which a contact of the heap in hand might rest. */
 double collisions_resting_speed(const Heaps *heaps, const Constraint *constraint);
-
-/* rounds.c and resting.c work on the heap in hand. */
 
 /* Applies the impulses that stop it from closing any contact, or stretching any rod. */
 Jam rounds_strike(Collisions *own, bool has_birth);

@@ -63,11 +63,6 @@ static double gain_of(const Passes *passes, int lane, Vec3 normal)
     return fabs(vec3_dot(acceleration, normal)) * tile->resolution.dt;
 }
 
-static double inverse_mass_of(const Tile *tile, int lane)
-{
-    return tile_is_scripted(tile, lane) ? 0 : 1 / tile_root(tile, ROOT_INERTIA)[lane];
-}
-
 static bool passes_through(Passes *passes, const Constraint *pair)
 {
     double start_gap =
@@ -102,8 +97,8 @@ static void push_apart(Passes *passes, BallPair lanes)
         restitution = plain_restitution(
             tile_root(tile, tile->world->restitution_root)[pair.b], approach,
             greater(gain_of(passes, pair.a, pair.normal), gain_of(passes, pair.b, pair.normal)), 0);
-    double of_a = inverse_mass_of(tile, pair.a), of_b = inverse_mass_of(tile, pair.b),
-           kick = (1 + restitution) * approach;
+    double of_a = constraint_inverse_mass(tile, pair.a),
+           of_b = constraint_inverse_mass(tile, pair.b), kick = (1 + restitution) * approach;
     shift(passes, pair.a, pair.normal, pair.gap * (of_a / (of_a + of_b)),
           -kick * (of_a / (of_a + of_b)));
     shift(passes, pair.b, pair.normal, -pair.gap * (of_b / (of_a + of_b)),

@@ -16,6 +16,29 @@ typedef struct {
     double slack; /* What rounding can do to a speed. */
 } Impact;
 
+void collisions_tell(Collisions *own, const Constraint *constraint, EventKind kind)
+{
+    Arena *arena = own->heaps->tile->arena;
+    int detail = kind == EVENT_COLLIDE ? constraint->a
+                 : kind == EVENT_IMPACT
+                     ? scene_public_surface(own->heaps->tile->world->scene, constraint->number)
+                     : constraint->link;
+    ROOM_PUSH(arena, own->blows, (Blow){constraint->b, kind, .detail = detail});
+    if (kind == EVENT_COLLIDE)
+        ROOM_PUSH(arena, own->blows, (Blow){constraint->a, kind, .detail = constraint->b});
+}
+
+/* A hop rises to speed^2 / (2 a). A point has next to no reach, and rests when a lone one would. */
+double collisions_resting_speed(const Heaps *heaps, const Constraint *constraint)
+{
+    const Tile *tile = heaps->tile;
+    double speed = sqrt(2 * heaps->scale * constraint_reach(tile, constraint));
+    double peak = tile->columns[FIELD_PEAK_SPEED][constraint->b];
+    return constraint->length > 0
+               ? speed
+               : greater(speed, tolerance_last_bounce(tile->resolution.tolerance) * peak);
+}
+
 static double coefficient_of(const Heaps *heaps, const Constraint *own, int part)
 {
     return tile_surface_root(heaps->tile, own->number, part)[own->b];

@@ -4,29 +4,6 @@
 #include "dynamics/dynamics.h"
 #include "events/collisions.h"
 
-void collisions_tell(Collisions *own, const Constraint *constraint, EventKind kind)
-{
-    Arena *arena = own->heaps->tile->arena;
-    int detail = kind == EVENT_COLLIDE ? constraint->a
-                 : kind == EVENT_IMPACT
-                     ? scene_public_surface(own->heaps->tile->world->scene, constraint->number)
-                     : constraint->link;
-    ROOM_PUSH(arena, own->blows, (Blow){constraint->b, kind, .detail = detail});
-    if (kind == EVENT_COLLIDE)
-        ROOM_PUSH(arena, own->blows, (Blow){constraint->a, kind, .detail = constraint->b});
-}
-
-/* A hop rises to speed^2 / (2 a). A point has next to no reach, and rests when a lone one would. */
-double collisions_resting_speed(const Heaps *heaps, const Constraint *constraint)
-{
-    const Tile *tile = heaps->tile;
-    double speed = sqrt(2 * heaps->scale * constraint_reach(tile, constraint));
-    double peak = tile->columns[FIELD_PEAK_SPEED][constraint->b];
-    return constraint->length > 0
-               ? speed
-               : greater(speed, tolerance_last_bounce(tile->resolution.tolerance) * peak);
-}
-
 static bool is_resized(const Tile *tile, int lane)
 {
     return lane != ROW_WORLD && constraint_field(tile, CONTACT_OVERLAP)[lane] == OVERLAP_UNKNOWN;

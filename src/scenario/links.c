@@ -107,21 +107,22 @@ static void add_force(Reader *reader, bool are_ropes)
 static int count_rope_ends(Reader *reader)
 {
     Names members = {.arena = &reader->scratch};
-    LIST(int) counts = {0};
+    int mention_count = 0;
+    FOR_EACH (link, reader->scene->interactions->links)
+        mention_count += link->bodies.group_count;
+    int *counts = ARENA_NEW(&reader->scratch, int, mention_count);
     int most[2] = {0}; /* Of the ends named by one body's name, and by a group's. */
     FOR_EACH (link, reader->scene->interactions->links) {
         for (int item = 0; link->type == LINK_ROPE && item < link->bodies.group_count; item++) {
             double index = link->bodies.indices[item];
             int number = names_index(&members, arena_format(&reader->scratch, "%d %.0f",
                                                             link->bodies.groups[item], index));
-            if (number == counts.count)
-                LIST_PUSH(&reader->scratch, counts, 0);
             bool is_later = item > 0 || link->has_anchor ||
                             (index == WHOLE_GROUP &&
                              reader->model->groups.items[link->bodies.groups[item]].is_numbered);
-            counts.items[number] += is_later;
+            counts[number] += is_later;
             most[index == WHOLE_GROUP] =
-                (int)greater_whole(counts.items[number], most[index == WHOLE_GROUP]);
+                (int)greater_whole(counts[number], most[index == WHOLE_GROUP]);
         }
     }
     return most[0] + most[1];

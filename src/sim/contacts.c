@@ -64,7 +64,8 @@ static void describe_blow(const Loop *loop, Blow *blow, double time, double *bef
     blow->detail = (int)loop->clock.member[blow->detail];
 }
 
-/* Sorts the blows by lane, each body's in the order in which they came. */
+/* Sorts the blows by lane, each body's in the order in which they came. It is a counting sort:
+ * until a lane is given its span, the span's end is minus the number of its blows. */
 static void sort_blows(const Loop *loop, double time)
 {
     Contacts *own = loop->contacts;

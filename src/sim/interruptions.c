@@ -86,9 +86,8 @@ static Instant *resolve(Loop *loop, int lane, Occasion occasion)
     /* `tries` schedules reviews, which alter the substeps, so passive events are counted apart. */
     double *work =
         occasion == OCCASION_ACTIVE ? &loop->trial->tries[source] : &loop->search->work[lane];
-    *work += occasion == OCCASION_ACTIVE && loop->contacts
-                 ? 0
-                 : TRIES_AN_INSTANT; /* contacts.c counts those. */
+    if (occasion != OCCASION_ACTIVE || !loop->contacts) /* Or else contacts.c counts it. */
+        *work += TRIES_AN_INSTANT;
     if (*work > ACCURATE_WORK_BUDGET && !instant->has_ended)
         instant_explain_failure(instant, 0,
                                 "the work budget for one step is spent: it chatters on a boundary, "
