@@ -1,30 +1,9 @@
 /* The heaps decide what rods, ropes and collisions do to an island. Each body's own instant then
  * raises its events. This file hands the one's findings to the other, and reports a jam. */
 #include "dynamics/dynamics.h"
-#include "events/collisions.h"
 #include "sim/loop.h"
 
 enum { MOST_NAMES = 6 };
-
-typedef struct Contacts {
-    Collisions collisions;
-    /* The state before the heaps acted, by lane. */
-    Vec3s positions, velocities;
-    Span *blows; /* By lane, among the collisions'. */
-    ROOM(Blow) sorted;
-    ROOM(double) befores; /* A record for each blow. */
-    double *earlier;
-} Contacts;
-
-Contacts *contacts_create(const Tile *tile)
-{
-    Contacts *contacts = ARENA_NEW(tile->arena, Contacts, 1);
-    *contacts = (Contacts){.positions = tile_new_vectors(tile),
-                           .velocities = tile_new_vectors(tile),
-                           .blows = ARENA_NEW(tile->arena, Span, tile->capacity),
-                           .earlier = ARENA_NEW(tile->arena, double, tile->world->field_count)};
-    return contacts;
-}
 
 bool contacts_are_all(const World *world)
 {

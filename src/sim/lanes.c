@@ -9,6 +9,16 @@
 /* Compacting the lanes costs about as much as a substep, so it waits for this share to be idle. */
 enum { IDLE_SHARE = 8 };
 
+static Contacts *create_contacts(const Tile *tile)
+{
+    Contacts *contacts = ARENA_NEW(tile->arena, Contacts, 1);
+    *contacts = (Contacts){.positions = tile_new_vectors(tile),
+                           .velocities = tile_new_vectors(tile),
+                           .blows = ARENA_NEW(tile->arena, Span, tile->capacity),
+                           .earlier = ARENA_NEW(tile->arena, double, tile->world->field_count)};
+    return contacts;
+}
+
 Loop *loop_create(Arena *arena, const Course *course, const World *world, const Roster *roster,
                   int capacity, Witness witness)
 {
@@ -33,7 +43,7 @@ Loop *loop_create(Arena *arena, const Course *course, const World *world, const 
         loop->trial = trial_create(loop->stepper);
     else if (witness.warn)
         loop->stepper->tile->damping_limit = (1 - 1e-15) / resolution.dt;
-    loop->contacts = world->kind.has_heaps ? contacts_create(loop->stepper->tile) : NULL;
+    loop->contacts = world->kind.has_heaps ? create_contacts(loop->stepper->tile) : NULL;
     loop->lookout = loop->contacts && loop->trial ? lookout_create(loop->trial) : NULL;
     return loop;
 }

@@ -4,6 +4,7 @@
  * one. A lane's bits depend on nothing but its island. */
 #pragma once
 
+#include "events/collisions.h"
 #include "events/crossing.h"
 #include "events/lookout.h"
 #include "sim/window.h"
@@ -41,6 +42,17 @@ enum { TRIES_AN_INSTANT = 20 };
 /* With STIR_OF_CONTACT its island's heaps must be resolved, but it needs no instant of its own. */
 enum { STIR_NONE, STIR_OF_CONTACT, STIR_OF_CHANGE, STIR_OF_BIRTH };
 
+/* What the heaps have found, for each body's own instant. */
+typedef struct {
+    Collisions collisions;
+    /* The state before the heaps acted, by lane. */
+    Vec3s positions, velocities;
+    Span *blows; /* By lane, among the collisions'. */
+    ROOM(Blow) sorted;
+    ROOM(double) befores; /* A record for each blow. */
+    double *earlier;
+} Contacts;
+
 typedef struct {
     const World *world;
     const Course *course;
@@ -54,11 +66,11 @@ typedef struct {
     int lane_count;
     int64_t horizon; /* The step to go through. */
     Clock clock;
-    double next_birth;         /* Of a coupled body. */
-    Tile *meeting;             /* See islands.c. It is made when it is first needed. */
-    struct Contacts *contacts; /* See contacts.c. NULL without heaps. */
-    Lookout *lookout;          /* For them, under `accurate`. */
-    bool has_lost;             /* A coupled body has ended, and must leave the tile. */
+    double next_birth;  /* Of a coupled body. */
+    Tile *meeting;      /* See islands.c. It is made when it is first needed. */
+    Contacts *contacts; /* See contacts.c. NULL without heaps. */
+    Lookout *lookout;   /* For them, under `accurate`. */
+    bool has_lost;      /* A coupled body has ended, and must leave the tile. */
     bool has_warned;
     bool has_idled; /* A lane has waited within the tile, so its evaluation is not to be trusted. */
 
@@ -192,8 +204,6 @@ void islands_settle(Loop *loop, int64_t step, double time);
 void islands_turn(Loop *loop);
 
 /* contacts.c: rods, ropes and collisions, between the heaps and each body's own instant. */
-
-struct Contacts *contacts_create(const Tile *tile);
 
 /* Resolves the heaps of the island that is seated in the meeting. False if that has ended a body.
  */
