@@ -158,9 +158,7 @@ static bool holds_lane(const Tile *tile, const WorldLimit *limit, int lane)
     return tile->columns[limit->limit->state_field][lane] == LIMIT_HELD;
 }
 
-/* Returns the limit's margin: how hard the forces push against it. */
-/* A curved ground takes up the part of a limit's push that is across it. The rest must do as much.
- */
+/* A surface takes up the part of a limit's push that is across it. The rest must do as much. */
 static Vec3 along_supports(const Tile *tile, int lane, const Edge *edge, Vec3 push)
 {
     Corner corner = contact_corner(tile, lane);
@@ -169,6 +167,7 @@ static Vec3 along_supports(const Tile *tile, int lane, const Edge *edge, Vec3 pu
     return share > PARALLEL_ANGLE ? vec3_scale(along, 1 / share) : push;
 }
 
+/* Returns the limit's margin: how hard the forces push against it. */
 static double push_lane(Tile *tile, const WorldLimit *limit, int lane, Vec3s accelerations)
 {
     tile_read(tile, lane, tile->record);
@@ -176,8 +175,7 @@ static double push_lane(Tile *tile, const WorldLimit *limit, int lane, Vec3s acc
     Vec3 applied = vec3_load(accelerations, lane);
     Vec3 kept = limit->is_in_position ? left_by_jumps(&edge, applied) : applied;
     Vec3 held = cancel(&edge, edge.drift + vec3_dot(edge.normal, kept));
-    kept =
-        vec3_add(kept, tile->world->scene->relief ? along_supports(tile, lane, &edge, held) : held);
+    kept = vec3_add(kept, along_supports(tile, lane, &edge, held));
     vec3_store(accelerations, lane, kept);
     if (limit->guard >= 0)
         tile->margins[tile->world->first_guard_margin + limit->guard][lane] = 1;

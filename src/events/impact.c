@@ -138,6 +138,11 @@ bool impact_is_last_bounce(const Instant *instant, Vec3 normal, double speed, do
     double lowest = is_hop ? 4 * NEAR_BANDS * rounding_in_gap(instant, normal) : 0;
     double slowest = tolerance_last_bounce(instant->resolution.tolerance) * peak +
                      NEAR_BANDS * ROUNDING * instant->resolution.dt * pressing;
+    /* Bodies that collide share a peak speed, which may be far from this one's own. */
+    double radius =
+        instant->world->kind.has_heaps && is_hop ? instant->probe->record[FIELD_RADIUS] : 0;
+    if (radius > 0)
+        slowest = lesser(sqrt(2 * pressing * instant->resolution.tolerance * radius), slowest);
     return pressing > 0 && (speed <= slowest || speed * speed < 2 * pressing * lowest);
 }
 

@@ -140,8 +140,7 @@ static bool cross_an_edge(Instant *instant)
 {
     Kinks *kinks = instant->kinks;
     Facet *beneath = kinks->slots, *next = &kinks->spare;
-    FOR_EDGES(edge, kinks, beneath)
-    {
+    FOR_EDGES (edge, kinks, beneath) {
         double *window = window_of(kinks, edge);
         window[WINDOW_LOW] = window[WINDOW_HIGH] = 0;
         if (!has_left(instant, edge))
@@ -213,8 +212,7 @@ static void add_neighbours(Instant *instant)
     Kinks *kinks = instant->kinks;
     if (!needs_neighbours(instant))
         return;
-    FOR_EDGES(edge, kinks, kinks->slots)
-    {
+    FOR_EDGES (edge, kinks, kinks->slots) {
         double *window = window_of(kinks, edge), scale = vec3_length(edge.inwards);
         double width = CREASE_BANDS * edge.band + LEAST_BAND;
         bool is_hollow = add_neighbour(instant, kinks->slots, edge);
@@ -227,8 +225,8 @@ static void add_neighbours(Instant *instant)
             window[WINDOW_LOW] = kinks->radius * scale;
     }
     for (int slot = 1; slot < kinks->count; slot++)
-        FOR_EDGES(edge, kinks, &kinks->slots[slot])
-    add_neighbour(instant, &kinks->slots[slot], edge);
+        FOR_EDGES (edge, kinks, &kinks->slots[slot])
+            add_neighbour(instant, &kinks->slots[slot], edge);
 }
 
 static bool holds(const Instant *instant, int slot, const Facet *facet)

@@ -103,7 +103,7 @@ static double first_closing(const Gap *gap, double reach, double until)
             return INFINITY;
         s += step;
     }
-    return greater(back_to_zero(gap, s, reach), DBL_EPSILON * DBL_EPSILON);
+    return greater(back_to_zero(gap, s, reach), LOOKOUT_AT_ONCE);
 }
 
 static Gap gap_of(const Lookout *lookout, const Constraint *own)

@@ -8,6 +8,9 @@
 /* Contacts that close within this share of the first one's time may do so together. */
 #define LOOKOUT_TOGETHER 1e-6
 
+/* The share for a contact that closes at the very start. A substep of no length would be idle. */
+#define LOOKOUT_AT_ONCE (DBL_EPSILON * DBL_EPSILON)
+
 typedef struct {
     Trial *trial;
     Dense dense;

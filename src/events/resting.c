@@ -255,7 +255,7 @@ static bool is_at_limit(const Tile *tile, int lane)
 {
     FOR_EACH (limit, tile->world->limits)
         if (lane != ROW_WORLD && tile->columns[limit->limit->state_field][lane] == LIMIT_HELD)
-            return tile->world->scene->is_continuous;
+            return true;
     return false;
 }
 
@@ -306,7 +306,7 @@ Jam resting_choose(Collisions *own, bool has_birth)
         if (!fits && has_friction)
             balance(&rest, false);
         changed = start_slides(&rest);
-        changed |= close_hops(&rest);
+        changed |= close_hops(&rest) || !fits;
     }
     if (!fits)
         return JAM_NO_FORCE;

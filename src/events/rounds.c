@@ -187,7 +187,11 @@ static void tell(const Impact *impact)
 {
     FOR_EACH (row, impact->solver->rows) {
         const Constraint *own = heap_constraint(impact->heaps, row);
-        if (own->is_told && !constraint_is_link(own))
+        /* A support that takes a blow and stays one has had no impact. */
+        bool stays =
+            own->kind == CONSTRAINT_SURFACE && own->is_held &&
+            solver_value(impact->solver, row) <= IMPACT_SHARE * impact->speed + impact->slack;
+        if (own->is_told && !constraint_is_link(own) && !stays)
             collisions_tell(impact->collisions, own,
                             own->kind == CONSTRAINT_SURFACE ? EVENT_IMPACT : EVENT_COLLIDE);
     }

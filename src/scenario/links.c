@@ -32,6 +32,8 @@ static const Program *read_values(Reader *reader, const Value *entry, LinkType t
     Node length = type == LINK_ROD ? NODE_ABSENT : read_scalar_key(&setting, entry, "length");
     Node stiffness = type >= LINK_ROPE ? NODE_ZERO : read_scalar_key(&setting, entry, "stiffness");
     Node damping = type >= LINK_ROPE ? NODE_ZERO : read_scalar_key(&setting, entry, "damping");
+    if (reader->document.failed)
+        return NULL;
     const Node values[] = {length == NODE_ABSENT ? graph_constant(reader->graph, NAN) : length,
                            stiffness,
                            damping,

@@ -92,10 +92,12 @@ static void describe_jam(const Loop *loop, const Heaps *heaps, const int *lanes,
                          Buffer *text)
 {
     static const char *const causes[] = {
-        [JAM_NO_FORCE] = "it jams: no finite force fits the links and contacts of %s; friction, a "
-                         "path or a fixed body leaves no way to move",
+        [JAM_NO_FORCE] =
+            "it jams: no finite force fits the links and contacts of %s; friction or a path leaves "
+            "no way to move, or links are stretched in one straight line and need some slack",
         [JAM_NO_MOVE] = "no move after this step restores the lengths of the links of %s; try a "
-                        "smaller dt, or the integrator \"accurate\"",
+                        "smaller dt or the integrator \"accurate\", and give slack to links in one "
+                        "straight line",
         [JAM_AT_LIMIT] = "an event holds a body at a limit while a link or another body presses on "
                          "it, among %s; use a wall or a force",
         [JAM_COEFFICIENT] = "a surface's restitution and friction must be finite numbers, 0 or "
@@ -244,26 +246,60 @@ void contacts_end_step(Loop *loop, int64_t number, Interval step)
     stepper_refresh(stepper);
 }
 
-/* A heap is to blame if no move puts it right, or if its forces dwarf those that are applied. */
-bool contacts_blame(Loop *loop, Span island)
+/* An acceleration, or a force, of this many times those applied is taken to be on its way to
+ * infinity. */
+static const double UNSOUND_RATIO = 3000;
+
+static bool is_overloaded(const Heaps *heaps)
 {
-    enum { LARGEST_SOUND_RATIO = 1000 };
-    Tile *tile = loop->stepper->tile;
-    Heaps *heaps = tile->coupling->heaps;
+    double weight = 0, force = 0;
+    FOR_EACH (body, heaps->bodies)
+        weight += body->inverse_mass == 0 ? 0 : heaps->scales[body->lane] / body->inverse_mass;
+    FOR_EACH (row, heaps->solver.rows)
+        force = greater(fabs(heap_constraint(heaps, row)->force), force);
+    return force > UNSOUND_RATIO * weight;
+}
+
+static bool is_breaking(const Loop *loop, const Heaps *heaps)
+{
+    FOR_EACH (body, heaps->bodies)
+        if (heaps->is_torn[body->lane] ||
+            vec3_largest(vec3_load(loop->stepper->acceleration, body->lane)) >
+                UNSOUND_RATIO * heaps->scales[body->lane])
+            return true;
+    return false;
+}
+
+static bool end_jam(Loop *loop, Span island, bool has_failed)
+{
+    Heaps *heaps = loop->stepper->tile->coupling->heaps;
     heaps_find_held(heaps);
     FOR_EACH (heap, heaps->spans) {
+        int lane = heaps->constraints.items[heap->first].b;
+        if (lane < island.first || lane >= island.end)
+            continue;
         heap_load(heaps, *heap);
-        bool is_jammed = false;
-        FOR_EACH (body, heaps->bodies)
-            is_jammed |= heaps->is_torn[body->lane] ||
-                         vec3_largest(vec3_load(loop->stepper->acceleration, body->lane)) >
-                             LARGEST_SOUND_RATIO * heaps->scales[body->lane];
-        if (!is_jammed || heaps->first->b < island.first || heaps->first->b >= island.end)
+        if (!is_overloaded(heaps) && !(has_failed && is_breaking(loop, heaps)))
             continue;
         fail_heap(loop, heaps, NULL, JAM_NO_FORCE, loop->trial->start_time[island.first]);
-        FOR_SPAN (lane, island)
-            loop->trial->error[lane] = INFINITY;
+        FOR_SPAN (each, island)
+            loop->trial->error[each] = INFINITY;
         return true;
     }
     return false;
+}
+
+bool contacts_blame(Loop *loop, Span island)
+{
+    return end_jam(loop, island, true);
+}
+
+/* Links in one straight line can bear a load across them only by sagging within their reach. They
+ * then shiver under a huge tension, for ever. */
+void contacts_review(Loop *loop, Span island)
+{
+    enum { MANY_TRIES = ACCURATE_WORK_BUDGET / 300 };
+    const Trial *trial = loop->trial;
+    if (trial->tries[island.first] > MANY_TRIES && trial->error[island.first] <= 1)
+        end_jam(loop, island, false);
 }

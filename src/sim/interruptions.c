@@ -162,6 +162,8 @@ static bool cut_substeps(Loop *loop)
     for (int lane = 0; lane < search->tile->count; lane++) {
         if (loop->ends[lane] >= 1)
             continue;
+        if (loop->ends[lane] == LOOKOUT_AT_ONCE)
+            search->tile->columns[FIELD_TIME][lane] = trial->start_time[search->sources[lane]];
         trial->h[search->sources[lane]] *= loop->ends[lane];
         trial->end_time[search->sources[lane]] = search->tile->columns[FIELD_TIME][lane];
     }

@@ -49,6 +49,8 @@ static void try_substeps(Loop *loop)
                               : TROUBLE_NONE;
         if (trouble != TROUBLE_NONE)
             loop_fail_island(loop, island, trouble);
+        else if (loop->contacts && loop->flags[island.first])
+            contacts_review(loop, island);
     }
 }
 

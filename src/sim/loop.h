@@ -221,6 +221,9 @@ bool contacts_are_all(const World *world);
 /* Ends the bodies of a heap that is to blame for its island's failure, if there is one. */
 bool contacts_blame(Loop *loop, Span island);
 
+/* The same for an island that has not failed yet, but is taking very many substeps. */
+void contacts_review(Loop *loop, Span island);
+
 /* loop.c and plain_loop.c: each takes every lane through the horizon. */
 
 void loop_advance_continuously(Loop *loop);

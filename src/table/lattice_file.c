@@ -14,12 +14,6 @@ typedef struct {
     OperationArray axes[LATTICE_MOST_AXES];
 } LatticeFile;
 
-static int compare_numbers(const void *first, const void *second)
-{
-    double a = *(const double *)first, b = *(const double *)second;
-    return (a > b) - (a < b);
-}
-
 /* A column's different numbers, in rising order. A hash table finds them, so only they are sorted.
  */
 static OperationArray find_axis(Arena *arena, const double *column, int count)
@@ -40,7 +34,7 @@ static OperationArray find_axis(Arena *arena, const double *column, int count)
         }
     }
     if (found.items)
-        qsort(found.items, found.count, sizeof *found.items, compare_numbers);
+        qsort(found.items, found.count, sizeof *found.items, order_of_doubles);
     return (OperationArray){found.items, found.count};
 }
 
@@ -51,7 +45,7 @@ static double point_of(const LatticeFile *file, int row)
     for (int index = file->axis_count - 1; index >= 0; index--) {
         OperationArray axis = file->axes[index];
         const double *found = bsearch(&file->columns[index][row], axis.items, axis.length,
-                                      sizeof *axis.items, compare_numbers);
+                                      sizeof *axis.items, order_of_doubles);
         point = point * axis.length + (double)(found - axis.items);
     }
     return point;

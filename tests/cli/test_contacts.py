@@ -289,6 +289,19 @@ def test_a_gas_keeps_its_energy_and_no_spheres_pass_through_each_other(integrato
                    for q, s in spheres[:index]) > 1 - 1e-9
 
 
+def test_a_distant_bullet_does_not_end_a_balls_bouncing():
+    scenario = world(ball("a", 0, 0.011, radius=0.01), ball("bullet", 5, 1000, vx=1e5),
+                     collisions={}, ground={"restitution": 0.9})
+    (stick,) = [row["t"] for row in events(scenario) if row["event"] == "stick"]
+    assert stick == approx(19 * math.sqrt(2e-3 / G), abs=1e-4)
+
+
+def test_a_floor_that_takes_a_blow_and_keeps_its_ball_logs_no_impact():
+    scenario = world(ball("a", 0, 0.5), ball("b", -2, 0.6, vx=5, radius=0.6), collisions={},
+                     ground={})
+    assert [row["event"] for row in events(scenario, "--body", "a")] == ["collide", "slip"]
+
+
 def busy():
     return world({"name": "b", "count": 4, "radius": 0.3, "velocity": ["push", 0, 0],
                   "position": ["0.7 * i", "0.01 * i", "1 + uniform(0, 1)"]},
@@ -313,8 +326,6 @@ def test_the_runs_of_a_sweep_never_meet_on_any_thread(threads):
     assert [float(line.split(",")[column]) for line in table[1:]] == alone
 
 
-LEANING = world(body("foot", 0, vx=-3), body("top", -0.5, 1, vx=-3, mass=100),
-                ground={"friction": 2}, links=[link("rod", "foot", "top")])
 TOWER = {"name": "b", "count": 300, "radius": 0.5, "position": [0, 0, "0.5 + i"]}
 
 
@@ -326,6 +337,8 @@ TOWER = {"name": "b", "count": 300, "radius": 0.5, "position": [0, 0, "0.5 + i"]
     (space(body("a", 0, fixed=True), body("b", 1, path=["t", 0, 0]), links=[link("rod", "a", "b")]),
      "it jams"),
     (world(TOWER, collisions={}, ground={}), "the limit of 256"),
+    (world({"name": "plank", "count": 3, "position": ["1 + i", 0, 0]}, body("post", 4, fixed=True),
+           links=[link("rope", "plank", "post", anchor=[0, 0, 0])]), "one straight line"),
     (world(body("bob", 1), links=[link("rod", "bob", anchor=[0, 0, 0])], dt=1, integrator="verlet"),
      "no move after this step"),
     (world(body("bob", 1), links=[link("rod", "bob", anchor=[0, 0, 0])],

@@ -199,3 +199,10 @@ def test_that_friction_may_be_written_with_powers_and_watched(size):
 def test_a_thrust_that_has_no_value_at_rest_is_refused(push):
     scenario = {**pushed([push, 0, 0], "t < 0", {}), "events": []}
     assert "at t=0" in refusal(scenario, "--final", status=3)
+
+
+def test_a_cap_holds_on_a_tilted_plane():
+    scenario = {"dt": 0.5, "duration": 3, "bodies": [{}],
+                "ground": {"normal": [0.2, 0.3, 1], "friction": 0},
+                "events": [{"name": "cap", "when": "vy > 1", "set": {"vy": 1}, "repeat": True}]}
+    assert [row["vy"] for row in run(scenario)[1:]] == approx([1] * 6, abs=1e-9)
