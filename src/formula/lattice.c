@@ -1,6 +1,7 @@
 #include "formula/lattice.h"
 
 #include "formula/algebra.h"
+#include "formula/curve.h"
 
 /* Segment k starts at knots[k]. An argument on it is the share (argument - start[k]) * scale[k] of
  * the way across a cell, whose low corner is `offset[k]` further along the values. */
@@ -12,7 +13,8 @@ typedef struct {
 struct Lattice {
     Axis axes[LATTICE_MOST_AXES];
     int axis_count;
-    OperationArray values;
+    /* The value at each corner of each cell. Bit k of a corner is set at the high end of axis k. */
+    OperationArray corners[1 << LATTICE_MOST_AXES];
 };
 
 static Axis axis_create(Arena *arena, OperationArray points, int stride)
@@ -34,8 +36,18 @@ static Axis axis_create(Arena *arena, OperationArray points, int stride)
         {knots, count + 2}, {start, count + 1}, {scale, count + 1}, {offset, count + 1}, stride};
 }
 
+/* Angles that are each the short way round from their neighbour. */
+static OperationArray turn_towards(Arena *arena, OperationArray angles, OperationArray neighbours,
+                                   double period)
+{
+    double *turned = ARENA_NEW(arena, double, angles.length);
+    for (int cell = 0; cell < angles.length; cell++)
+        turned[cell] = angle_nearest(angles.items[cell], neighbours.items[cell], period);
+    return (OperationArray){turned, angles.length};
+}
+
 const Lattice *lattice_create(Arena *arena, const OperationArray *axes, int axis_count,
-                              const double *values)
+                              const double *values, double period)
 {
     Lattice *lattice = ARENA_NEW(arena, Lattice, 1);
     int count = 1, padding = 0;
@@ -47,7 +59,15 @@ const Lattice *lattice_create(Arena *arena, const OperationArray *axes, int axis
     /* Beyond a high edge the share is 0, so the far corners need only be there to be read. */
     double *padded = ARENA_NEW(arena, double, count + padding);
     memcpy(padded, values, count * sizeof *padded);
-    lattice->values = (OperationArray){padded, count + padding};
+    lattice->corners[0] = (OperationArray){padded, count + padding};
+    for (int axis = 0, bit = 1; axis < axis_count; axis++, bit *= 2) {
+        for (int low = 0; low < bit; low++) {
+            int length = lattice->corners[low].length - lattice->axes[axis].stride;
+            OperationArray high = {padded + (count + padding - length), length};
+            lattice->corners[low + bit] =
+                period ? turn_towards(arena, high, lattice->corners[low], period) : high;
+        }
+    }
     lattice->axis_count = axis_count;
     return lattice;
 }
@@ -57,15 +77,17 @@ int lattice_axis_count(const Lattice *lattice)
     return lattice->axis_count;
 }
 
-/* Bit k of `corner` is set at the high end of axis k. */
-static Node value_at_corner(Graph *graph, const Lattice *lattice, Node cell, int corner)
+OperationArray lattice_knots(const Lattice *lattice, int axis)
 {
-    int shift = 0;
-    for (int axis = 0; axis < lattice->axis_count; axis++)
-        shift += (corner >> axis & 1) * lattice->axes[axis].stride;
-    return graph_apply_array(
-        graph, OP_LOOKUP, cell,
-        (OperationArray){lattice->values.items + shift, lattice->values.length - shift});
+    return lattice->axes[axis].knots;
+}
+
+double lattice_least(const Lattice *lattice)
+{
+    double least = 0;
+    for (int point = 0; point < lattice->corners[0].length; point++)
+        least = lesser(least, lattice->corners[0].items[point]);
+    return least;
 }
 
 /* In a cell the table is a polynomial of the shares, such as a + b u + (c + d u) v. Its
@@ -83,7 +105,7 @@ Node lattice_node(Graph *graph, const Lattice *lattice, const Node *arguments)
     }
     int count = 1 << lattice->axis_count;
     for (int corner = 0; corner < count; corner++)
-        terms[corner] = value_at_corner(graph, lattice, cell, corner);
+        terms[corner] = graph_apply_array(graph, OP_LOOKUP, cell, lattice->corners[corner]);
     for (int bit = 1; bit < count; bit *= 2)
         for (int corner = 0; corner < count; corner++)
             if (corner & bit)

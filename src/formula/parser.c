@@ -17,6 +17,13 @@
 
 enum { LONGEST_TEXT = 64 << 10, DEEPEST_NESTING = 200, LONGEST_NAME = 127 };
 
+/* A part of a formula that counts only if a condition holds, or only if it does not. */
+typedef struct Branch {
+    const struct Branch *outer;
+    Node condition;
+    bool is_else;
+} Branch;
+
 typedef struct {
     const FormulaContext *context;
     Graph *graph;
@@ -25,6 +32,7 @@ typedef struct {
     int depth, draw_count;
     bool failed;
     Error *error;
+    const Branch *branch;
 } Parser;
 
 typedef enum { LEVEL_OR = 1, LEVEL_AND, LEVEL_EQUAL, LEVEL_ORDER, LEVEL_SUM, LEVEL_PRODUCT } Level;
@@ -135,14 +143,24 @@ static Node parse_table_call(Parser *parser, Token place, const Name *table)
 {
     Node arguments[LATTICE_MOST_AXES];
     int count = parse_arguments(parser, arguments, LATTICE_MOST_AXES);
-    int wanted = table->lattice ? lattice_axis_count(table->lattice) : 1;
+    int wanted = table_argument_count(table);
     if (count != wanted)
         return fail(parser, place,
                     "the table %s() takes %d argument%s, not %d; it takes one for each column "
                     "that its \"x\" lists",
                     table->text, wanted, text_plural(wanted), count);
-    return table->lattice ? lattice_node(parser->graph, table->lattice, arguments)
-                          : curve_node(parser->graph, table->curve, arguments[0]);
+    const FormulaContext *context = parser->context;
+    Node value = table_call(parser->graph, table, arguments);
+    bool is_fenced = context->fence && table->rules && table->rules->outside == OUTSIDE_ERROR;
+    for (int axis = 0; is_fenced && axis < count; axis++) {
+        Fence fence = table_fence(parser->graph, table, axis, arguments[axis]);
+        for (const Branch *branch = parser->branch; branch; branch = branch->outer)
+            fence.holds = node_select(parser->graph, branch->condition,
+                                      branch->is_else ? NODE_ONE : fence.holds,
+                                      branch->is_else ? fence.holds : NODE_ONE);
+        value = context->fence(context->fence_context, fence, value);
+    }
+    return value;
 }
 
 static Node parse_call(Parser *parser, Token place, const Function *function)
@@ -340,7 +358,10 @@ static Node parse_binary(Parser *parser, Level least)
         Token token = advance(parser);
         if (binary->level == LEVEL_ORDER && previous == LEVEL_ORDER)
             return fail(parser, token, "comparisons do not chain; write a < b && b < c");
+        Branch branch = {parser->branch, left, binary->level == LEVEL_OR};
+        parser->branch = binary->level <= LEVEL_AND ? &branch : branch.outer;
         left = combine(parser, binary, left, parse_binary(parser, binary->level + 1));
+        parser->branch = branch.outer;
     }
     return left;
 }
@@ -351,8 +372,13 @@ static Node parse_expression(Parser *parser)
     if (!accept(parser, "?"))
         return condition;
     condition = as_truth(parser->context, condition);
+    Branch branch = {parser->branch, condition, false};
+    parser->branch = &branch;
     Node chosen = parse_until(parser, ":", "the \":\" that goes with \"?\"");
-    return node_select(parser->graph, condition, chosen, parse_nested(parser, parse_expression));
+    branch.is_else = true;
+    Node otherwise = parse_nested(parser, parse_expression);
+    parser->branch = branch.outer;
+    return node_select(parser->graph, condition, chosen, otherwise);
 }
 
 bool formula_parse(const FormulaContext *context, const char *text, Node *node, Error *error)

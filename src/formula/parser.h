@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "formula/scope.h"
+#include "formula/table_call.h"
 
 /* Where uniform() and normal() get their numbers: see base/random.h. */
 typedef struct {
@@ -19,6 +19,9 @@ typedef struct {
     void *equality_context;
     const char *advice; /* May end the message about an unknown name that is like no other. */
     bool is_wild;       /* It is a user's, so nothing is known of how smooth it is. */
+    /* Hears of each fence, which holds in a branch not taken. It gives the table's value to use. */
+    Node (*fence)(void *context, Fence fence, Node value);
+    void *fence_context;
 } FormulaContext;
 
 /* An error's message gives the cause and its position; the caller adds whose formula it is. */

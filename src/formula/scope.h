@@ -7,12 +7,22 @@
 #include "formula/curve.h"
 #include "formula/lattice.h"
 
+typedef enum { OUTSIDE_LEVEL, OUTSIDE_ZERO, OUTSIDE_ERROR } Outside;
+
+/* What a table does besides going straight between its points. */
+typedef struct {
+    Outside outside;
+    double period, least_angle; /* Unless the period is 0, values wrap into one that starts here. */
+    const char *arguments[LATTICE_MOST_AXES]; /* Those of a grid, for messages. */
+} TableRules;
+
 typedef struct {
     const char *text;
     Node node;
-    const Curve *curve;     /* Set when the name is a table of one argument. */
-    const Lattice *lattice; /* Set when it is a table of more. */
-    const char *refusal;    /* Set when the name exists but cannot be used here: why not. */
+    const Curve *curve;      /* Set when the name is a table of one argument. */
+    const Lattice *lattice;  /* Set when it is a table of more. */
+    const char *refusal;     /* Set when the name exists but cannot be used here: why not. */
+    const TableRules *rules; /* Optional, for a table. */
 } Name;
 
 static inline bool name_is_table(const Name *name)

@@ -33,11 +33,14 @@ bool scene_require(Scene *scene, Requirement requirement, Error *error)
 
 bool requirement_refuse(const Requirement *requirement, double value, Error *error)
 {
+    ErrorKind kind = requirement->is_of_the_run ? ERROR_SIMULATION : ERROR_INPUT;
     if (requirement->value == NODE_ABSENT)
-        return FAIL_INPUT(error, "%s", requirement->demand);
-    if (isnan(value))
-        return FAIL_INPUT(error, "%s, but its formula has no value", requirement->demand);
-    return FAIL_INPUT(error, "%s, but it is %s", requirement->demand, number_text(value).text);
+        error_set(error, kind, "%s", requirement->demand);
+    else if (isnan(value))
+        error_set(error, kind, "%s, but its formula has no value", requirement->demand);
+    else
+        error_set(error, kind, "%s, but it is %s", requirement->demand, number_text(value).text);
+    return false;
 }
 
 bool scene_describe_breach(const Scene *scene, const Requirement *requirement, const double *record,

@@ -140,6 +140,7 @@ typedef struct {
     Node value;         /* What to quote when it does not; or NODE_ABSENT. */
     const char *demand; /* "bodies[0].mass: must be positive" */
     Audience audience;  /* Zeroed, it is everybody. */
+    bool is_of_the_run; /* A breach is a failure of the simulation, even at a body's start. */
 } Requirement;
 
 /* A kinematic body's motion, as formulas of time. */
@@ -171,9 +172,10 @@ typedef struct {
     struct Interactions *interactions;
     LIST(Watch) watches;
     LIST(Requirement) requirements;
-    int breach_field; /* The watches of requirements share it, as all are true. */
-    Node is_scripted; /* 1 for a body that is fixed, or has a path. */
-    int path_field;   /* See path.h. */
+    LIST(Requirement) fences; /* Each makes a table NaN where it does not hold. */
+    int breach_field;         /* The watches of requirements share it, as all are true. */
+    Node is_scripted;         /* 1 for a body that is fixed, or has a path. */
+    int path_field;           /* See path.h. */
 } Scene;
 
 /* The surface that events name: for any facet of a curved ground, the ground. */

@@ -77,6 +77,36 @@ static uint64_t stream_of(const Setting *setting, const Value *value)
     return value->name ? random_mix_text(stream, value->name) : random_mix(stream, value->index);
 }
 
+typedef struct {
+    const Setting *setting;
+    const Value *place;
+} Caller;
+
+/* A table that the motion reads all the time stays level beyond its ends, where a trial stage may
+ * go, and a requirement watches its argument. One that is read only now and then has no value
+ * there, and its fence explains the failure that follows. */
+static Node check_fence(void *context, Fence fence, Node value)
+{
+    const Caller *caller = context;
+    const Setting *setting = caller->setting;
+    Reader *reader = setting->reader;
+    Graph *graph = reader->graph;
+    Requirement requirement = {
+        fence.holds, fence.argument, .is_of_the_run = true,
+        .demand = arena_format(reader->arena, "%s: %s", value_place(caller->place), fence.demand)};
+    if (setting->applies == NODE_ZERO || setting->scope == &reader->outcomes ||
+        graph_reads(graph, fence.holds, TRAIT_PAIR | TRAIT_DYNAMICS)) {
+        Node none = graph_constant(graph, NAN);
+        LIST_PUSH(reader->arena, reader->scene->fences, requirement);
+        return node_select(graph, fence.holds, value, none);
+    }
+    requirement.holds = node_select(graph, setting->applies, fence.holds, NODE_ONE);
+    if (!reader->document.failed &&
+        !scene_require(reader->scene, requirement, reader->document.error))
+        document_fail(&reader->document, NULL);
+    return value;
+}
+
 Node read_formula(const Setting *setting, const Value *place, const char *text)
 {
     Reader *reader = setting->reader;
@@ -88,6 +118,8 @@ Node read_formula(const Setting *setting, const Value *place, const char *text)
         .equality_context = setting->equality_context,
         .advice = setting->advice,
         .is_wild = true,
+        .fence = check_fence,
+        .fence_context = &(Caller){setting, place},
     };
     if (setting->draws) {
         draws = *setting->draws;

@@ -1,22 +1,7 @@
 /* The keys of a scenario. Those of each force are in its own file. */
 #include "base/memory.h"
 #include "laws/force.h"
-#include "scenario/scenario.h"
-
-static const Key table_rows[] = {
-    {"points", KEY_POINTS, .help = "A list of [x, y], in order of x. A repeated x makes a step."},
-    {"file", KEY_TEXT, .help = "A CSV file to read instead, relative to the scenario."},
-    {"x", KEY_TEXT_OR_TEXTS,
-     .help = "The file's column for the argument, or 2 to 4 columns that form a full grid."},
-    {"y", KEY_TEXT, .help = "The file's column for the value."},
-    {0},
-};
-
-static const KeyTable table_keys = {
-    "table",
-    "A function for formulas: straight between its points, and level beyond its ends.",
-    .keys = table_rows,
-};
+#include "scenario/sections.h"
 
 static const Key launch_rows[] = {
     {"speed", KEY_SCALAR, .required = true, .unit = "m/s", .help = "The size of the velocity."},

@@ -66,3 +66,10 @@ const char *names_check_new(Reader *reader, const Value *entry)
                    name, name);
     return arena_text(reader->arena, name);
 }
+
+void names_add_constant(Reader *reader, const Value *entry, Name name)
+{
+    if (scope_find(&reader->constants, name.text))
+        value_fail(entry, "a table and a parameter cannot share a name");
+    scope_define(reader->arena, &reader->constants, name);
+}

@@ -17,7 +17,20 @@ void names_add_body(Reader *reader);
 /* A copy of the entry's name. Fails if that is reserved, or if a formula could not spell it. */
 const char *names_check_new(Reader *reader, const Value *entry);
 
-/* parameters.c: `parameters` and `tables`, and the options that set and vary parameters. */
+/* Defines a parameter or a table. */
+void names_add_constant(Reader *reader, const Value *entry, Name name);
+
+/* tables.c: `tables`. */
+
+extern const KeyTable table_keys;
+
+/* Reads those that need the parameters, or those that do not. */
+void read_tables(Reader *reader, bool with_formulas);
+
+/* The path in an object's `file`, which the model then lists among those that it has read. */
+const char *find_file(Reader *reader, const Value *object);
+
+/* parameters.c: `parameters`, and the options that set and vary parameters. */
 
 void read_parameters_and_tables(Reader *reader);
 

@@ -103,7 +103,7 @@ static bool arrange(LatticeFile *file, double **values, Error *error)
 }
 
 const Lattice *lattice_file_read(Arena *arena, const char *path, const char *const *names,
-                                 int axis_count, Error *error)
+                                 int axis_count, double period, Error *error)
 {
     LatticeFile file = {.path = path, .names = names, .axis_count = axis_count};
     bool is_read = columns_read(&file.scratch, path, names, axis_count + 1, file.columns,
@@ -112,7 +112,7 @@ const Lattice *lattice_file_read(Arena *arena, const char *path, const char *con
         file.axes[index] = find_axis(&file.scratch, file.columns[index], file.row_count);
     double *values;
     const Lattice *lattice = is_read && arrange(&file, &values, error)
-                                 ? lattice_create(arena, file.axes, axis_count, values)
+                                 ? lattice_create(arena, file.axes, axis_count, values, period)
                                  : NULL;
     arena_free(&file.scratch);
     return lattice;

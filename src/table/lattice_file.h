@@ -7,4 +7,4 @@
 /* `names` holds the columns of the `axis_count` arguments, and then that of the value. Returns
  * NULL on failure, as when a point is missing or repeated. */
 const Lattice *lattice_file_read(Arena *arena, const char *path, const char *const *names,
-                                 int axis_count, Error *error);
+                                 int axis_count, double period, Error *error);

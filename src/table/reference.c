@@ -142,6 +142,30 @@ Reference *reference_create(Arena *arena, Reader *reader, const char *const *map
     return reference;
 }
 
+/* The formula is tried before a loose match of the name, which would take "-depth" for "depth". */
+bool reference_choose(Reference *reference, const char *text, int *column, Error *error)
+{
+    Reader *reader = reference->reader;
+    bool is_name = formula_is_name(text) || !text[strcspn(text, "+-*/^(%<>?")];
+    for (int own = 0; own < reader_column_count(reader); own++)
+        is_name |= strcmp(reader_column_name(reader, own), text) == 0;
+    if (is_name)
+        return reader_require(reader, text, column, error);
+    ReferenceColumn mapped = {.name = text, .kind = REFERENCE_MAPPED};
+    Error cause;
+    bool is_formula = compile_map(reference, &mapped, text, &cause);
+    if (is_formula && mapped.sources.count) {
+        *column = reference->columns.count;
+        LIST_PUSH(reference->arena, reference->columns, mapped);
+        return true;
+    }
+    if (reader_require(reader, text, column, error))
+        return true;
+    return !is_formula && mapped.sources.count &&
+           FAIL_INPUT(error, "\"%.80s\" is neither a column nor a formula of columns: %s", text,
+                      cause.message);
+}
+
 Reader *reference_reader(const Reference *reference)
 {
     return reference->reader;
@@ -201,17 +225,18 @@ static bool evaluate(const Reference *reference, const ReferenceColumn *mapped, 
             return false;
     program_evaluate(mapped->program, mapped->inputs, value);
     return isfinite(*value) ||
-           FAIL_INPUT(error, "%s: line %" PRId64 ": the --map for \"%s\" has no finite value",
-                      reader_name(reference->reader), reader_line(reference->reader), mapped->name);
+           FAIL_INPUT(error, "%s: line %" PRId64 ": the %s \"%s\" has no finite value",
+                      reader_name(reference->reader), reader_line(reference->reader),
+                      reference->mapped.texts.count ? "--map for" : "formula", mapped->name);
 }
 
-static bool is_empty(const Reference *reference, int column)
+bool reference_is_gap(const Reference *reference, int column)
 {
     const ReferenceColumn *mapped = &reference->columns.items[column];
     FOR_EACH (source, mapped->sources)
-        if (!*reader_text(reference->reader, *source))
+        if (spelling_is_gap(reader_text(reference->reader, *source)))
             return true;
-    return !mapped->program && !*reader_text(reference->reader, column);
+    return !mapped->program && spelling_is_gap(reader_text(reference->reader, column));
 }
 
 bool reference_cell(const Reference *reference, int column, Cell *cell, Error *error)
@@ -219,7 +244,7 @@ bool reference_cell(const Reference *reference, int column, Cell *cell, Error *e
     const ReferenceColumn *mapped = &reference->columns.items[column];
     if (!mapped->program)
         return reader_cell(reference->reader, column, cell, error);
-    *cell = (Cell){NAN, is_empty(reference, column) ? "" : NULL};
+    *cell = (Cell){NAN, reference_is_gap(reference, column) ? "" : NULL};
     return cell->text || evaluate(reference, mapped, &cell->number, error);
 }
 

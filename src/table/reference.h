@@ -11,6 +11,12 @@ typedef struct Reference Reference;
 Reference *reference_create(Arena *arena, Reader *reader, const char *const *maps, int map_count,
                             Error *error);
 
+/* Finds the column that `text` names, or else adds one with `text` as its formula. */
+bool reference_choose(Reference *reference, const char *text, int *column, Error *error);
+
+/* Whether the current row has a gap in the column, or in one that its formula reads. */
+bool reference_is_gap(const Reference *reference, int column);
+
 Reader *reference_reader(const Reference *reference);
 
 typedef enum {

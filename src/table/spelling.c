@@ -1,5 +1,6 @@
 #include "table/spelling.h"
 
+#include "base/memory.h"
 #include "base/number.h"
 #include "base/text.h"
 
@@ -7,6 +8,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 bool spelling_number(const char *text, double *value, char *mark)
 {
@@ -39,6 +41,23 @@ bool spelling_number(const char *text, double *value, char *mark)
     char *end;
     *value = strtod(text, &end);
     return end != text && !*end;
+}
+
+bool spelling_is_gap(const char *text)
+{
+    static const char *const words[] = {"", "NA", "#N/A", "NaN", "-NaN", "null"};
+    if (isdigit((unsigned char)text[*text == '-']))
+        return false;
+    for (int index = 0; index < COUNT_OF(words); index++)
+        if (strcasecmp(text, words[index]) == 0)
+            return true;
+    return false;
+}
+
+bool spelling_is_motor(const char *path)
+{
+    const char *extension = strrchr(path, '.');
+    return extension && strcasecmp(extension, ".eng") == 0;
 }
 
 bool spelling_could_group(const char *number)

@@ -9,6 +9,12 @@
  * comma that it has, or to 0. */
 bool spelling_number(const char *text, double *value, char *mark);
 
+/* Whether a field is empty, or is one of the words for a missing value. */
+bool spelling_is_gap(const char *text);
+
+/* Whether a path is that of a RASP motor. */
+bool spelling_is_motor(const char *path);
+
 /* Whether a number's mark could just as well separate thousands, as in "1,250". */
 bool spelling_could_group(const char *number);
 

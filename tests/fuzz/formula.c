@@ -17,7 +17,7 @@ static bool parse(Graph *graph, const char *text, Node x, Node y, Node *root)
     OperationArray axes[] = {{sides, 2}, {sides, 2}};
     Name names[] = {{"x", .node = x},
                     {"y", .node = y},
-                    {"grid", .lattice = lattice_create(graph->arena, axes, 2, heights)},
+                    {"grid", .lattice = lattice_create(graph->arena, axes, 2, heights, 0)},
                     {"table", .curve = curve_create(graph->arena, knots, heights, 4)}};
     Scope scope = {.names = {names, COUNT_OF(names)}};
     FormulaContext context = {.graph = graph, .scope = &scope, .draws = &(Draws){0}};
