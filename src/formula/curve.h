@@ -5,10 +5,10 @@
 
 /* Segment k starts at knots[k]. On it the curve is y[k] + slope[k] * u + higher[0][k] * u^2 + ...,
  * where u = argument - x[k]. Only an integral has the higher terms. */
-typedef struct {
+struct Curve {
     OperationArray knots, x, y, slope;
     LIST(OperationArray) higher;
-} Curve;
+};
 
 /* `x` must not decrease. Two points with the same x make a step. */
 const Curve *curve_create(Arena *arena, const double *x, const double *y, int count);

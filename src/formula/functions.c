@@ -1,5 +1,7 @@
 #include "formula/functions.h"
 
+#include "formula/atmosphere.h"
+#include "formula/drag_curves.h"
 #include "formula/noise.h"
 #include "formula/parser.h"
 
@@ -8,10 +10,34 @@
 #define ELEMENTARY_ROW(constant, function, count)                                                  \
     {.name = #function, .operand_count = (count), .operation = OP_##constant},
 
+static Node standard_density(Graph *graph, Node height)
+{
+    return atmosphere_at(graph, height).density;
+}
+
+static Node standard_pressure(Graph *graph, Node height)
+{
+    return atmosphere_at(graph, height).pressure;
+}
+
+static Node standard_temperature(Graph *graph, Node height)
+{
+    return atmosphere_at(graph, height).temperature;
+}
+
 const Function functions[] = {
     {"pi", .definition = "3.141592653589793"},
     {"e", .definition = "2.718281828459045"},
     {"deg", .definition = "pi / 180"},
+    {"inch", .definition = "0.0254"},
+    {"ft", .definition = "0.3048"},
+    {"yd", .definition = "0.9144"},
+    {"mile", .definition = "1609.344"},
+    {"mph", .definition = "0.44704"},
+    {"knot", .definition = "1852 / 3600"},
+    {"kmh", .definition = "1000 / 3600"},
+    {"lb", .definition = "0.45359237"},
+    {"grain", .definition = "64.79891e-6"},
     {"sqrt", 1, .operation = OP_SQRT},
     {"sign", 1, .operation = OP_SIGN},
     {"floor", 1, .operation = OP_FLOOR},
@@ -28,6 +54,13 @@ const Function functions[] = {
     {"uniform", 2, .draw_count = 1, .definition = "a + (b - a) * u"},
     /* The Box-Muller transform. */
     {"normal", 2, .draw_count = 2, .definition = "a + b * sqrt(-2 * log(u)) * cos(2 * pi * v)"},
+    {"lognormal", 2, .draw_count = 2,
+     .definition = "exp(a + b * sqrt(-2 * log(u)) * cos(2 * pi * v))"},
+    {"g1", 1, .table = drag_curve_g1},
+    {"g7", 1, .table = drag_curve_g7},
+    {"us1976_density", 1, .table = standard_density},
+    {"us1976_pressure", 1, .table = standard_pressure},
+    {"us1976_temperature", 1, .table = standard_temperature},
     ELEMENTARY_FUNCTIONS(ELEMENTARY_ROW) /* sin(), exp() and the like. */
     {0},
 };
@@ -43,6 +76,8 @@ const Function *function_find(const char *name)
 Node function_apply(Graph *graph, const Function *function, const Node *operands, const Node *draws)
 {
     Node a = operands[0], b = operands[1], c = operands[2], u = draws[0], v = draws[1];
+    if (function->table)
+        return function->table(graph, a);
     if (function->definition)
         return FORMULA(graph, function->definition, a, b, c, u, v);
     return graph_apply(graph, function->operation, a, b, c);

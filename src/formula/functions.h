@@ -12,7 +12,8 @@ typedef struct {
     int draw_count;         /* The uniform draws that it needs, as `u` and `v`. */
     Operation operation;    /* What it is, unless it has a definition. */
     const char *definition; /* A formula of the operands `a`, `b` and `c`. */
-    /* In place of both, for a function that takes from 1 to `operand_count` operands. */
+    Node (*table)(Graph *graph, Node argument); /* Or a built-in table, which is never wild. */
+    /* In place of these, for a function that takes from 1 to `operand_count` operands. */
     Node (*build)(Graph *graph, const Node *operands, int count);
 } Function;
 

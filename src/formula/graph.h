@@ -28,6 +28,9 @@ typedef struct {
     bool is_wild; /* It may hide a pulse, a wave or a pole between samples. See bounds.h. */
 } GraphNode;
 
+typedef struct Curve Curve;
+typedef struct Layers Layers;
+
 typedef struct {
     Arena *arena;
     GraphNode *nodes;
@@ -35,6 +38,9 @@ typedef struct {
     Node *buckets; /* A hash table of node + 1, at most half full. */
     int bucket_count;
     uint64_t seed; /* Of noise. */
+    /* The built-in tables, made when first used. All uses share them, and so share their nodes. */
+    const Layers *layers;
+    const Curve *g1, *g7;
 } Graph;
 
 Graph *graph_create(Arena *arena);

@@ -193,7 +193,8 @@ static Node parse_call(Parser *parser, Token place, const Function *function)
     if (count != function->operand_count)
         return fail(parser, place, "%s() takes %d argument%s, not %d", function->name,
                     function->operand_count, text_plural(function->operand_count), count);
-    return marked(parser, function_apply(parser->graph, function, operands, draws));
+    Node node = function_apply(parser->graph, function, operands, draws);
+    return function->table ? node : marked(parser, node);
 }
 
 static Node fail_unknown(Parser *parser, Token place, const char *text)

@@ -40,6 +40,8 @@ typedef struct {
     Node applies;   /* The same, during its time window. */
     Node weight;    /* `applies`, times the weight of its region. */
     Node displaces; /* The share of the body from which it keeps other fluids. */
+    bool is_fluid;
+    NodeVector wind; /* A fluid's velocity. */
     Node added_mass;
     Node hazard;    /* An acceleration that the kernel could hide between samples. See pacing.c. */
     Node turning;   /* 1 / T^2, if no substep may be longer than T / 2; or 0. */

@@ -74,7 +74,7 @@ static bool take_from_medium(Scene *scene, Force *force, FluidKeys *fluid, Error
     fluid->viscosity = fluid->viscosity == NODE_ABSENT ? state.viscosity : fluid->viscosity;
     fluid->sound_speed = fluid->sound_speed == NODE_ABSENT ? state.sound_speed : fluid->sound_speed;
     return demand(scene, force, node_select(graph, force->weight, state.is_in_range, NODE_ONE),
-                  "the body is outside the range of us1976, -5 km to 86 km above sea level; "
+                  "the body is outside the range of us1976, which starts 5 km below sea level; "
                   "end it with an event, or give the fluid a region",
                   error);
 }
@@ -91,6 +91,8 @@ static bool define(Scene *scene, Force *force, Scope *names, Error *error)
                           force->place);
     if (fluid->density == NODE_ABSENT)
         return FAIL_INPUT(error, "%s: a fluid needs a \"medium\" or a \"density\"", force->place);
+    force->is_fluid = true;
+    force->wind = fluid->wind;
     Node airspeed = airspeed_of(scene, fluid);
     Name re = {"re", .refusal = "needs the fluid to have a viscosity or a medium"};
     Name mach = {"mach", .refusal = "needs the fluid to have a sound_speed or a medium"};
