@@ -173,11 +173,10 @@ def test_us1976_measures_height_against_gravity():
 
 
 @pytest.mark.parametrize("integrator", INTEGRATORS)
-@pytest.mark.parametrize("height, speed", [(85900, 200), (-4990, -200)])
-def test_leaving_the_range_of_us1976_is_named(integrator, height, speed):
-    body = {"name": "probe", "area": 1e-4, "position": [0, 0, height], "velocity": [0, 0, speed]}
+def test_leaving_the_range_of_us1976_is_named(integrator):
+    body = {"name": "probe", "area": 1e-4, "position": [0, 0, -4990], "velocity": [0, 0, -200]}
     message = refusal(scenario({"medium": "us1976"}, body, integrator=integrator), status=3)
-    assert "probe" in message and "-5 km to 86 km" in message
+    assert "probe" in message and "5 km below sea level" in message
 
 
 def test_a_region_lets_a_body_climb_out_of_us1976_and_fall_back():
