@@ -77,8 +77,8 @@ static bool read_options(const Arguments *arguments, const char *const *inputs, 
 static bool draw(const char *const *inputs, const PlotOptions *chosen, Picture *picture,
                  Error *error)
 {
-    Reader *data = reader_open(inputs[0], error);
-    Reader *overlay = data && inputs[1] ? reader_open(inputs[1], error) : NULL;
+    Reader *data = reader_open_measured(inputs[0], error);
+    Reader *overlay = data && inputs[1] ? reader_open_measured(inputs[1], error) : NULL;
     bool is_drawn =
         data && (overlay || !inputs[1]) && plot_draw(data, overlay, chosen, picture, error);
     reader_close(data);

@@ -1,73 +1,16 @@
 /* The row of words that has the most numbers directly beneath it marks where the table is, which
  * tells it from a title, however many commas that has. The delimiter is whichever gives the best
- * such row. It is the header, unless it could itself be data under a header further up. */
+ * such row. It is the header, unless it could itself be data under a header further up, or is
+ * a row of units. A file that starts with its data has a header only in a comment, if at all. */
 #include "table/layout.h"
 
 #include "base/memory.h"
 #include "base/order.h"
-#include "table/spelling.h"
-
-#include <stdlib.h>
-
-enum { ROWS_SAMPLED = 500 };
-
-typedef struct {
-    RowStart start;
-    int width;  /* All its fields. */
-    int extent; /* Those up to the last that is not empty. */
-    int filled, numbers, width_of_numbers;
-    bool starts_with_number, starts_empty;
-    char decimal_mark;
-} Shape;
-
-/* The first rows, as one delimiter splits them. An empty shape follows the last. */
-typedef struct {
-    char delimiter;
-    Shape rows[ROWS_SAMPLED + 1];
-    int count;
-} Sample;
+#include "table/sample.h"
 
 typedef struct {
     int row, filled, numbers_beneath;
 } Candidate;
-
-static Shape shape_of(const TextRows *rows)
-{
-    Shape shape = {.start = rows->start,
-                   .width = rows_width(rows),
-                   .extent = rows->count,
-                   .starts_empty = !*rows_field(rows, 0)};
-    for (int index = 0; index < rows->count; index++) {
-        const char *field = rows_field(rows, index);
-        double value;
-        char mark;
-        shape.filled += *field != '\0';
-        if (!spelling_number(field, &value, &mark))
-            continue;
-        shape.numbers++;
-        shape.width_of_numbers = index + 1;
-        shape.starts_with_number |= shape.filled == 1;
-        if (!shape.decimal_mark && !spelling_could_group(field))
-            shape.decimal_mark = mark;
-    }
-    return shape;
-}
-
-static void split_sample(Sample *sample, const char *text, size_t size, char delimiter)
-{
-    TextRows rows;
-    rows_start(&rows, (RowSource){.text = text,
-                                  .size = size,
-                                  .start.line = 1,
-                                  .delimiter = delimiter,
-                                  .is_lenient = true});
-    sample->delimiter = delimiter;
-    /* Whatever is wrong with the text, the real reading will meet it again and report it. */
-    Error ignored;
-    while (sample->count < ROWS_SAMPLED && rows_next(&rows, &ignored) == READ_ROW)
-        sample->rows[sample->count++] = shape_of(&rows);
-    rows_free(&rows);
-}
 
 static bool is_better(Candidate candidate, Candidate best)
 {
@@ -84,16 +27,26 @@ static bool is_surely_data(Shape row, Candidate best)
            best.numbers_beneath && (row.starts_with_number || row.numbers >= 2);
 }
 
+/* Among spaces, the first rows may have blank cells, as a sounding's do below the ground. */
+static int numbers_beneath(const Sample *sample, int row)
+{
+    int most = 0, depth = sample->delimiter == ' ' ? 4 : 1;
+    for (const Shape *next = &sample->rows[row + 1]; depth-- && next->numbers; next++)
+        most = (int)greater_whole(most, next->numbers);
+    return most;
+}
+
 /* Its `filled` is 0 when every row has a number. */
 static Candidate words_above_numbers(const Sample *sample)
 {
     Candidate best = {0};
     /* Once the data has begun, a row of words is part of it, and no reason to skip rows. */
     for (int row = 0; row < sample->count && !is_surely_data(sample->rows[row], best); row++) {
-        Shape words = sample->rows[row], beneath = sample->rows[row + 1];
+        Shape words = sample->rows[row];
         /* A nameless first column counts, or "1,2" under ",v" would pass for one number. */
         int columns = words.filled + words.starts_empty;
-        Candidate candidate = {row, words.filled, (int)lesser_whole(beneath.numbers, columns)};
+        Candidate candidate = {row, words.filled,
+                               (int)lesser_whole(numbers_beneath(sample, row), columns)};
         if (!words.numbers && is_better(candidate, best))
             best = candidate;
     }
@@ -139,42 +92,195 @@ static bool is_like_data(Shape row, Shape data)
            row.numbers == data.numbers && row.width_of_numbers == data.width_of_numbers;
 }
 
+static bool is_units(Shape row)
+{
+    return !row.numbers && 2 * row.units > row.filled;
+}
+
+static bool has_units(const Sample *sample, Candidate best)
+{
+    if (!best.row || !best.numbers_beneath || !is_units(sample->rows[best.row]))
+        return false;
+    Shape names = sample->rows[best.row - 1];
+    return !names.numbers && names.filled + names.starts_empty >= sample->rows[best.row + 1].extent;
+}
+
+static bool fits_as_data(const Layout *layout, Shape row)
+{
+    bool is_spaced = layout->delimiter == ' ';
+    return layout->starts_with_text && !(is_spaced && row.has_bare_marker) &&
+           row.extent <= layout->width && row.width >= layout->width_of_numbers &&
+           (row.numbers ||
+            (row.width == layout->width && (row.filled == 1 || !layout->width_of_numbers)));
+}
+
+bool layout_is_comment(const Layout *layout, const TextRows *rows)
+{
+    if (!rows->is_marked)
+        return false;
+    Shape row = shape_of(rows);
+    return row.is_marked && !fits_as_data(layout, row);
+}
+
+/* What the rows from `first` on have in common. */
+static Layout describe_data(const Sample *sample, int first, HeaderKind kind)
+{
+    Layout layout = {
+        .delimiter = sample->delimiter, .kind = kind, .starts_with_text = first == sample->count};
+    for (int index = 0; index < sample->count; index++) {
+        Shape row = sample->rows[index];
+        if (!layout.decimal_mark)
+            layout.decimal_mark = row.decimal_mark;
+        if (index < first)
+            continue;
+        layout.width_of_numbers = (int)greater_whole(layout.width_of_numbers, row.width_of_numbers);
+        layout.width = (int)greater_whole(layout.width, row.extent);
+        layout.starts_with_text |= row.word_bits & 1 && row.numbers;
+    }
+    layout.starts_with_text |= !layout.width_of_numbers;
+    return layout;
+}
+
+/* The last comment above the data that is as wide, or the one above that if it gives the units. */
+static const Shape *commented_header(const Sample *sample, Shape data, int width)
+{
+    const Shape *found = NULL;
+    FOR_EACH (comment, sample->comments) {
+        int extent = comment->extent - (sample->delimiter == ' ' && comment->has_bare_marker);
+        bool follows_marker =
+            sample->delimiter == ';' && comment->starts_empty && extent == width + 1;
+        bool is_as_wide = extent == width || extent == data.width || follows_marker;
+        if (comment->start.line < data.start.line && is_as_wide && !comment->numbers &&
+            !(found && is_units(*comment)))
+            found = comment;
+    }
+    return found;
+}
+
+/* For data that starts at the row `first`, and has only titles and comments above it. */
+static Layout layout_without_names(const Sample *sample, int first)
+{
+    Layout layout = describe_data(sample, first, HEADER_NONE);
+    Shape data = sample->rows[first];
+    layout.title_count = first;
+    if (sample->delimiter != ' ') /* A later row that is longer is an error. */
+        layout.width = (int)lesser_whole(layout.width, data.width);
+    layout.header = data.start;
+    const Shape *names = commented_header(sample, data, layout.width);
+    if (names) {
+        layout.kind = HEADER_COMMENTED;
+        layout.header = names->start;
+        return layout;
+    }
+    FOR_EACH (comment, sample->comments)
+        if (comment->start.line < layout.header.line && comment->numbers &&
+            fits_as_data(&layout, *comment))
+            layout.header = comment->start;
+    return layout;
+}
+
+/* A first row such as "mach,0,5" may be names as well as data. */
+static bool starts_with_data(const Sample *sample, Candidate best)
+{
+    Shape first = sample->rows[0];
+    return first.numbers && !best.numbers_beneath &&
+           !(first.word_bits & sample->rows[1].number_bits) &&
+           (!best.filled || first.starts_with_number || first.numbers >= 2);
+}
+
+/* Words that are too few to name the columns, where a comment does, or a lone title. */
+static bool is_only_title(const Sample *sample, Candidate best)
+{
+    Shape words = sample->rows[best.row], data = sample->rows[best.row + 1];
+    if (!data.numbers || words.filled + words.starts_empty >= data.extent)
+        return false;
+    for (int row = 0; row < best.row; row++)
+        if (sample->rows[row].extent >= data.extent)
+            return false;
+    return commented_header(sample, data, data.extent) ||
+           (words.filled == 1 && data.numbers == data.filled);
+}
+
 static Layout layout_of(const Sample *sample, Candidate best, bool needs_numbers)
 {
     if (!best.filled)
-        return (Layout){.delimiter = ','};
-    int header = header_row(sample, best, needs_numbers);
-    Layout layout = {.delimiter = sample->delimiter,
-                     .header = sample->rows[header].start,
-                     .title_count = header,
-                     .words_line = sample->rows[best.row].start.line};
+        return (Layout){.delimiter = sample->delimiter, .header.line = 1};
+    if (is_only_title(sample, best))
+        return layout_without_names(sample, best.row + 1);
+    Shape data = sample->rows[best.row + 1];
+    int units = has_units(sample, best) ? best.row : 0;
+    if (units)
+        best = (Candidate){units - 1, sample->rows[units - 1].filled, best.numbers_beneath};
+    int header = units && needs_numbers ? best.row : header_row(sample, best, needs_numbers);
+    Layout layout = describe_data(sample, header + 1, HEADER_PLAIN);
+    layout.header = sample->rows[header].start;
+    layout.width = sample->rows[header].extent;
+    layout.title_count = header;
+    layout.words_line = sample->rows[best.row].start.line;
+    layout.units_line = units == header + 1 ? sample->rows[units].start.line : 0;
     for (int row = header - 1; row >= 0; row--)
-        if (is_like_data(sample->rows[row], sample->rows[best.row + 1]))
+        if (is_like_data(sample->rows[row], data))
             layout.stray_data_line = sample->rows[row].start.line;
-    for (int row = 0; row < sample->count; row++) {
-        if (!layout.decimal_mark)
-            layout.decimal_mark = sample->rows[row].decimal_mark;
-        layout.width_of_numbers =
-            (int)greater_whole(layout.width_of_numbers, sample->rows[row].width_of_numbers);
-    }
     return layout;
+}
+
+static bool splits_better(const Sample *sample, const Sample *best)
+{
+    if (sample->table_rows != best->table_rows)
+        return sample->table_rows > best->table_rows;
+    if (sample->delimiter == ' ') /* A note in a field may hold any number of numbers. */
+        return sample->numbers >= best->numbers && sample->words < best->words;
+    return sample->numbers != best->numbers ? sample->numbers > best->numbers
+                                            : sample->words < best->words;
+}
+
+static Layout choose_layout(const Sample *samples, int count, bool needs_numbers)
+{
+    const Sample *chosen = samples;
+    for (int index = 1; index < count; index++)
+        if (splits_better(&samples[index], chosen))
+            chosen = &samples[index];
+    Candidate best = words_above_numbers(chosen);
+    if (starts_with_data(chosen, best))
+        return layout_without_names(chosen, 0);
+    if (chosen->delimiter == ' ')
+        return layout_of(chosen, best, needs_numbers);
+    best = (Candidate){0};
+    for (const Sample *sample = samples; sample->delimiter != ' '; sample++) {
+        Candidate candidate = words_above_numbers(sample);
+        if (is_better(candidate, best)) {
+            best = candidate;
+            chosen = sample;
+        }
+    }
+    return layout_of(chosen, best, needs_numbers);
 }
 
 Layout layout_detect(const char *text, size_t size, bool needs_numbers)
 {
-    /* The first wins a tie: commas also turn up inside names and numbers. */
-    static const char delimiters[] = {'\t', ';', ','};
-    Sample *samples = memory_allocate(COUNT_OF(delimiters), sizeof *samples), *chosen = samples;
-    Candidate best = {0};
-    for (int index = 0; index < COUNT_OF(delimiters); index++) {
-        split_sample(&samples[index], text, size, delimiters[index]);
-        Candidate candidate = words_above_numbers(&samples[index]);
-        if (is_better(candidate, best)) {
-            best = candidate;
-            chosen = &samples[index];
-        }
-    }
-    Layout layout = layout_of(chosen, best, needs_numbers);
-    free(samples);
+    /* The first wins a tie: commas and spaces also turn up inside names and numbers. */
+    static const char delimiters[] = {'\t', ';', ',', ' '};
+    Arena arena = {0};
+    Sample samples[COUNT_OF(delimiters)];
+    for (int index = 0; index < COUNT_OF(delimiters); index++)
+        samples[index] = sample_split(&arena, text, size, delimiters[index]);
+    Layout layout = choose_layout(samples, COUNT_OF(delimiters), needs_numbers);
+    arena_free(&arena);
+    return layout;
+}
+
+Layout layout_of_motor(const char *text, size_t size)
+{
+    Arena arena = {0};
+    Sample sample = sample_split(&arena, text, size, ' ');
+    int first = sample.rows[0].width > 2;
+    Layout layout = {.delimiter = ' ',
+                     .decimal_mark = '.',
+                     .kind = first < sample.count ? HEADER_NONE : HEADER_UNCLEAR,
+                     .header =
+                         first < sample.count ? sample.rows[first].start : (RowStart){.line = 1},
+                     .width = 2,
+                     .width_of_numbers = 2};
+    arena_free(&arena);
     return layout;
 }

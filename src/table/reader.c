@@ -6,7 +6,8 @@
 #include "base/order.h"
 #include "base/suggestion.h"
 #include "base/text.h"
-#include "table/layout.h"
+#include "table/alignment.h"
+#include "table/marks.h"
 #include "table/spelling.h"
 
 #include <errno.h>
@@ -27,11 +28,17 @@ typedef struct {
     LIST(Namesakes) columns; /* For each of the names. */
 } HeaderIndex;
 
+/* What a file is read for. Only an exact comparison takes units and NaN as they stand. */
+typedef enum { FOR_COMPARING, FOR_DRAWING, FOR_NUMBERS } Purpose;
+
 struct Reader {
     Arena arena;
     const char *name;
     FILE *owned_stream;
+    Purpose purpose;
     Layout layout;
+    Alignment alignment;
+    Marks marks;
     TextRows rows;
     LIST(const char *) headings;
     HeaderIndex as_spelled, as_plain;
@@ -57,7 +64,66 @@ static bool require_text(const char *sample, size_t size, Error *error)
     return true;
 }
 
-static bool read_header(Reader *reader, FILE *stream, bool needs_numbers, Error *error)
+static void add_heading(Reader *reader, const char *text)
+{
+    Arena *arena = &reader->arena;
+    const char *name = spelling_visible_name(arena, text);
+    index_column(arena, &reader->as_spelled, name, reader->headings.count);
+    index_column(arena, &reader->as_plain, spelling_plain_name(arena, name),
+                 reader->headings.count);
+    LIST_PUSH(arena, reader->headings, name);
+}
+
+static void take_names(Reader *reader, RowSource source)
+{
+    Layout *layout = &reader->layout;
+    const TextRows *rows = &reader->rows;
+    const char *first = rows_field(rows, 0);
+    const char *unmarked = layout->kind == HEADER_COMMENTED ? first + strspn(first, "#;") : first;
+    int skipped = layout->kind == HEADER_COMMENTED && !*unmarked && rows->count > 1 &&
+                  (rows->count > layout->width || layout->delimiter == ' ');
+    for (int column = skipped; column < rows->count; column++)
+        add_heading(reader, column || !*unmarked ? rows_field(rows, column) : unmarked);
+    layout->header = rows->start;
+    if (layout->delimiter == ' ')
+        reader->alignment = alignment_measure(&reader->arena, source, skipped);
+}
+
+/* A comment may be as wide as the data by chance, so its columns keep their numbers too. */
+static void number_columns(Reader *reader)
+{
+    for (int column = 0; column < reader->layout.width; column++) {
+        const char *name = arena_format(&reader->arena, "c%d", column + 1);
+        if (reader->layout.kind == HEADER_NONE)
+            add_heading(reader, name);
+        else if (column < reader->headings.count && names_find(&reader->as_plain.names, name) < 0)
+            index_column(&reader->arena, &reader->as_plain, name, column);
+    }
+}
+
+static bool start_rows(Reader *reader, RowSource source, Error *error)
+{
+    const Layout *layout = &reader->layout;
+    reader->marks = (Marks){layout->delimiter, .mark = layout->decimal_mark};
+    rows_start(&reader->rows, source);
+    if (layout->kind != HEADER_NONE && rows_next(&reader->rows, error) == READ_FAILED)
+        return false;
+    if (layout->kind == HEADER_UNCLEAR)
+        return FAIL_INPUT(error, "there is no header, and no first row that is surely data; put "
+                                 "names that are not numbers directly above the numbers");
+    if (layout->stray_data_line)
+        return FAIL_INPUT(error,
+                          "line %" PRId64 " looks like data, but the first row of names is line "
+                          "%" PRId64 "; put the names above all the data",
+                          layout->stray_data_line, layout->header.line);
+    if (layout->kind != HEADER_NONE)
+        take_names(reader, source);
+    if (layout->kind != HEADER_PLAIN)
+        number_columns(reader);
+    return reader->headings.count || FAIL_INPUT(error, "the file has no columns");
+}
+
+static bool read_header(Reader *reader, FILE *stream, Error *error)
 {
     char *sample = arena_allocate(&reader->arena, SAMPLE_SIZE + 1, 1);
     size_t size = fread(sample, 1, SAMPLE_SIZE, stream);
@@ -70,54 +136,40 @@ static bool read_header(Reader *reader, FILE *stream, bool needs_numbers, Error 
     if (!sample[strspn(sample, " \t\r\n")])
         return FAIL_INPUT(error, "the file is empty");
 
-    Layout layout = reader->layout = layout_detect(sample, size, needs_numbers);
-    RowStart start = layout.header.line ? layout.header : (RowStart){.line = 1};
-    rows_start(&reader->rows, (RowSource){.text = sample,
-                                          .size = size,
-                                          .rest = stream,
-                                          .start = start,
-                                          .delimiter = layout.delimiter});
-    if (rows_next(&reader->rows, error) == READ_FAILED)
-        return false;
-    if (!layout.header.line)
-        return FAIL_INPUT(error, "there is no header; add a first row that names the columns");
-    if (layout.stray_data_line)
-        return FAIL_INPUT(error,
-                          "line %" PRId64 " looks like data, but the first row of names is line "
-                          "%" PRId64 "; put the names above all the data",
-                          layout.stray_data_line, layout.header.line);
-    reader->layout.header = reader->rows.start;
-    for (int column = 0; column < reader->rows.count; column++) {
-        Arena *arena = &reader->arena;
-        const char *name = arena_text(arena, rows_field(&reader->rows, column));
-        LIST_PUSH(arena, reader->headings, name);
-        index_column(arena, &reader->as_spelled, name, column);
-        index_column(arena, &reader->as_plain, spelling_plain_name(arena, name), column);
-    }
-    return true;
+    reader->layout = spelling_is_motor(reader->name)
+                         ? layout_of_motor(sample, size)
+                         : layout_detect(sample, size, reader->purpose == FOR_NUMBERS);
+    return start_rows(reader,
+                      (RowSource){.text = sample,
+                                  .size = size,
+                                  .rest = stream,
+                                  .start = reader->layout.header,
+                                  .delimiter = reader->layout.delimiter},
+                      error);
 }
 
-static Reader *open_stream(FILE *stream, const char *name, bool needs_numbers, Error *error)
+static Reader *open_stream(FILE *stream, const char *name, Purpose purpose, Error *error)
 {
     Reader *reader = memory_allocate(1, sizeof *reader);
     reader->name = arena_text(&reader->arena, name);
-    if (read_header(reader, stream, needs_numbers, error))
+    reader->purpose = purpose;
+    if (read_header(reader, stream, error))
         return reader;
     error_prefix(error, "%s", name);
     reader_close(reader);
     return NULL;
 }
 
-static Reader *open_path(const char *path, bool needs_numbers, Error *error)
+static Reader *open_path(const char *path, Purpose purpose, Error *error)
 {
     if (text_is_dash(path))
-        return open_stream(stdin, "standard input", needs_numbers, error);
+        return open_stream(stdin, "standard input", purpose, error);
     FILE *stream = fopen(path, "r");
     if (!stream) {
         error_set(error, ERROR_INPUT, "%s: cannot read: %s", path, strerror(errno));
         return NULL;
     }
-    Reader *reader = open_stream(stream, path, needs_numbers, error);
+    Reader *reader = open_stream(stream, path, purpose, error);
     if (reader)
         reader->owned_stream = stream;
     else
@@ -127,17 +179,22 @@ static Reader *open_path(const char *path, bool needs_numbers, Error *error)
 
 Reader *reader_open(const char *path, Error *error)
 {
-    return open_path(path, false, error);
+    return open_path(path, FOR_COMPARING, error);
+}
+
+Reader *reader_open_measured(const char *path, Error *error)
+{
+    return open_path(path, FOR_DRAWING, error);
 }
 
 Reader *reader_open_numeric(const char *path, Error *error)
 {
-    return open_path(path, true, error);
+    return open_path(path, FOR_NUMBERS, error);
 }
 
 Reader *reader_open_stream(FILE *stream, const char *name, Error *error)
 {
-    return open_stream(stream, name, false, error);
+    return open_stream(stream, name, FOR_COMPARING, error);
 }
 
 void reader_close(Reader *reader)
@@ -213,41 +270,63 @@ bool reader_require(Reader *reader, const char *name, int *column, Error *error)
     const char *advice = suggestion_text(&suggestion);
     if (reader->headings.count == 1 && strpbrk(reader->headings.items[0], " |"))
         advice = "; separate the fields with commas, tabs or semicolons";
+    else if (reader->layout.kind == HEADER_NONE)
+        advice = "";
     else if (!*advice && reader->layout.words_line > reader->layout.header.line)
         advice = "; if that is a title, remove it, as it is as wide as the data";
     else if (!*advice && reader->layout.header.line > 1)
         advice = "; if that is not the header, put the names directly above the numbers";
-    error_set(error, ERROR_INPUT, "%s: no column \"%s\"; the header, on line %" PRId64 ", has %s%s",
-              reader->name, name, reader->layout.header.line, known.bytes, advice);
+    const char *source = reader->layout.kind == HEADER_NONE
+                             ? "there is no header, so the columns are"
+                             : arena_format(&reader->arena, "the header, on line %" PRId64 ", has",
+                                            reader->layout.header.line);
+    error_set(error, ERROR_INPUT, "%s: no column \"%s\"; %s %s%s", reader->name, name, source,
+              known.bytes, advice);
     buffer_free(&known);
     return false;
 }
 
 /* In a row of the wrong width, no field can be trusted to lie under its name. Only notes at the
  * end of a row may be left off. */
-static bool check_width(const Reader *reader, Error *error)
+static bool check_width(Reader *reader, Error *error)
 {
-    const TextRows *rows = &reader->rows;
-    int named = reader->headings.count, numeric = reader->layout.width_of_numbers;
-    bool is_long = rows->count > named;
-    if (!is_long && rows_width(rows) >= lesser_whole(numeric, named))
+    TextRows *rows = &reader->rows;
+    const Layout *layout = &reader->layout;
+    int named = reader->headings.count;
+    bool is_long = rows->count > named, is_spaced = layout->delimiter == ' ';
+    int least = is_spaced ? named : (int)lesser_whole(layout->width_of_numbers, named);
+    if (!is_long &&
+        (rows_width(rows) >= least || (is_spaced && alignment_place(&reader->alignment, rows))))
         return true;
-    const char *advice =
-        "keep an empty field for a missing value, and remove any notes below the header";
-    if (is_long && reader->layout.delimiter == ',')
+    const char *advice = "keep an empty field for a missing value, and start a note with #";
+    if (spelling_is_motor(reader->name))
+        advice = "a motor's file has one motor, with a time and a thrust on each line";
+    else if (is_long && layout->delimiter == ',')
         advice = "with decimal commas, separate the fields with semicolons";
     else if (is_long)
         advice = "name every column in the header";
-    return FAIL_INPUT(error,
-                      "line %" PRId64 ": %d field%s under a header of %d (line %" PRId64 "); %s",
-                      rows->start.line, rows_width(rows), text_plural(rows_width(rows)), named,
-                      reader->layout.header.line, advice);
+    else if (is_spaced)
+        advice = "write NA for a missing value, or line the columns up under their names";
+    return FAIL_INPUT(error, "line %" PRId64 ": %d field%s under %s of %d (line %" PRId64 "); %s",
+                      rows->start.line, rows_width(rows), text_plural(rows_width(rows)),
+                      layout->kind == HEADER_NONE ? "a table" : "a header", named,
+                      layout->header.line, advice);
+}
+
+static bool is_skipped(const Reader *reader)
+{
+    return layout_is_comment(&reader->layout, &reader->rows) ||
+           (reader->purpose != FOR_COMPARING && reader_line(reader) == reader->layout.units_line);
 }
 
 ReadResult reader_next(Reader *reader, Error *error)
 {
-    ReadResult result = rows_next(&reader->rows, error);
-    if (result == READ_END || (result == READ_ROW && check_width(reader, error)))
+    ReadResult result;
+    do
+        result = rows_next(&reader->rows, error);
+    while (result == READ_ROW && is_skipped(reader));
+    if (result != READ_FAILED && (result == READ_END || check_width(reader, error)) &&
+        marks_follow(&reader->marks, &reader->rows, result == READ_END, error))
         return result;
     error_prefix(error, "%s", reader->name);
     return READ_FAILED;
@@ -270,36 +349,18 @@ static bool blame(const Reader *reader, int column, Error *error)
                    reader_line(reader), reader_column_name(reader, column));
 }
 
-/* "1,250" and "1.250" each have two readings, so they must follow the rest of the file. */
-static bool check_mark(Layout *layout, const char *text, char mark, Error *error)
-{
-    if (!mark || mark == layout->decimal_mark)
-        return true;
-    if (layout->decimal_mark)
-        return !spelling_could_group(text) ||
-               FAIL_INPUT(error,
-                          "\"%s\" is in doubt, as other numbers have a decimal %s; write "
-                          "numbers without thousands separators",
-                          text, mark == ',' ? "point" : "comma");
-    if (mark == ',' && layout->delimiter != ';' && spelling_could_group(text))
-        return FAIL_INPUT(error,
-                          "\"%s\" could have a decimal comma or a thousands separator; "
-                          "use a decimal point and no separator",
-                          text);
-    layout->decimal_mark = mark;
-    return true;
-}
-
 bool reader_cell(Reader *reader, int column, Cell *cell, Error *error)
 {
     const char *text = reader_text(reader, column);
     char mark;
-    if (!spelling_number(text, &cell->number, &mark)) {
-        *cell = (Cell){NAN, text};
+    if (!spelling_number(text, &cell->number, &mark) ||
+        (isnan(cell->number) && reader->purpose != FOR_COMPARING)) {
+        *cell = (Cell){NAN, spelling_is_gap(text) ? "" : text};
         return true;
     }
     cell->text = NULL;
-    return check_mark(&reader->layout, text, mark, error) || blame(reader, column, error);
+    return marks_check(&reader->marks, text, mark, reader_line(reader), error) ||
+           blame(reader, column, error);
 }
 
 bool reader_number(Reader *reader, int column, double *value, Error *error)
@@ -313,6 +374,8 @@ bool reader_number(Reader *reader, int column, double *value, Error *error)
     const char *text = reader_text(reader, column);
     if (!*text)
         error_set(error, ERROR_INPUT, "the field is empty; fill it in or remove the row");
+    else if (cell.text && !*cell.text)
+        error_set(error, ERROR_INPUT, "\"%s\" is a gap; fill it in or remove the row", text);
     else if (cell.text)
         error_set(error, ERROR_INPUT,
                   "\"%.60s\" is not a number; write one like -1234.5, without "

@@ -12,8 +12,11 @@ enum { NO_COLUMN = -1 };
 /* Reads as far as the header. `path` "-" is standard input. Returns NULL on failure. */
 Reader *reader_open(const char *path, Error *error);
 
-/* For a command that needs a number in every row. No row of words can then be data, so a title
- * may be as wide as the header. */
+/* The same, but a row of units is skipped, and NaN is a gap. */
+Reader *reader_open_measured(const char *path, Error *error);
+
+/* That, for a command that needs a number in every row. No row of words can then be data, so a
+ * title may be as wide as the header. */
 Reader *reader_open_numeric(const char *path, Error *error);
 
 /* As reader_open(), for a stream, which stays the caller's. For text, use fmemopen(). */
@@ -38,7 +41,7 @@ bool reader_find(Reader *reader, const char *name, int *column, Error *error);
 /* As reader_find(), but a missing column is an error. */
 bool reader_require(Reader *reader, const char *name, int *column, Error *error);
 
-/* Moves to the next row that is not blank. */
+/* Moves to the next row that is neither blank nor a comment. */
 ReadResult reader_next(Reader *reader, Error *error);
 
 /* The line on which the current row starts. */
@@ -49,7 +52,7 @@ const char *reader_text(const Reader *reader, int column);
 
 typedef struct {
     double number;    /* May be infinite or NaN. */
-    const char *text; /* NULL for a number, and "" for an empty field. */
+    const char *text; /* NULL for a number, and "" for a gap. */
 } Cell;
 
 /* Fails only on a number whose decimal mark is in doubt. */

@@ -6,6 +6,7 @@
 
 #include <csv.h>
 #include <ctype.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -45,13 +46,45 @@ bool spelling_number(const char *text, double *value, char *mark)
 
 bool spelling_is_gap(const char *text)
 {
-    static const char *const words[] = {"", "NA", "#N/A", "NaN", "-NaN", "null"};
+    static const char *const words[] = {"", "#N/A", "NaN", "-NaN", "null"};
     if (isdigit((unsigned char)text[*text == '-']))
         return false;
     for (int index = 0; index < COUNT_OF(words); index++)
         if (strcasecmp(text, words[index]) == 0)
             return true;
-    return false;
+    return strcmp(text, "NA") == 0; /* "Na" is sodium. */
+}
+
+static bool is_unit_word(const char *word, size_t length)
+{
+    static const char known[] =
+        " s ms us sec secs second seconds min h hr hour hours m mm cm km um meter "
+        "meters metre metres in inch inches ft feet yd yards mi nmi gpm kg g mg lb lbs lbm oz gr "
+        "slug n kn ns newton newtons lbf kgf pa hpa kpa mpa bar mb mbar psi psf atm inhg mmhg k c "
+        "f "
+        "degc degf degk kelvin celsius deg degree degrees rad radians mrad mil moa knot knots kt "
+        "kts mph kph kmh fps mps rpm hz j kj w kw v mv l ml mach percent pct ppm cal unitless "
+        "dimensionless nd ";
+    char padded[24];
+    snprintf(padded, sizeof padded, " %.*s ", (int)length, word);
+    return strstr(known, padded) != NULL;
+}
+
+bool spelling_is_unit(const char *text)
+{
+    static const char joints[] = "#; /*^.-_%()0123456789\xc2\xb0\xb2\xb3\xb5\xb7";
+    char lower[64] = {0};
+    if (*text == '(' || *text == '[')
+        return true;
+    if (!*text || isdigit((unsigned char)text[*text == '1' && text[1] == '/']) ||
+        strlen(text) >= sizeof lower)
+        return false;
+    for (int index = 0; text[index]; index++)
+        lower[index] = (char)tolower((unsigned char)text[index]);
+    for (const char *word = lower; *(word += strspn(word, joints)); word += strcspn(word, joints))
+        if (!is_unit_word(word, strcspn(word, joints)))
+            return false;
+    return true;
 }
 
 bool spelling_is_motor(const char *path)
@@ -68,15 +101,54 @@ bool spelling_could_group(const char *number)
            text_digit_count(number + whole + 1) == 3;
 }
 
+/* The length of a character that shows as nothing, or 0. `is_wide` says whether it leaves room. */
+static int blank_length(const char *text, bool *is_wide)
+{
+    static const struct {
+        const char *first, *last;
+        bool is_wide;
+    } blanks[] = {
+        {"\xc2\xa0", "\xc2\xa0", true},          /* No-break space. */
+        {"\xc2\xad", "\xc2\xad", false},         /* Soft hyphen. */
+        {"\xe2\x80\x80", "\xe2\x80\x8a", true},  /* Typographers' spaces. */
+        {"\xe2\x80\x8b", "\xe2\x80\x8f", false}, /* Zero-width spaces and joiners. */
+        {"\xe2\x80\xaa", "\xe2\x80\xae", false}, /* NOLINT: marks of direction. */
+        {"\xe2\x80\xaf", "\xe2\x80\xaf", true},  /* Narrow no-break space. */
+        {"\xe2\x81\xa0", "\xe2\x81\xa4", false}, /* Word joiner and invisible operators. */
+        {TEXT_BYTE_ORDER_MARK, TEXT_BYTE_ORDER_MARK, false},
+    };
+    for (int index = 0; (unsigned char)*text >= 0x80 && index < COUNT_OF(blanks); index++) {
+        size_t length = strlen(blanks[index].first);
+        *is_wide = blanks[index].is_wide;
+        if (strncmp(text, blanks[index].first, length) >= 0 &&
+            strncmp(text, blanks[index].last, length) <= 0)
+            return (int)length;
+    }
+    return 0;
+}
+
+const char *spelling_visible_name(Arena *arena, const char *name)
+{
+    char *visible = arena_allocate(arena, strlen(name) + 1, 1), *end = visible;
+    while (*name) {
+        bool is_wide = false;
+        int length = blank_length(name, &is_wide);
+        if (!length)
+            *end++ = *name++;
+        else if (is_wide)
+            *end++ = ' ';
+        name += length;
+    }
+    return text_trimmed(arena, visible, end);
+}
+
 const char *spelling_plain_name(Arena *arena, const char *name)
 {
-    static const char NO_BREAK_SPACE[] = "\xc2\xa0";
+    name = spelling_visible_name(arena, name);
     char *plain = arena_allocate(arena, strlen(name) + 1, 1), *end = plain;
     for (bool follows_gap = false; *name; name++) {
-        bool is_no_break_space = strncmp(name, NO_BREAK_SPACE, 2) == 0;
-        name += is_no_break_space;
         unsigned char letter = *name;
-        bool is_gap = is_no_break_space || isspace(letter) || ispunct(letter);
+        bool is_gap = isspace(letter) || ispunct(letter);
         if (!is_gap && follows_gap && end > plain)
             *end++ = '_';
         if (!is_gap)

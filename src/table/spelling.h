@@ -18,6 +18,12 @@ bool spelling_is_motor(const char *path);
 /* Whether a number's mark could just as well separate thousands, as in "1,250". */
 bool spelling_could_group(const char *number);
 
+/* Whether a text is in brackets, or is made of common units, as "m/s^2" and "-" are. */
+bool spelling_is_unit(const char *text);
+
+/* A name without its invisible characters, and with plain spaces for any others. */
+const char *spelling_visible_name(Arena *arena, const char *name);
+
 /* A name in lower case, with one "_" for each run of spaces and punctuation inside it, so that
  * "Height (ft)" is "height_ft". */
 const char *spelling_plain_name(Arena *arena, const char *name);

@@ -242,7 +242,6 @@ def test_map_replaces_a_column_without_by(diff):
     ("t,z\n", "t,z\n", [], "no values to compare: there are no rows"),
     ("t,z\n0,\n", "t,z\n0,\n", ["--columns", "z"], "no values to compare: every field"),
     ("a,1,2\nbody,t,z\nc,3,4\n", "body,t,z\nc,3,4\n", [], "line 1 looks like data"),
-    ("t,z\ns,m\n0,1\n", "t,z\n0,1\n", ["--by", "t"], "put the names directly above"),
     ("t,z\n0,1 m\n", "t,z\n0,1\n", ["--by", "t"], 'line 2, column "z": "1 m" is not a number'),
     ("t,z\n0,1\n", "t,z\n0,0\n1,2\n2,0\n", ["--by", "z"], "line 4: z turns back, from 2 to 0"),
     ("t,z\n1,1\n0,0\n", "t,z\n0,0\n1,1\n", ["--by", "t"], "line 3: t goes from 1 to 0"),

@@ -57,6 +57,16 @@ TEST(everyday_forms_read_alike)
         "Drop of a 5\" ball, hall B, third try\n2024\nMass,2.5\n\nt,z\n0.5,1.25\n1,-2\n",
         "Operator;Ann;\nMass;2,5;\nt;note, if any;z\n0,5;a, b;1,25\n1;;-2\n",
         ",z,t,note\n0,1.25,0.5,\"two\nlines\"\n1,-2,1\n",
+        "t z\n0.5   1.25\n\t1 -2\n",
+        "# Drop, of a \"ball\n# t,z\n# start\n0.5,1.25\n; 0.7,9\n#0.8,9\n1,-2\n# end",
+        "# a,b\nt,z\n0.5,1.25\n1,-2\n",
+        "Title\n# t z\n# s m\n0.5 1.25\n1 -2\n",
+        "; note\nt;z\n0,5;1,25\n; another\n1;-2\n",
+        "name,t,z\n#1,0.5,1.25\n# note\nb,1,-2\n",
+        "x;t;z\n;0,5;1,25\n3;1;-2\n",
+        "x,t,z\n#N/A,0.5,1.25\n3,1,-2\n",
+        "t\u200b,\ufeffz\u00a0,T,T\n0.5,1.25,0,0\n1,-2,0,0\n",
+        "----------\n   t  x     z\n---- -- -----\n 0.5     1.25\n   1  7    -2\n",
         NULL};
     for (const char **form = forms; *form; form++)
         assert_string_equal(outcome(*form).message, "0.5:1.25 1:-2 ");
@@ -70,7 +80,8 @@ TEST(an_exact_name_wins_over_another_letter_case)
 TEST(a_doubtful_mark_follows_the_rest_of_the_file)
 {
     assert_string_equal(outcome("t;z\n1;1,250\n").message, "1:1.25 ");
-    assert_string_equal(outcome("t;z\n1;1.250\n").message, "1:1.25 ");
+    assert_contains(outcome("t;z\n1;1.250\n").message, "line 2: \"1.250\" could have a decimal");
+    assert_string_equal(outcome("t;z;x\n1;1.250;0.5\n").message, "1:1.25 ");
     assert_contains(outcome("t;z;x\n1;1.250;0,5\n").message, "\"1.250\" is in doubt");
     assert_contains(outcome("t,z\n1,\"1,250\"\n2,0.5\n").message, "\"1,250\" is in doubt");
     assert_contains(outcome("t\tz\n1\t1,250\n").message, "decimal comma or a thousands");
@@ -80,11 +91,13 @@ TEST(errors_name_the_place_and_the_cause)
 {
     const char *cases[][2] = {
         {" \n", "in.csv: the file is empty"},
-        {"1,2\n3,4\n", "in.csv: there is no header"},
+        {"1,2\n3,4\n", "there is no header, so the columns are \"c1\", \"c2\""},
         {"t,height\n1,2\n", "no column \"z\"; the header, on line 1, has \"t\", \"height\""},
-        {"t z\n1 2\n", "separate the fields with commas"},
+        {"t|z\n1|2\n", "separate the fields with commas"},
+        {"t,0,5\n1,2,3\n", "no first row that is surely data"},
+        {"t z x\n0.5 10 3\n1.25 20\n", "line 3: 2 fields under a header of 3"},
         {"t,z\ns,m\n1,2\n", "line 2, column \"t\": \"s\" is not a number"},
-        {"Title\nt,z\nNA,NA\n1,2\n", "line 3, column \"t\": \"NA\" is not a number"},
+        {"Title\nt,z\nNA,NA\n1,2\n", "line 3, column \"t\": \"NA\" is a gap"},
         {"Run 7, hall B\nt,z\n1,2\n", "if that is a title, remove it"},
         {"-1,2\nt,z\n1,2\n", "line 1 looks like data, but the first row of names is line 2"},
         {"1,2\nn/a,n/a\n3,4\n", "line 1 looks like data"},
