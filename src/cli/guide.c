@@ -69,6 +69,9 @@ static void write_formulas(Page *page)
     page_entry(page, "the body",
                "t, dt, x, y, z, vx, vy, vz, speed, mass, radius, area, age, i and its properties: "
                "in forces, gravity, the ground's coefficients, events, columns and expectations.");
+    page_entry(page, "the Earth",
+               "With an `earth`, the body's latitude, longitude (degrees) and altitude. A ground's "
+               "height sees the first two.");
     page_entry(page, "other bodies",
                "BODY.x, BODY.distance and so on read a body by its name. other.x and so on read "
                "the second body, in a force between bodies and in an event on `collide`.");
@@ -88,6 +91,8 @@ static void write_columns(Page *page)
         {"vx, vy, vz", "Velocity (m/s)."},
         {"ax, ay, az", "Acceleration (m/s^2), contact forces included."},
         {"speed", "The size of the velocity (m/s)."},
+        {"latitude, longitude, altitude",
+         "With an `earth`: the geodetic position (degrees, degrees, m)."},
         {"age", "The time since the body's birth (s)."},
         {"mass, radius, area, volume", "The body's, as they are now."},
         {"kinetic_energy", "Half the mass times the speed squared (J)."},

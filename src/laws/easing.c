@@ -4,6 +4,7 @@
 #include "base/tolerances.h"
 #include "formula/derivative.h"
 #include "formula/parser.h"
+#include "laws/earth.h"
 
 #include <stdlib.h>
 
@@ -58,7 +59,8 @@ static Node ease(Scene *scene, Node node, Easings *easings)
     Graph *graph = scene->graph;
     GraphNode source = graph->nodes[node];
     Node a = source.operands[0], b = source.operands[1];
-    if (!graph_reads(graph, node, TRAIT_POSITION))
+    if (!graph_reads(graph, node, TRAIT_POSITION) ||
+        (scene->earth && node < scene->earth->node_count))
         return node;
     if (source.operation == OP_HYPOT)
         return round_tip(scene, easings, node, FORMULA(graph, "a * a + b * b", a, b));

@@ -86,6 +86,9 @@ typedef struct ForceLaw {
 /* The slot of a key that the law has. A law with `prepare` has replaced those values by others. */
 int force_slot(const ForceLaw *law, const char *name);
 
+/* Its kernel's one value is the planet's spin. An Earth brings this force with it. */
+extern const ForceLaw law_of_coriolis;
+
 /* NULL past the last. */
 const ForceLaw *force_law(int index);
 

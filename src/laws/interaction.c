@@ -1,6 +1,7 @@
 #include "laws/interaction.h"
 
 #include "formula/parser.h"
+#include "laws/earth.h"
 #include "laws/force.h"
 
 #include <stdlib.h>
@@ -254,7 +255,9 @@ Node interaction_total_energy(Scene *scene)
     Graph *graph = scene->graph;
     const BodyNodes *body = &scene->body;
     Node squared = nodes_dot(graph, body->velocity, body->velocity), fall = NODE_ZERO;
-    if (!nodes_read(graph, scene->gravity, TRAITS_OF_MOTION))
+    if (scene->earth)
+        fall = node_negate(graph, scene->earth->potential);
+    else if (!nodes_read(graph, scene->gravity, TRAITS_OF_MOTION))
         fall = nodes_dot(graph, scene->gravity, body->position);
     Node energy = FORMULA(graph, "mass * (0.5 * squared - fall)", body->mass, squared, fall);
     bool has_pairs = false;

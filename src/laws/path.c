@@ -50,6 +50,27 @@ static void join_rows(const Scene *scene, NodeVector row, Path *path)
     }
 }
 
+static NodeVector at_point(const Scene *scene, NodeVector vector, NodeVector point)
+{
+    NodeVector position = scene->body.position;
+    graph_substitute(scene->graph, (NodeList){vector.axes, 3}, (NodeList){position.axes, 3},
+                     point.axes);
+    return vector;
+}
+
+/* The point of the ground above or below one that has this gap. */
+static NodeVector put_on_ground(const Scene *scene, NodeVector point, Node gap)
+{
+    Graph *graph = scene->graph;
+    if (!scene->earth)
+        return nodes_add_scaled(graph, point, scene->surfaces.items[GROUND].normal,
+                                node_negate(graph, gap));
+    /* The vertical leans away from z, so a height that reads x or y takes a second move. */
+    NodeVector up = at_point(scene, scene->local_up, point);
+    point = nodes_add_scaled(graph, point, up, node_negate(graph, gap));
+    return nodes_add_scaled(graph, point, up, node_negate(graph, relief_room_at(scene, point)));
+}
+
 const Path *path_create(const Scene *scene, NodeVector offset)
 {
     Graph *graph = scene->graph;
@@ -59,7 +80,8 @@ const Path *path_create(const Scene *scene, NodeVector offset)
     NodeVector launch = body_vector(graph, scene->path_field + PATH_LAUNCH, TRAIT_BODY);
     NodeVector point = nodes_add_scaled(graph, origin, offset, NODE_ONE);
     point = nodes_add_scaled(graph, point, launch, t);
-    point = nodes_add_scaled(graph, point, scene->gravity, FORMULA(graph, "t^2 / 2", t));
+    NodeVector gravity = scene->earth ? at_point(scene, scene->gravity, origin) : scene->gravity;
+    point = nodes_add_scaled(graph, point, gravity, FORMULA(graph, "t^2 / 2", t));
     bool feeds_back = nodes_read(graph, point, TRAIT_POSITION | TRAIT_VELOCITY);
     if (feeds_back)
         point = at_time(scene, point, path_input(scene, PATH_ROW_TIME));
@@ -70,8 +92,7 @@ const Path *path_create(const Scene *scene, NodeVector offset)
         const Surface *ground = &scene->surfaces.items[GROUND];
         Node gap = scene->relief ? relief_room_at(scene, point) : surface_gap(graph, ground, point);
         Node clamped = path_input(scene, PATH_CLAMPED);
-        NodeVector lowered =
-            nodes_add_scaled(graph, point, ground->normal, node_negate(graph, gap));
+        NodeVector lowered = put_on_ground(scene, point, gap);
         /* The velocity changes only once the landing is told, but the body is never behind. */
         placed = nodes_select(graph, node_less(graph, gap, NODE_ZERO), lowered, point);
         point = nodes_select(graph, clamped, lowered, point);

@@ -4,6 +4,7 @@
 #include "base/vec3.h"
 #include "formula/derivative.h"
 #include "formula/parser.h"
+#include "laws/earth.h"
 #include "laws/easing.h"
 
 #include <stdlib.h>
@@ -21,11 +22,26 @@ static Node field(const Scene *scene, int number)
     return graph_input(scene->graph, number, TRAIT_BODY);
 }
 
+static NodeVector partials_of(const Scene *scene, Node node)
+{
+    NodeVector partials;
+    FOR_AXES (axis)
+        partials.axes[axis] = derivative_by(scene->graph, node, scene->body.position.axes[axis]);
+    return partials;
+}
+
+/* An altitude is long to differentiate, and its gradient is known. Only an input can be
+ * differentiated by, so the time, which no ground reads, stands in for it. */
 static NodeVector gradient_of(const Scene *scene, Node node)
 {
-    NodeVector gradient;
-    FOR_AXES (axis)
-        gradient.axes[axis] = derivative_by(scene->graph, node, scene->body.position.axes[axis]);
+    if (!scene->earth)
+        return partials_of(scene, node);
+    Graph *graph = scene->graph;
+    Node rise = scene->earth->rise, stand_in = scene->body.t;
+    graph_substitute(graph, (NodeList){&node, 1}, (NodeList){&rise, 1}, &stand_in);
+    NodeVector gradient = nodes_add_scaled(graph, partials_of(scene, node), scene->local_up,
+                                           derivative_by(graph, node, stand_in));
+    graph_substitute(graph, (NodeList){gradient.axes, 3}, (NodeList){&stand_in, 1}, &rise);
     return gradient;
 }
 
@@ -158,7 +174,7 @@ static void compile_surveys(const Scene *scene, Relief *relief, Node clearance, 
     push_vector(arena, &roots, rise);
     LIST_PUSH(arena, roots, size);
     LIST_PUSH(arena, roots, scene->solid_radius);
-    push_vector(arena, &roots, scene->up);
+    push_vector(arena, &roots, scene->local_up);
     LIST_PUSH(arena, sizes, node_divide(graph, size, nodes_length(graph, rise)));
     FOR_EACH (held, switches) {
         size = easing_size(scene, held->argument);

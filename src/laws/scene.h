@@ -46,6 +46,7 @@ typedef struct {
     Node hazard;    /* An acceleration that the kernel could hide between samples. See pacing.c. */
     Node turning;   /* 1 / T^2, if no substep may be longer than T / 2; or 0. */
     Node potential; /* Its energy, or 0. */
+    bool wind_varies; /* As it was given, its `wind` changes with time or motion. */
 } Force;
 
 /* It has no region and no time window. */
@@ -164,6 +165,8 @@ typedef struct {
     int varying_mass_field;
     NodeVector gravity;
     NodeVector up, east, north; /* East is +x, unless x is vertical: then it is +y. */
+    NodeVector local_up;        /* Up at the body. Without an Earth it is `up`. */
+    const struct Earth *earth;  /* NULL for a flat world. */
     LIST(Force) forces;
     LIST(Region) regions;
     LIST(Surface) surfaces;

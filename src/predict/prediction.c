@@ -5,6 +5,8 @@
 
 static bool require_plain_bodies(const Model *model, Error *error)
 {
+    if (model->scene.earth)
+        return FAIL_INPUT(error, "motion over a round \"earth\" has no closed form");
     if (model->scene.interactions->bonds.count)
         return FAIL_INPUT(
             error,

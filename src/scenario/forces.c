@@ -75,6 +75,7 @@ static void read_law_values(Reader *reader, const Value *entry, Force *force)
         others_add_pair_names(reader, &scope);
     force->values = force_blank_values(reader->graph, law->about.keys[0].slot_count);
     int filled = read_law_keys(&setting, entry, force, false);
+    earth_turn_wind(reader, force);
     if (law->define && !reader->document.failed &&
         !law->define(reader->scene, force, &scope, reader->document.error))
         document_fail(&reader->document, NULL);
@@ -99,7 +100,7 @@ static void check_properties(Reader *reader, const Value *entry, const Force *fo
 static void add_pairing(Reader *reader, Force *force, Audience sources)
 {
     Scene *scene = reader->scene;
-    if (force->law->needs_gravity && !value_key(&reader->top, "gravity").json)
+    if (force->law->needs_gravity && !scene->earth && !value_key(&reader->top, "gravity").json)
         value_fail(&reader->top,
                    "%s: a scenario with this force must give \"gravity\"; write \"gravity\": 0, "
                    "unless the bodies should also fall",

@@ -1,3 +1,4 @@
+#include "laws/earth.h"
 #include "laws/relief.h"
 #include "scenario/formulas.h"
 #include "scenario/sections.h"
@@ -60,9 +61,11 @@ void read_gravity(Reader *reader)
     if (cJSON_IsArray(gravity.json)) {
         scene->gravity = read_vector(&setting, &gravity);
         scene->up = choose_up(reader, &gravity);
-    } else {
+    } else if (!scene->earth) {
         scene->gravity.axes[2] = node_negate(graph, read_scalar(&setting, &gravity));
     }
+    if (!scene->earth)
+        scene->local_up = scene->up;
     scene->east = nodes_select(graph, scene->up.axes[0], (NodeVector){{0, NODE_ONE, 0}},
                                (NodeVector){{NODE_ONE, 0, 0}});
     scene->north = nodes_cross(graph, scene->up, scene->east);
@@ -100,13 +103,19 @@ static Node read_height(Reader *reader, const Value *ground)
         Name name = {axes[axis], .node = scene->body.position.axes[axis]};
         if (scene->up.axes[axis] != NODE_ZERO)
             name.refusal =
-                "is the vertical coordinate here, and a height is a formula of the other "
-                "two; \"gravity\" decides which way is up";
+                scene->earth
+                    ? "is the vertical coordinate, and a height is a formula of latitude and "
+                      "longitude, or of x and y"
+                    : "is the vertical coordinate here, and a height is a formula of the other "
+                      "two; \"gravity\" decides which way is up";
         scope_define(reader->arena, &scope, name);
     }
     FOR_EACH (name, reader->motion.names)
-        if (!scope_find(&reader->constants, name->text) ||
-            scope_find(&reader->constants, name->text)->refusal)
+        if (scene->earth &&
+            (name->node == scene->earth->latitude || name->node == scene->earth->longitude))
+            scope_define(reader->arena, &scope, *name);
+        else if (!scope_find(&reader->constants, name->text) ||
+                 scope_find(&reader->constants, name->text)->refusal)
             scope_define(reader->arena, &scope,
                          (Name){name->text, .refusal =
                                                 "cannot change the ground, whose height is a "
@@ -114,7 +123,24 @@ static Node read_height(Reader *reader, const Value *ground)
     value_exclude(ground, "height", "point");
     value_exclude(ground, "height", "normal");
     Setting setting = setting_of(reader, &scope);
-    return read_scalar_key(&setting, ground, "height");
+    Node height = read_scalar_key(&setting, ground, "height");
+    if (!scene->earth)
+        return height;
+    if (value_key(ground, "point").json || value_key(ground, "normal").json)
+        value_fail(ground,
+                   "on an \"earth\" the ground is round, and has no \"point\" or \"normal\"; give "
+                   "its altitude as \"height\", or use a wall for a plane");
+    return height == NODE_ABSENT ? scene->earth->site.altitude : height;
+}
+
+/* How far a body is above a ground of this height. */
+static Node clearance_of(const Scene *scene, Node height)
+{
+    Graph *graph = scene->graph;
+    if (!scene->earth)
+        return node_subtract(graph, earth_altitude(scene), height);
+    return FORMULA(graph, "rise - (height - altitude)", scene->earth->rise, height,
+                   scene->earth->site.altitude);
 }
 
 static void add_surface(Reader *reader, const Value *object, const char *name, Plane plane)
@@ -158,9 +184,8 @@ void read_surfaces(Reader *reader)
         if (wall.index == 10000)
             value_fail(&walls, "a scenario can have at most 10,000 walls");
     }
-    if (height != NODE_ABSENT && graph_reads(graph, height, TRAIT_POSITION))
-        relief_create(
-            scene, node_subtract(graph, nodes_dot(graph, scene->up, scene->body.position), height));
+    if (height != NODE_ABSENT && (scene->earth || graph_reads(graph, height, TRAIT_POSITION)))
+        relief_create(scene, clearance_of(scene, height));
 }
 
 static void read_box(Reader *reader, const Value *entry, Region *region)

@@ -223,7 +223,8 @@ static const KeyTable region_keys = {
 
 static const Key ground_rows[] = {
     {"height", KEY_SCALAR, .unit = "m",
-     .help = "A formula of the two level coordinates, in place of point and normal."},
+     .help = "A formula of the two level coordinates, in place of point and normal. With `earth` "
+             "it is an altitude, and may use latitude and longitude."},
     {"point", KEY_VECTOR, .unit = "m", .help = "A point on the plane."},
     {"normal", KEY_VECTOR, .range = RANGE_NOT_ZERO, .fallback = "up",
      .help = "Points away from the ground; any length."},
@@ -338,6 +339,8 @@ static const Key scenario_rows[] = {
     {"gravity", KEY_SCALAR_OR_VECTOR, .unit = "m/s^2", .fallback = "9.80665",
      .help = "A number g means [0, 0, -g]. A vector [x, y, 0] makes y the vertical, and a constant "
              "[x, 0, 0] makes it x."},
+    {"earth", KEY_OBJECT, .table = &earth_keys,
+     .help = "A round, turning Earth, in place of `gravity`. Left out, the world is flat."},
     {"seed", KEY_SCALAR, .range = RANGE_WHOLE, .fallback = "0",
      .help = "Seeds every random draw, noise() and turbulence."},
     {"parameters", KEY_MAP, .help = "Named values for formulas. Each may use earlier ones."},

@@ -37,6 +37,7 @@ void names_add_body(Reader *reader)
         scope_add(reader->arena, &reader->motion, body_names[index], nodes[index]);
     FOR_EACH (property, reader->property_names.names)
         scope_define(reader->arena, &reader->motion, *property);
+    earth_add_names(reader, &reader->motion);
 }
 
 void names_add_properties(Reader *reader)

@@ -37,6 +37,15 @@ static void offer_vector(Reader *reader, const char *start, const char *middle, 
               COLUMN_NUMBER, vector.axes[axis]);
 }
 
+/* Those of the Earth's names that no name of the user's own hides. */
+static void offer_place(Reader *reader)
+{
+    Scope place = {.outer = &reader->property_names};
+    earth_add_names(reader, &place);
+    FOR_EACH (name, place.names)
+        offer(reader, name->text, COLUMN_NUMBER, name->node);
+}
+
 /* The first DEFAULT_COLUMN_COUNT are written unless others are chosen. */
 enum { DEFAULT_COLUMN_COUNT = 9 };
 
@@ -52,6 +61,7 @@ static void offer_built_in_columns(Reader *reader)
     offer_vector(reader, "a", "", body_vector(graph, OUTCOME_ACCELERATION, TRAIT_DYNAMICS));
     offer(reader, "speed", COLUMN_NUMBER, body->speed);
     offer(reader, "age", COLUMN_NUMBER, body->age);
+    offer_place(reader);
     offer(reader, "volume", COLUMN_NUMBER, body->volume);
     Node squared = nodes_dot(graph, body->velocity, body->velocity);
     offer(reader, "kinetic_energy", COLUMN_NUMBER,

@@ -121,12 +121,13 @@ static void read_document(Reader *reader, const cJSON *json)
 {
     /* Output comes after the world, so that no choice of it can change a computed bit. */
     static void (*const parts[])(Reader *) = {
-        names_start,      read_seed,          read_parameters_and_tables,
-        read_timing,      read_body_outlines, read_solids,
-        read_gravity,     read_surfaces,      read_regions,
-        read_body_starts, others_open,        read_forces,
-        read_links,       read_events,        watches_add,
-        compile_world,    read_output,        read_expectations,
+        names_start,  read_seed,          read_parameters_and_tables,
+        read_timing,  read_earth,         read_body_outlines,
+        read_solids,  read_gravity,       read_surfaces,
+        read_regions, read_body_starts,   others_open,
+        read_forces,  earth_add_coriolis, read_links,
+        read_events,  watches_add,        compile_world,
+        read_output,  read_expectations,
     };
     static const Key top = {"scenario", KEY_OBJECT, .table = &scenario_keys};
     reader->top = (Value){&reader->document, json, .key = &top};

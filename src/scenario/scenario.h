@@ -36,7 +36,7 @@ typedef struct {
 Model *scenario_load(const Source *source, const LoadOptions *options, Error *error);
 
 /* The keys at the top of a scenario. Every other table can be reached from it. */
-extern const KeyTable scenario_keys;
+extern const KeyTable earth_keys, scenario_keys;
 
 /* The key tables as a JSON Schema, in draft 7, which most editors read. Release it with free(). */
 char *schema_text(void);

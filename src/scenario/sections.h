@@ -37,6 +37,19 @@ void read_parameters_and_tables(Reader *reader);
 /* The parameters as the file gives them, before --set and --vary, in the first draw. */
 Scope parameters_as_written(Reader *reader);
 
+/* earth.c: `earth`. Without one, these change nothing. */
+
+void read_earth(Reader *reader);
+
+/* Adds `latitude`, `longitude` and `altitude`, except those that the scope sees already. */
+void earth_add_names(Reader *reader, Scope *scope);
+
+/* Takes the force's `wind`, if it has that key, from east, north and up to the scene's axes. */
+void earth_turn_wind(Reader *reader, Force *force);
+
+/* Call it after read_forces(). */
+void earth_add_coriolis(Reader *reader);
+
 /* geometry.c: `gravity`, `ground`, `walls` and `regions`. */
 
 /* In this order: gravity says which way is up, and a region is open where it meets a surface. */

@@ -49,7 +49,8 @@ static Node slowest_climb(const Scene *scene, Node pull)
 {
     Graph *graph = scene->graph;
     Node share = graph_constant(graph, SUBSTEP_SHARE), rounding = graph_constant(graph, ROUNDING);
-    Node height = nodes_dot(graph, scene->body.position, scene->up);
+    Node height = scene->earth ? nodes_length(graph, scene->body.position)
+                               : nodes_dot(graph, scene->body.position, scene->up);
     height = graph_apply(graph, OP_MAGNITUDE, height, 0, 0);
     return FORMULA(graph, "share * tolerance * (peak_speed + pull * dt) + rounding * height / dt",
                    share, scene->tolerance, scene->body.peak_speed, pull, scene->dt, rounding,
@@ -69,6 +70,9 @@ static void watch_built_in_events(Reader *reader)
     }
     Node fall = nodes_dot(graph, scene->body.velocity, scene->gravity);
     Node pull = nodes_length(graph, scene->gravity);
+    if (scene->earth) /* Gravity is not quite along the normal, by which the altitude goes. */
+        fall = node_multiply(graph, node_negate(graph, pull),
+                             nodes_dot(graph, scene->body.velocity, scene->local_up));
     Watch apex = {.fall = EVENT_APEX};
     if (pull == NODE_ZERO || !is_wanted(reader, &apex))
         return;

@@ -1,5 +1,6 @@
 /* Drag, lift, buoyancy and added mass in a real gas or liquid. */
 #include "formula/parser.h"
+#include "laws/earth.h"
 #include "laws/force.h"
 #include "laws/immersion.h"
 #include "laws/medium.h"
@@ -67,8 +68,7 @@ static bool demand(Scene *scene, const Force *force, Node holds, const char *tex
 static bool take_from_medium(Scene *scene, Force *force, FluidKeys *fluid, Error *error)
 {
     Graph *graph = scene->graph;
-    Node height =
-        node_add(graph, nodes_dot(graph, scene->body.position, scene->up), fluid->altitude);
+    Node height = node_add(graph, earth_altitude(scene), fluid->altitude);
     MediumState state = medium_at(graph, (int)graph_value(graph, fluid->medium), height);
     fluid->density = fluid->density == NODE_ABSENT ? state.density : fluid->density;
     fluid->viscosity = fluid->viscosity == NODE_ABSENT ? state.viscosity : fluid->viscosity;
@@ -88,6 +88,9 @@ static bool define(Scene *scene, Force *force, Scope *names, Error *error)
     if (fluid->altitude != NODE_ZERO &&
         (fluid->medium == NODE_ABSENT || !medium_varies((int)graph_value(graph, fluid->medium))))
         return FAIL_INPUT(error, "%s: only the medium \"us1976\" has an \"altitude\"",
+                          force->place);
+    if (fluid->altitude != NODE_ZERO && scene->earth)
+        return FAIL_INPUT(error, "%s: \"earth\" gives the origin's \"altitude\"; leave it out here",
                           force->place);
     if (fluid->density == NODE_ABSENT)
         return FAIL_INPUT(error, "%s: a fluid needs a \"medium\" or a \"density\"", force->place);

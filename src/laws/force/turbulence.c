@@ -54,7 +54,7 @@ static bool check(const Graph *graph, const Force *force, Turbulence given, Erro
                           "%s: \"scale\" cannot change with time or motion; add one turbulence for "
                           "each size of eddy, and vary their amplitudes",
                           force->place);
-    if (nodes_read(graph, given.wind, TRAITS_OF_MOTION))
+    if (force->wind_varies)
         return FAIL_INPUT(error,
                           "%s: \"wind\" carries all the eddies as one, so it cannot change with "
                           "time or motion; give the mean wind",
