@@ -168,8 +168,8 @@ def test_any_body_can_cut_a_link_even_as_it_stops(kind, integrator):
 def test_a_chain_parts_where_a_body_ends():
     scenario = world(body("top", 0, -1), body("middle", 0, -2, lifetime=1), body("end", 0, -3),
                      links=[link("rod", "top", "middle", "end", anchor=[0, 0, 0])])
-    assert [row["line_tension"] for row in run(scenario, "--columns", "line_tension")[:3]] == approx(
-        [3 * G, 2 * G, G])
+    first = run(scenario, "--columns", "line_tension")[:3]
+    assert [row["line_tension"] for row in first] == approx([3 * G, 2 * G, G])
     found = final(scenario, "z,line_tension")
     assert found["top"] + found["end"] == approx([-1, G, -3 - G / 2, 0])
 
@@ -191,7 +191,8 @@ def test_joined_blocks_share_their_static_friction(kind, heavy):
     total = 1 + heavy
     scenario = world(body("front", 1), body("back", 0, mass=heavy),
                      ground={"friction": 0.25, "static_friction": 0.5},
-                     links=[link(kind, "back", "front")], forces=[pull("front", f"{5 * total} * t")])
+                     links=[link(kind, "back", "front")],
+                     forces=[pull("front", f"{5 * total} * t")])
     slips = [entry for entry in log(scenario) if entry[0] == "slip"]
     assert slips == [("slip", "front", "ground", 1), ("slip", "back", "ground", 1)]
     assert final(scenario, "vx") == {"front": approx([5]), "back": approx([5])}
@@ -284,7 +285,8 @@ def test_a_gas_keeps_its_energy_and_no_spheres_pass_through_each_other(integrato
     assert rows[-1]["total_energy"] == approx(rows[0]["total_energy"], rel=1e-12)
     assert len(events(scenario)) > 10
     for first in range(0, len(rows), 125):
-        spheres = [([row[axis] for axis in "xyz"], row["radius"]) for row in rows[first:first + 125]]
+        spheres = [([row[axis] for axis in "xyz"], row["radius"])
+                   for row in rows[first:first + 125]]
         assert min(math.dist(p, q) / (r + s) for index, (p, r) in enumerate(spheres)
                    for q, s in spheres[:index]) > 1 - 1e-9
 
@@ -318,8 +320,8 @@ def test_logging_and_spacing_the_rows_change_no_bit(tmp_path):
 
 @pytest.mark.parametrize("threads", [1, 3])
 def test_the_runs_of_a_sweep_never_meet_on_any_thread(threads):
-    table = trajsim("sweep", "-", "--vary", "push=0.5:2:0.5", "--columns", "x", "--threads", threads,
-                    stdin=busy()).stdout.splitlines()
+    table = trajsim("sweep", "-", "--vary", "push=0.5:2:0.5", "--columns", "x",
+                    "--threads", threads, stdin=busy()).stdout.splitlines()
     column = table[0].split(",").index("x")
     alone = [row["x"] for push in [0.5, 1, 1.5, 2]
              for row in run(busy(), "--final", "--set", f"push={push}")]
