@@ -102,6 +102,11 @@ static void write_columns(Page *page)
         {"NAME_tension", "The pull in the link called NAME, in its piece that ends at this body, "
                          "or else starts at it (N). A push is negative."},
         {"total_energy", "The kinetic and potential energy of all bodies (J)."},
+        {"potential_energy", "That of a constant gravity, from the origin (J)."},
+        {"NAME_work", "The work that the force called NAME has done (J). A loss is negative."},
+        {"friction_work, impact_work", "The same for sliding, and for impacts with surfaces (J)."},
+        {"highest(F), lowest(F)", "The extremes of a formula since the body's start."},
+        {"integral(F)", "The integral of a formula over that time."},
         {"total(FORMULA)", "In a formula: the sum over all living bodies."},
         {"BODY.x, BODY.distance, ...",
          "Another body's variables and properties, and how far away it is."},

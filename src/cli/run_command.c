@@ -1,4 +1,5 @@
 #include "cli/loading.h"
+#include "cli/marked_rows.h"
 #include "cli/message.h"
 #include "cli/trajectory.h"
 
@@ -7,6 +8,9 @@ static const Option options[] = {
      .value = "FILE",
      .help = "Write impacts, stops, crossings and the like here."},
     {.name = "at", .value = "EVENT", .help = "End each body at its first such event."},
+    {.name = "by",
+     .value = "COLUMN=FROM:TO:STEP",
+     .help = "Write a row where each body first has each value."},
     {0},
 };
 
@@ -18,6 +22,11 @@ static bool run_scenario(const Arguments *arguments, Error *error)
         return false;
     LoadOptions load = loading_options(arguments);
     load.logs_events = files.events_path != NULL;
+    const char *by = arguments_text(arguments, "by");
+    if (by && (simulation.every || simulation.only_last_rows))
+        return FAIL_INPUT(error, "--by chooses the rows; leave out --every and --final");
+    if (by && !marked_rows_read_option(arguments->arena, by, &load.marks, error))
+        return FAIL_AT(error, "--by %.80s", by);
     Model *model = loading_model(arguments->operands[0], &load, error);
     if (!model)
         return false;

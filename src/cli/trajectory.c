@@ -1,6 +1,7 @@
 #include "cli/trajectory.h"
 
 #include "cli/loading.h"
+#include "cli/marked_rows.h"
 #include "cli/message.h"
 #include "cli/output.h"
 #include "sim/csv.h"
@@ -53,6 +54,7 @@ typedef struct {
     /* It waits for the first row, so that a scenario refused at birth writes nothing. */
     Buffer header;
     Buffer event_text;
+    MarkedRows marked;
     bool has_write_error;
     Progress progress;
 } Writer;
@@ -77,9 +79,27 @@ static bool write_rows(void *context, const char *bytes, size_t size, Error *err
     return !writer->has_write_error;
 }
 
+static bool send_marked(Writer *writer, Error *error)
+{
+    Buffer *text = &writer->marked.text;
+    return !text->size || (send(writer, writer->rows, &writer->header, error) &&
+                           send(writer, writer->rows, text, error));
+}
+
+static bool write_marked(void *context, const Row *row, Error *error)
+{
+    Writer *writer = context;
+    return marked_rows_take_row(&writer->marked, row, error) && send_marked(writer, error);
+}
+
 static bool write_event(void *context, const Event *event, Error *error)
 {
     Writer *writer = context;
+    if (!*event->name)
+        return marked_rows_take_meeting(&writer->marked, &event->row, error) &&
+               send_marked(writer, error);
+    if (!writer->events)
+        return true;
     csv_write_event(writer->format, event, &writer->event_text);
     return send(writer, writer->events, &writer->event_text, error);
 }
@@ -96,7 +116,21 @@ static void show_progress(void *context, double share_done)
     progress_update(&((Writer *)context)->progress, share_done);
 }
 
-static bool simulate(Writer *writer, const SimulationOptions *options, Error *error)
+/* The marks' rows take the place of the steps'. */
+static void go_by_marks(Writer *writer, SimulationOptions *options, Sink *sink)
+{
+    bool locates = writer->model->scene.is_continuous;
+    options->columns = writer->marked.columns;
+    options->only_last_rows = locates;
+    options->every = !locates;
+    options->allows_non_finite = true;
+    sink->encode = NULL;
+    sink->row = write_marked;
+    sink->event = locates ? write_event : sink->event;
+    sink->events_omit_columns = !locates;
+}
+
+static bool simulate(Writer *writer, SimulationOptions options, Error *error)
 {
     Sink sink = {writer,
                  .encode = encode_rows,
@@ -105,10 +139,12 @@ static bool simulate(Writer *writer, const SimulationOptions *options, Error *er
                  .events_omit_columns = true,
                  .warning = warn,
                  .progress = show_progress};
+    if (writer->marked.model)
+        go_by_marks(writer, &options, &sink);
     csv_write_header(writer->format, &writer->header);
     if (writer->events)
         csv_write_event_header(&writer->event_text);
-    bool succeeded = simulation_run(writer->model, options, &sink, error);
+    bool succeeded = simulation_run(writer->model, &options, &sink, error);
     progress_clear(&writer->progress);
     if (succeeded)
         return send(writer, writer->rows, &writer->header, error) &&
@@ -144,11 +180,14 @@ bool trajectory_write(const Model *model, const SimulationOptions *options, Traj
     Arena arena = {0};
     Writer writer = {model, csv_format_create(&arena, model, options->columns, files.digits),
                      .progress = progress_start(output_is_standard(files.rows_path))};
-    bool succeeded = open_outputs(&writer, files, error) && simulate(&writer, options, error) &&
+    if (model->histories.mark_count)
+        writer.marked = marked_rows_start(&arena, model, writer.format, options->columns);
+    bool succeeded = open_outputs(&writer, files, error) && simulate(&writer, *options, error) &&
                      commit(&writer, error);
     output_close(writer.rows);
     output_close(writer.events);
     buffer_free(&writer.header);
+    buffer_free(&writer.marked.text);
     buffer_free(&writer.event_text);
     arena_free(&arena);
     return succeeded;

@@ -223,6 +223,7 @@ static void strike(Instant *instant, int surface, bool is_news)
     const double *before = instant_keep_before(instant);
     probe_set_vector(instant->probe, FIELD_VELOCITY,
                      vec3_add_scaled(along, normal, restitution * approach));
+    instant_book_impact(instant, velocity);
     if (is_news)
         instant_raise(instant, EVENT_IMPACT, surface, before);
 }
@@ -297,9 +298,12 @@ bool impact_rebound(Instant *instant)
         while (switches_follow(instant))
             ;
     }
-    if (count)
-        finish_impacts(instant, slack);
-    return count > 0;
+    if (!count)
+        return false;
+    Vec3 rebound = probe_velocity(instant->probe);
+    finish_impacts(instant, slack);
+    instant_book_impact(instant, rebound);
+    return true;
 }
 
 /* The acceleration before any surface reacts. It may leave the body free of them. */

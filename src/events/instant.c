@@ -342,6 +342,11 @@ static void take_jolt(Instant *instant)
 {
     if (instant->jolt.has_jumped)
         sliding_release_all(instant);
+    const Blow *impact = NULL;
+    FOR_EACH (blow, instant->jolt.blows)
+        impact = blow->kind == EVENT_IMPACT ? blow : impact;
+    if (impact)
+        instant_book_impact(instant, vec3_read(impact->before + FIELD_VELOCITY));
     FOR_EACH (blow, instant->jolt.blows)
         if (instant_raise(instant, blow->kind, blow->detail, blow->before))
             note_jump(instant);

@@ -110,6 +110,9 @@ void instant_resolve(Instant *instant, Occasion occasion);
  * body changed or ended. */
 bool instant_raise(Instant *instant, EventKind kind, int detail, const double *before);
 
+/* Adds to `impact_work` what the body has gained since it had this velocity. */
+void instant_book_impact(Instant *instant, Vec3 before);
+
 #define INSTANT_FAIL(instant, ...)                                                                 \
     (error_set(&(instant)->error, ERROR_SIMULATION, __VA_ARGS__),                                  \
      (void)((instant)->has_ended = true))

@@ -26,6 +26,18 @@ bool instant_raise(Instant *instant, EventKind kind, int detail, const double *b
     return reply != REPLY_NONE;
 }
 
+void instant_book_impact(Instant *instant, Vec3 before)
+{
+    const Scene *scene = instant->world->scene;
+    int field = scene->impact_work_field;
+    if (!field)
+        return;
+    Probe *probe = instant->probe;
+    Vec3 after = probe_velocity(probe);
+    double gain = vec3_dot(vec3_sub(after, before), vec3_add(after, before)) / 2;
+    probe_hold(probe, field, probe->record[field] + probe_root(probe, ROOT_MASS) * gain);
+}
+
 /* The force that accelerates the tile's first lane most, and by how much. Infinity stands for NaN
  * too. */
 static const Force *largest_force(Tile *tile, double *largest)

@@ -244,6 +244,23 @@ __attribute__((noinline)) static Node sum_over_bodies(Parser *parser, Token plac
                : fail(parser, place, "%s", error.message);
 }
 
+static Node parse_history(Parser *parser, Token place, Others others, int kind)
+{
+    if (!others.history)
+        return fail(parser, place,
+                    "%s() depends on a body's history, which only columns, expectations and goals "
+                    "can read; a condition or a force sees only the present",
+                    history_functions[kind]);
+    if (!accept(parser, "("))
+        return fail(parser, place, "\"%s\" is a function and needs brackets",
+                    history_functions[kind]);
+    Node formula;
+    int count = parse_arguments(parser, &formula, 1);
+    return count == 1 ? others.history(others.context, kind, formula)
+                      : fail(parser, place, "%s() takes 1 argument, not %d; it goes over time",
+                             history_functions[kind], count);
+}
+
 static Node parse_name(Parser *parser)
 {
     Others others = scope_others(parser->context->scope);
@@ -255,6 +272,10 @@ static Node parse_name(Parser *parser)
                    ? sum_over_bodies(parser, token, others,
                                      parse_until(parser, ")", "a closing bracket"))
                    : fail(parser, token, "\"total\" is a function and needs brackets");
+    for (int kind = 0; kind < COUNT_OF(history_functions); kind++)
+        if (token_is(token, history_functions[kind]) &&
+            !scope_find(parser->context->scope, history_functions[kind]))
+            return parse_history(parser, token, others, kind);
     const Function *function;
     const Name *name = look_up(parser, token, &function);
     if (parser->failed || (!name && !function))

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+const char *const history_functions[3] = {"highest", "lowest", "integral"};
+
 void scope_define(Arena *arena, Scope *scope, Name name)
 {
     scope->index.arena = arena;

@@ -30,12 +30,17 @@ static inline bool name_is_table(const Name *name)
     return name->curve || name->lattice;
 }
 
-/* What stands for other bodies. Either function may be NULL, and may fail with a message. */
+/* What stands for other bodies. Any function may be NULL, and the first two may fail with a
+ * message. */
 typedef struct {
     void *context;
     bool (*read)(void *context, const char *dotted_name, Node *node, Error *error);
     bool (*total)(void *context, Node summand, Node *node, Error *error);
+    /* Stands for its past. `kind` is a place in history_functions. */
+    Node (*history)(void *context, int kind, Node formula);
 } Others;
+
+extern const char *const history_functions[3];
 
 /* Lookup goes from a scope to its `outer` one. */
 typedef struct Scope {

@@ -63,8 +63,9 @@ enum {
     TRAIT_DYNAMICS = 32, /* An outcome of the forces. */
     TRAIT_PROPERTY = 64,
     TRAIT_MODE = 128,
-    TRAIT_OTHERS = 256, /* Changes as other bodies move. */
-    TRAIT_PAIR = 512,   /* Differs between the pairs that a body is in. */
+    TRAIT_OTHERS = 256,      /* Changes as other bodies move. */
+    TRAIT_PAIR = 512,        /* Differs between the pairs that a body is in. */
+    TRAIT_HISTORY = 1 << 12, /* Depends on the past. See model/history.h. */
     TRAITS_OF_MOTION = TRAIT_TIME | TRAIT_POSITION | TRAIT_VELOCITY | TRAIT_OTHERS,
 };
 

@@ -181,6 +181,7 @@ typedef struct {
     int breach_field;         /* The watches of requirements share it, as all are true. */
     Node is_scripted;         /* 1 for a body that is fixed, or has a path. */
     int path_field;           /* See path.h. */
+    int impact_work_field;    /* 0 unless the output reads a history. */
 } Scene;
 
 /* The surface that events name: for any facet of a curved ground, the ground. */

@@ -22,6 +22,16 @@ void model_parameter_values(const Model *model, Run run, double *values)
     free(record);
 }
 
+static void start_histories(const Model *model, double *record)
+{
+    FOR_EACH (own, model->histories.records) {
+        record[own->field + RECORD_VALUE] = own->kind == RECORD_HIGHEST  ? -INFINITY
+                                            : own->kind == RECORD_LOWEST ? INFINITY
+                                                                         : 0;
+        record[own->field + RECORD_TIME] = record[FIELD_BIRTH];
+    }
+}
+
 static bool take_starting_values(const Model *model, const Group *group, const double *values,
                                  double *record, Error *error)
 {
@@ -39,6 +49,7 @@ static bool take_starting_values(const Model *model, const Group *group, const d
     }
     FOR_EACH (guard, model->worlds.items[group->kind].guards)
         record[guard->input] = NAN;
+    start_histories(model, record);
     record[FIELD_CREEP] = LEAST_SPEED;
     record[FIELD_HELD_TIME] = record[FIELD_BIRTH];
     double collides = 0;

@@ -6,6 +6,7 @@
 
 #include "integrate/integrator.h"
 #include "model/group.h"
+#include "model/history.h"
 #include "model/trigger.h"
 
 /* One binding of the varied parameters, and one set of random draws. */
@@ -84,6 +85,7 @@ typedef struct {
     Columns known_columns; /* All that could be written. */
     Node selects;          /* 1 for the bodies to write. */
     LIST(Expectation) expectations;
+    Histories histories;
 } Model;
 
 /* Sorts the groups into kinds, and compiles the world of each. */

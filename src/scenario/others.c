@@ -151,7 +151,7 @@ void others_open(Reader *reader)
 {
     reader->sighted = (Names){.arena = reader->arena};
     reader->motion.others = (Others){reader, .read = read_in_motion};
-    reader->outcomes.others = (Others){reader, read_in_columns, read_total};
+    reader->outcomes.others = (Others){reader, .read = read_in_columns, .total = read_total};
 }
 
 /* Neither reading of a name that the user has taken too is safe to guess. */

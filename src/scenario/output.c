@@ -1,5 +1,6 @@
 #include "scenario/sections.h"
 
+#include "base/memory.h"
 #include "base/text.h"
 #include "formula/token.h"
 #include "laws/interaction.h"
@@ -83,20 +84,62 @@ static void offer_built_in_columns(Reader *reader)
     }
 }
 
+/* A force's work is the integral of its power. Friction opposes the velocity. */
+static void offer_energy_columns(Reader *reader)
+{
+    Graph *graph = reader->graph;
+    const Scene *scene = reader->scene;
+    const BodyNodes *body = &scene->body;
+    Node impact_work = histories_open(reader);
+    Node fall = nodes_dot(graph, scene->gravity, body->position);
+    if (!nodes_read(graph, scene->gravity, TRAITS_OF_MOTION))
+        offer_unless_taken(reader, "potential_energy",
+                           FORMULA(graph, "0 - mass * fall", body->mass, fall));
+    else if (!scope_find(&reader->outcomes, "potential_energy"))
+        scope_define(reader->arena, &reader->outcomes,
+                     (Name){"potential_energy",
+                            .refusal = "needs a constant gravity; write the potential as a "
+                                       "formula, LABEL=FORMULA"});
+    for (int index = 0; index < scene->forces.count; index++) {
+        const char *name = scene->forces.items[index].name;
+        NodeVector force = body_vector(graph, outcome_of_force(index), TRAIT_DYNAMICS);
+        if (name)
+            offer_unless_taken(
+                reader, arena_format(reader->arena, "%s_work", name),
+                histories_add(reader, RECORD_INTEGRAL, nodes_dot(graph, force, body->velocity)));
+    }
+    Node friction = graph_input(graph, OUTCOME_FRICTION_FORCE, TRAIT_DYNAMICS);
+    Node power = FORMULA(graph, "-friction * speed", friction, body->speed);
+    offer_unless_taken(reader, "friction_work", histories_add(reader, RECORD_INTEGRAL, power));
+    offer_unless_taken(reader, "impact_work", impact_work);
+}
+
+/* Such as highest(z), which is its own label. */
+static bool is_history_call(const char *text)
+{
+    Token first = token_scan(text);
+    bool is_call = false;
+    for (int kind = 0; kind < COUNT_OF(history_functions); kind++)
+        is_call |= token_is(first, history_functions[kind]);
+    return is_call && token_is(token_scan(first.start + first.length), "(");
+}
+
 Column find_column(Reader *reader, const Value *place, const char *name)
 {
     int number = names_find(&reader->labels, name);
     if (number >= 0)
         return reader->labelled.items[number];
     const Name *variable = scope_find(&reader->outcomes, name);
+    if (variable && variable->refusal)
+        value_fail(place, "\"%s\" %s", name, variable->refusal);
     if (variable && !name_is_table(variable))
         return (Column){variable->text, COLUMN_NUMBER, variable->node};
     FOR_EACH (column, reader->model->known_columns)
         if (strcasecmp(column->label, name) == 0)
             return *column;
     Token first = token_scan(name);
-    if (first.kind == TOKEN_NAME && strchr(name, '.') &&
-        token_with_dots(first).length == (int)strlen(name)) {
+    if (is_history_call(name) || (first.kind == TOKEN_NAME && strchr(name, '.') &&
+                                  token_with_dots(first).length == (int)strlen(name))) {
         Setting setting = setting_of(reader, &reader->outcomes);
         return (Column){arena_text(reader->arena, name), COLUMN_NUMBER,
                         read_formula(&setting, place, name)};
@@ -114,7 +157,8 @@ Column find_column(Reader *reader, const Value *place, const char *name)
 
 static void add_column(Reader *reader, const Value *place, const char *text, Names *labels)
 {
-    const char *end = text + strcspn(text, "="), *label = text_trimmed(reader->arena, text, end);
+    const char *end = text + strcspn(text, is_history_call(text) ? "" : "=");
+    const char *label = text_trimmed(reader->arena, text, end);
     Column column = {.label = label};
     if (*end && (end[1] == '=' || (end > text && strchr("<>!", end[-1])))) {
         value_fail(place, "the formula \"%.80s\" needs a label; write LABEL=FORMULA", text);
@@ -139,6 +183,7 @@ void read_output(Reader *reader)
     value_open(&output);
     model->every = read_plan_key(reader, &output, "every");
     offer_built_in_columns(reader);
+    offer_energy_columns(reader);
 
     Value columns = value_key(&output, "columns");
     Value option = {&reader->document,

@@ -127,7 +127,7 @@ static void read_document(Reader *reader, const cJSON *json)
         read_regions, read_body_starts,   others_open,
         read_forces,  earth_add_coriolis, read_links,
         read_events,  watches_add,        compile_world,
-        read_output,  read_expectations,
+        read_output,  read_expectations,  histories_close,
     };
     static const Key top = {"scenario", KEY_OBJECT, .table = &scenario_keys};
     reader->top = (Value){&reader->document, json, .key = &top};

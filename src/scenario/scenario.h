@@ -9,7 +9,7 @@ typedef struct {
     int count;
 } Texts;
 
-/* Values of one of a body's variables, such as t or x. Passing each is an event without a name,
+/* Values of a column, such as t or x. Meeting each is an event without a name,
  * which alters nothing. So `accurate` gives the state there, whatever dt is. */
 typedef struct {
     const char *variable;

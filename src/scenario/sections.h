@@ -113,7 +113,18 @@ int find_event_detail(Reader *reader, const Value *detail, EventKind kind);
 Node read_condition(Reader *reader, const Value *event, Trigger *trigger, Audience audience,
                     NodeVector new_velocity);
 
-/* watches.c: the watches that raise the built-in events, and those of LoadOptions.marks. */
+/* histories.c: what is kept of a body's past, and LoadOptions.marks. */
+
+/* Lets columns call highest() and the like. Returns the work that impacts have done. */
+Node histories_open(Reader *reader);
+
+/* Returns what a column reads. */
+Node histories_add(Reader *reader, RecordKind kind, Node formula);
+
+/* Call it once all that can read them is read. */
+void histories_close(Reader *reader);
+
+/* watches.c: the watches that raise the built-in events. */
 
 /* Call it after read_events(): only what something listens for is watched. */
 void watches_add(Reader *reader);

@@ -1,33 +1,6 @@
 #include "base/tolerances.h"
 #include "scenario/sections.h"
 
-static void watch_marks(Reader *reader, Marks marks)
-{
-    const Name *variable = scope_find(&reader->motion, marks.variable);
-    if (!variable || variable->refusal || name_is_table(variable)) {
-        value_fail(&(Value){&reader->document, .name = "--by"},
-                   "\"%.80s\" cannot be located within a step; use t, age, speed, or a part of "
-                   "the position or the velocity",
-                   marks.variable);
-        return;
-    }
-    Graph *graph = reader->graph;
-    const Curve *curve = curve_create(reader->arena, marks.values, marks.values, marks.count);
-    Node passed = graph_apply_array(graph, OP_SEGMENT, variable->node, curve->knots);
-    Trigger trigger = {.name = "",
-                       .on = EVENT_OWN,
-                       .detail = reader->model->triggers.count,
-                       .fired_field = -1,
-                       .program = program_compile(reader->arena, graph, &(Node){NODE_ONE}, 1, 0)};
-    LIST_PUSH(reader->arena, reader->model->triggers, trigger);
-    scene_watch(reader->scene, (Watch){.value = passed,
-                                       .rise = EVENT_OWN,
-                                       .fall = EVENT_OWN,
-                                       .detail = trigger.detail,
-                                       .is_passive = true,
-                                       .place = "--by"});
-}
-
 /* Whether anything needs the watch's events. If so, says whether it is passive. */
 static bool is_wanted(const Reader *reader, Watch *watch)
 {
@@ -57,7 +30,7 @@ static Node slowest_climb(const Scene *scene, Node pull)
                    height);
 }
 
-static void watch_built_in_events(Reader *reader)
+void watches_add(Reader *reader)
 {
     Scene *scene = reader->scene;
     Graph *graph = reader->graph;
@@ -89,11 +62,4 @@ static void watch_built_in_events(Reader *reader)
                 "* max(phase, 1)",
                 fall, pull, scene->body.speed, phase, stalled, noise);
     scene_watch(scene, apex);
-}
-
-void watches_add(Reader *reader)
-{
-    watch_built_in_events(reader);
-    if (reader->options->marks.count)
-        watch_marks(reader, reader->options->marks);
 }

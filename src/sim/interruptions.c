@@ -129,6 +129,8 @@ static void watch_substeps(Loop *loop)
             any |= search->found[lane] <= 1;
             search->from[lane] = lesser(search->found[lane], 1);
         }
+        if (any && loop->chronicle)
+            chronicle_visit(loop, search->found);
         if (any)
             search_visit(search, search->from);
         for (int lane = 0; lane < search->tile->count; lane++) {
@@ -191,8 +193,13 @@ bool loop_find_crossings(Loop *loop)
     Trial *trial = loop->trial;
     Tile *tile = loop->stepper->tile;
     bool is_near = loop_find_near(loop), closes = loop->lookout && lookout_run(loop->lookout);
-    if (!is_near && !closes)
+    if (loop->chronicle)
+        chronicle_begin(loop);
+    if (!is_near && !closes) {
+        if (loop->chronicle)
+            chronicle_take_substeps(loop, false);
         return false;
+    }
     for (int lane = 0; closes && lane < tile->count; lane++)
         loop->wanted[lane] += loop->lookout->shares[lane] <= 1;
     tile_share_greatest(tile, loop->wanted);
@@ -220,6 +227,8 @@ bool loop_find_crossings(Loop *loop)
         }
     }
     watch_substeps(loop);
+    if (loop->chronicle)
+        chronicle_take_substeps(loop, true);
     return cut_substeps(loop);
 }
 

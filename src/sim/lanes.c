@@ -45,6 +45,7 @@ Loop *loop_create(Arena *arena, const Course *course, const World *world, const 
         loop->stepper->tile->damping_limit = (1 - 1e-15) / resolution.dt;
     loop->contacts = world->kind.has_heaps ? create_contacts(loop->stepper->tile) : NULL;
     loop->lookout = loop->contacts && loop->trial ? lookout_create(loop->trial) : NULL;
+    loop->chronicle = chronicle_create(loop);
     return loop;
 }
 

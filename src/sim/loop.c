@@ -167,7 +167,8 @@ static void take_whole_steps(Loop *loop)
     Stepper *stepper = loop->stepper;
     Tile *tile = stepper->tile;
     int64_t step = (int64_t)loop->clock.step[0];
-    if (loop->horizon < step + 2 || loop->world->kind.is_coupled || !is_in_step(loop))
+    if (loop->horizon < step + 2 || loop->world->kind.is_coupled || loop->chronicle ||
+        !is_in_step(loop))
         return;
     tile_fill(tile, trial->h, plan->dt);
     for (int64_t last = lesser_whole(loop->horizon, loop_first_last_step(loop) - 1); step <= last;

@@ -53,6 +53,8 @@ typedef struct {
     double *earlier;
 } Contacts;
 
+typedef struct Chronicle Chronicle;
+
 typedef struct {
     const World *world;
     const Course *course;
@@ -66,11 +68,12 @@ typedef struct {
     int lane_count;
     int64_t horizon; /* The step to go through. */
     Clock clock;
-    double next_birth;  /* Of a coupled body. */
-    Tile *meeting;      /* See islands.c. It is made when it is first needed. */
-    Contacts *contacts; /* See contacts.c. NULL without heaps. */
-    Lookout *lookout;   /* For them, under `accurate`. */
-    bool has_lost;      /* A coupled body has ended, and must leave the tile. */
+    double next_birth;    /* Of a coupled body. */
+    Tile *meeting;        /* See islands.c. It is made when it is first needed. */
+    Contacts *contacts;   /* See contacts.c. NULL without heaps. */
+    Lookout *lookout;     /* For them, under `accurate`. */
+    Chronicle *chronicle; /* NULL unless the output reads a history. */
+    bool has_lost;        /* A coupled body has ended, and must leave the tile. */
     bool has_warned;
     bool has_idled; /* A lane has waited within the tile, so its evaluation is not to be trusted. */
 
@@ -144,7 +147,7 @@ typedef struct {
 LANE_INLINE StepStart loop_step_start(const Loop *loop)
 {
     double *const *fields = loop->stepper->tile->columns;
-    bool can_wake = loop->world->reads_time;
+    bool can_wake = loop->world->reads_time || loop->chronicle;
     return (StepStart){loop->clock,
                        *loop->trial,
                        loop->course->plan,
@@ -191,6 +194,23 @@ void loop_resolve_crossings(Loop *loop);
 
 /* Ends the body to blame, in an island that has just been reviewed. */
 void loop_fail_island(Loop *loop, Span island, Trouble trouble);
+
+/* chronicle.c: the bodies' histories. */
+
+/* NULL if the course needs none. */
+Chronicle *chronicle_create(const Loop *loop);
+
+/* Under a plain integrator: takes in the row that the bodies are about to leave. */
+void chronicle_take_row(Loop *loop, int64_t step, double time);
+
+/* Under `accurate`: call it once the substeps have been tried. */
+void chronicle_begin(Loop *loop);
+
+/* Gives the search's lanes the histories that they have at these shares, for an event's row. */
+void chronicle_visit(Loop *loop, const double *shares);
+
+/* Takes in the substeps that have passed. With `is_cut`, each of the search's goes to its end. */
+void chronicle_take_substeps(Loop *loop, bool is_cut);
 
 /* islands.c: the instants of coupled bodies. */
 

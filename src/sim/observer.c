@@ -114,6 +114,8 @@ Observer *observer_create(Arena *arena, const Course *course, const World *world
     int lowest = tally_input(
         world->scene,
         course->tallies.count ? course->tallies.items[course->tallies.count - 1].number : 0);
+    observer->course = course;
+    observer->first_input = lowest;
     observer->inputs = ARENA_NEW(arena, double *, world->field_count - lowest) - lowest;
     observer->lowest_input = OUTCOME_ACCELERATION;
     provide_for(observer, course->columns);
@@ -126,6 +128,22 @@ Observer *observer_create(Arena *arena, const Course *course, const World *world
         observer->mass_law = machine_create(arena, world->mass_law, capacity);
         observer->needs_record = true;
     }
+    return observer;
+}
+
+Observer *observer_create_within(const Course *course, const Program *program, const Tile *source)
+{
+    const World *world = source->world;
+    Course *own = ARENA_NEW(source->arena, Course, 1);
+    *own = (Course){course->model,      course->options,          .plan = course->plan,
+                    .columns = program, .roster = course->roster, .islands = course->islands};
+    find_tallies(source->arena, own);
+    own->has_census = world->kind.is_coupled || own->tallies.count;
+    Observer *observer =
+        observer_create(source->arena, own, world,
+                        source->coupling ? source->coupling->roster : NULL, source->capacity);
+    observer->needs_dynamics |= world->kind.path != NULL;
+    observer->needs_record |= observer->needs_dynamics;
     return observer;
 }
 
@@ -171,19 +189,24 @@ static Vec3s outcome_vectors(const Observer *observer, int first)
                    observer->inputs[first + 2]};
 }
 
-static void measure_dynamics(Observer *observer)
+/* A row shows what the formulas give at its own instant, not just before or after it. */
+static void release_switches(Tile *tile)
 {
-    Tile *tile = observer->tile;
     const World *world = tile->world;
-    /* A row shows what the formulas give at its own instant, not just before or after it. */
     tile_copy(tile, tile->columns[FIELD_HELD_TIME], tile->columns[FIELD_TIME]);
     for (int lane = 0; lane < tile->count; lane++)
         FOR_EACH (guard, world->guards)
             if (tile->columns[FIELD_PINS][lane] == 0)
                 tile->columns[guard->input][lane] = NAN;
-    tile->acceleration = outcome_vectors(observer, OUTCOME_ACCELERATION);
     dynamics_prepare(tile);
     coupling_hold(tile);
+}
+
+static void measure_dynamics(Observer *observer)
+{
+    Tile *tile = observer->tile;
+    const World *world = tile->world;
+    tile->acceleration = outcome_vectors(observer, OUTCOME_ACCELERATION);
     dynamics_evaluate(tile);
     if (observer->tensions) {
         tile_fill(tile, observer->energies, 0);
@@ -206,6 +229,14 @@ void observer_evaluate(Observer *observer, int64_t step)
 {
     Tile *tile = observer->tile;
     tile_fill(tile, observer->inputs[OUTCOME_STEP], (double)step);
+    if (observer->needs_dynamics && tile->count)
+        release_switches(tile);
+    observer_measure(observer);
+}
+
+void observer_measure(Observer *observer)
+{
+    Tile *tile = observer->tile;
     if (observer->needs_dynamics && tile->count)
         measure_dynamics(observer);
     /* These programs were compiled with nothing marked as varying, so this runs all of each. */

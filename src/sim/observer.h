@@ -5,10 +5,12 @@
 #include "sim/window.h"
 
 typedef struct {
+    const Course *course;
     Tile *tile;
     Machine machine, mass_law;
     Machine *summands; /* By the course's tally, for those that are totals. */
     double **inputs;   /* The tile's columns, with those of the outcomes below them. */
+    int first_input;   /* Of all. */
     int lowest_input;  /* Of the forces' own vectors. */
     double *energies,
         **tensions; /* Where the pairs' tallies go; by link. NULL if none is needed. */
@@ -34,3 +36,20 @@ void observer_evaluate(Observer *observer, int64_t step);
 
 /* Then sets `values`. */
 void observer_conclude(Observer *observer);
+
+/* An observer of one program, for bodies within their substeps in `source`. */
+Observer *observer_create_within(const Course *course, const Program *program, const Tile *source);
+
+/* The part of observer_evaluate() that leaves the regimes as they are held. */
+void observer_measure(Observer *observer);
+
+/* within.c */
+
+/* Call it after taking these lanes. */
+void observer_prepare_within(Observer *observer, const Tile *source, const int *lanes);
+
+/* Works out all inputs but the step, at the state that the tile now has. */
+void observer_evaluate_within(Observer *observer);
+
+/* Works out the totals and the sightings, from each body's own island. */
+void observer_tally_within(Observer *observer);

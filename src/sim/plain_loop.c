@@ -75,6 +75,8 @@ static bool take_step(Loop *loop, int64_t number, Interval step, bool may_end)
     Stepper *stepper = loop->stepper;
     Tile *tile = stepper->tile;
     const World *world = loop->world;
+    if (loop->chronicle)
+        chronicle_take_row(loop, number - 1, step.start);
     if (!stepper->is_stale && tile->is_at_rest && !may_end)
         return false;
     if (stepper->is_stale)

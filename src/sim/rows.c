@@ -89,6 +89,19 @@ VECTORISED static bool rows_are_finite(const double *const *values, int column_c
     return !has_fault;
 }
 
+static const char *advice_on(const Course *course, const Column *column)
+{
+    const Scene *scene = &course->model->scene;
+    bool reads_others = false;
+    FOR_EACH (record, course->model->histories.records)
+        for (int index = 0; index < record->update->input_count; index++)
+            reads_others |= record->update->inputs[index] <= tally_input(scene, 0);
+    return reads_others && graph_reads(scene->graph, column->node, TRAIT_HISTORY)
+               ? "; a history can read only fixed bodies, and those that this one's forces, links "
+                 "or events involve, so name the others in an event's condition"
+               : "";
+}
+
 /* Fails the bodies that have a value which is not finite, and takes their rows out. */
 static void fail_non_finite(Worker *worker, Chosen *chosen, const double *const *values)
 {
@@ -99,8 +112,9 @@ static void fail_non_finite(Worker *worker, Chosen *chosen, const double *const 
             if (isfinite(values[column][row]))
                 continue;
             Error error;
-            error_set(&error, ERROR_SIMULATION, "the column \"%s\" is not a finite number",
-                      columns->items[column].label);
+            error_set(&error, ERROR_SIMULATION, "the column \"%s\" is not a finite number%s",
+                      columns->items[column].label,
+                      advice_on(worker->course, &columns->items[column]));
             happenings_fail(worker, worker->chosen[row], chosen->step, worker->row_times[row],
                             error);
             break;

@@ -1,0 +1,54 @@
+/* What is kept of a body's past, for the output alone. It lives in fields after all those that the
+ * physics reads. */
+#pragma once
+
+#include "formula/program.h"
+
+typedef enum { RECORD_HIGHEST, RECORD_LOWEST, RECORD_INTEGRAL, RECORD_MARKS } RecordKind;
+
+/* A record's fields, counted from its first. */
+enum {
+    RECORD_VALUE,               /* For marks: the number of the one that the body is at, from 1. */
+    RECORD_SCALE,               /* Under `accurate`: the greatest size that the formula has had. */
+    RECORD_LAST = RECORD_SCALE, /* Under a plain integrator: its value on the last row, */
+    RECORD_TIME,                /* and that row's time. */
+    RECORD_FIELD_COUNT,
+};
+
+/* One formula that is followed through a body's life. It may read the records before it. */
+typedef struct {
+    RecordKind kind;
+    int field;
+    Node formula;
+    Node value; /* What a column reads. */
+
+    const Program *update; /* The formula, and then `value`. */
+    /* The rest are for `accurate`. Their switches are inputs, from the model's `field_count` on. */
+    const Program *live;           /* The formula, then each switch's piece and margin. */
+    const Program *sizes, *bounds; /* Of the formula and the margins. `bounds` may be NULL. */
+    int switch_count;
+} Record;
+
+typedef struct {
+    LIST(Record) records;
+    int first_field, end_field;
+
+    /* See LoadOptions.marks. */
+    const double *marks;
+    int mark_count, mark_trigger;
+    Node marked, mark_number;
+} Histories;
+
+/* How many of the marks are less than `value`. */
+static inline int histories_marks_below(const Histories *histories, double value)
+{
+    int low = 0, end = histories->mark_count;
+    while (low < end) {
+        int middle = low + (end - low) / 2;
+        if (histories->marks[middle] < value)
+            low = middle + 1;
+        else
+            end = middle;
+    }
+    return low;
+}

@@ -1,0 +1,170 @@
+/* highest(), lowest() and integral(), and the marks. All come after the worlds are compiled, and
+ * only add fields to them, so they can change no bit of the motion. */
+#include "formula/bounds.h"
+#include "laws/interaction.h"
+#include "scenario/sections.h"
+
+static const Traits TRAITS_THAT_CHANGE = TRAITS_OF_MOTION | TRAIT_DYNAMICS | TRAIT_HISTORY;
+
+static Node field_node(Reader *reader, int field)
+{
+    return graph_input(reader->graph, field, TRAIT_BODY | TRAIT_HISTORY);
+}
+
+/* An extreme takes in the present state, which may be the first, or come straight after a jump. A
+ * plain integral takes in the last step, by the trapezoid rule. */
+static Node value_of(Reader *reader, const Record *record)
+{
+    Graph *graph = reader->graph;
+    Node kept = field_node(reader, record->field), now = record->formula;
+    if (record->kind == RECORD_HIGHEST)
+        return FORMULA(graph, "now > kept ? now : kept", now, kept);
+    if (record->kind == RECORD_LOWEST)
+        return FORMULA(graph, "now < kept ? now : kept", now, kept);
+    if (reader->scene->is_continuous || record->kind == RECORD_MARKS)
+        return kept;
+    Node last = field_node(reader, record->field + RECORD_LAST), t = reader->scene->body.t;
+    Node then = field_node(reader, record->field + RECORD_TIME);
+    return FORMULA(graph, "kept + (t - then) * (last + now) / 2", kept, t, then, last, now);
+}
+
+Node histories_add(Reader *reader, RecordKind kind, Node formula)
+{
+    Histories *histories = &reader->model->histories;
+    FOR_EACH (record, histories->records)
+        if (record->kind == kind && record->formula == formula)
+            return record->value;
+    Record record = {kind, histories->end_field, .formula = formula};
+    histories->end_field += RECORD_FIELD_COUNT;
+    record.value = value_of(reader, &record);
+    LIST_PUSH(reader->arena, histories->records, record);
+    return record.value;
+}
+
+static Node read_call(void *context, int kind, Node formula)
+{
+    return histories_add(context, (RecordKind)kind, formula);
+}
+
+Node histories_open(Reader *reader)
+{
+    Histories *histories = &reader->model->histories;
+    histories->first_field = reader->model->field_count;
+    histories->end_field = histories->first_field + 1;
+    reader->outcomes.others.history = read_call;
+    return field_node(reader, histories->first_field);
+}
+
+/* Meeting a mark is an event without a name. */
+static void add_marks(Reader *reader, Marks marks)
+{
+    Model *model = reader->model;
+    Histories *histories = &model->histories;
+    Value option = {&reader->document, .name = "--by"};
+    Column column = find_column(reader, &option, marks.variable);
+    if (column.kind == COLUMN_BODY || column.kind == COLUMN_STEP)
+        value_fail(&option, "\"%s\" does not change smoothly; choose a column such as t, x or z",
+                   column.label);
+    histories->marks = arena_copy(reader->arena, marks.values, marks.count, sizeof(double));
+    histories->mark_count = marks.count;
+    histories->marked = column.node;
+    histories->mark_trigger = model->triggers.count;
+    if (!reader->scene->is_continuous)
+        return;
+    histories->mark_number = histories_add(reader, RECORD_MARKS, column.node);
+    Trigger trigger = {.name = "",
+                       .on = EVENT_OWN,
+                       .detail = model->triggers.count,
+                       .fired_field = -1,
+                       .program =
+                           program_compile(reader->arena, reader->graph, &(Node){NODE_ONE}, 1, 0)};
+    LIST_PUSH(reader->arena, model->triggers, trigger);
+}
+
+static const Program *compile(Reader *reader, NodeList roots)
+{
+    return program_compile(reader->arena, reader->graph, roots.items, roots.count, 0);
+}
+
+static void compile_record(Reader *reader, Record *record, int first_input)
+{
+    Graph *graph = reader->graph;
+    record->update = compile(reader, (NodeList){(Node[]){record->formula, record->value}, 2});
+    if (!reader->scene->is_continuous)
+        return;
+    Guarded guarded = guards_hold(graph, &(GuardOptions){.roots = {&record->formula, 1},
+                                                         .first_input = first_input,
+                                                         .varying = TRAITS_THAT_CHANGE});
+    record->switch_count = guarded.guards.count;
+    record->live = compile(reader, guarded.live);
+    NodeList curves = {0};
+    bool can_hide = false;
+    for (int root = 0; root < guarded.held.count; root += 2) {
+        bool is_wild;
+        LIST_PUSH(reader->arena, curves, guarded.held.items[root]);
+        bounds_find_wild(graph, (NodeList){&guarded.held.items[root], 1}, TRAITS_OF_MOTION,
+                         &is_wild);
+        can_hide |= is_wild;
+    }
+    if (can_hide)
+        record->bounds = bounds_compile(graph, curves, TRAITS_OF_MOTION);
+    for (int number = 0; number < record->switch_count; number++)
+        curves.items[1 + number] = guarded.guards.items[number].argument;
+    scene_sum_sizes(reader->scene, curves, NODE_ZERO);
+    record->sizes = compile(reader, curves);
+}
+
+/* All that the output is known to read. */
+static NodeList find_readers(Reader *reader)
+{
+    const Model *model = reader->model;
+    NodeList roots = {0};
+    LIST_PUSH(reader->arena, roots, model->histories.marked);
+    LIST_PUSH(reader->arena, roots, model->histories.mark_number);
+    FOR_EACH (column, model->columns)
+        LIST_PUSH(reader->arena, roots, column->node);
+    FOR_EACH (expectation, model->expectations) {
+        if (expectation->holds != NODE_ABSENT)
+            LIST_PUSH(reader->arena, roots, expectation->holds);
+        FOR_EACH (value, expectation->values) {
+            LIST_PUSH(reader->arena, roots, value->actual);
+            LIST_PUSH(reader->arena, roots, value->expected);
+        }
+    }
+    FOR_EACH (tally, model->scene.interactions->tallies)
+        LIST_PUSH(reader->arena, roots, tally->summand);
+    return roots;
+}
+
+/* Without a reader, no body carries the fields, and no column that needs them is on offer. */
+static void withdraw(Model *model)
+{
+    int count = 0;
+    FOR_EACH (column, model->known_columns)
+        if (!graph_reads(model->scene.graph, column->node, TRAIT_HISTORY))
+            model->known_columns.items[count++] = *column;
+    model->known_columns.count = count;
+    model->histories.records.count = 0;
+}
+
+void histories_close(Reader *reader)
+{
+    Model *model = reader->model;
+    Histories *histories = &model->histories;
+    if (reader->options->marks.count)
+        add_marks(reader, reader->options->marks);
+    bool is_read = false;
+    NodeList readers = find_readers(reader);
+    FOR_EACH (node, readers)
+        is_read |= graph_reads(reader->graph, *node, TRAIT_HISTORY);
+    if (!is_read) {
+        withdraw(model);
+        return;
+    }
+    model->scene.impact_work_field = histories->first_field;
+    model->field_count = histories->end_field;
+    FOR_EACH (world, model->worlds)
+        world->field_count = model->field_count;
+    FOR_EACH (record, histories->records)
+        compile_record(reader, record, model->field_count);
+}
