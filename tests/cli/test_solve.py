@@ -310,7 +310,7 @@ def test_one_body_of_several(measured):
     ("t,z", "--map zz=z", 'no numeric column "zz"'),
     ("a,b", "--map t=a,z=b", "a --map of its own"),
     ("t,z", "--duration 0.5", "raise --duration"),
-    ("az,z", "--by az", "cannot be located"),
+    ("step,z", "--by step", "choose a column"),
     ("t,z", "--maximize z", "just one of"),
 ])
 def test_bad_fits_are_one_line(measured, header, options, message):
