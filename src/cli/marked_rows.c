@@ -8,6 +8,9 @@
 
 enum { MOST_MARKS = 1000000 };
 
+/* The columns after those that are written. */
+enum { EXTRA_MARKED, EXTRA_NUMBER, EXTRA_AGE, EXTRA_COUNT };
+
 static int compare_numbers(const void *a, const void *b)
 {
     return ORDER_OF(*(const double *)a, *(const double *)b);
@@ -44,14 +47,16 @@ MarkedRows marked_rows_start(Arena *arena, const Model *model, const CsvFormat *
         LIST_PUSH(arena, rows.columns, written.items[column]);
         rows.pointers[column] = &rows.values[column];
     }
-    LIST_PUSH(arena, rows.columns, (Column){"--by", COLUMN_NUMBER, model->histories.marked});
-    LIST_PUSH(arena, rows.columns, (Column){"--by", COLUMN_NUMBER, model->histories.mark_number});
+    const Node extras[] = {model->histories.marked, model->histories.mark_number,
+                           model->scene.body.age};
+    for (int extra = 0; extra < EXTRA_COUNT; extra++)
+        LIST_PUSH(arena, rows.columns, (Column){"--by", COLUMN_NUMBER, extras[extra]});
     return rows;
 }
 
 static int written_count(const MarkedRows *rows)
 {
-    return rows->columns.count - 2;
+    return rows->columns.count - EXTRA_COUNT;
 }
 
 static Passage *passage_of(MarkedRows *rows, BodyId body)
@@ -90,7 +95,7 @@ static bool write_once(MarkedRows *rows, Row row, int number, Error *error)
 
 bool marked_rows_take_meeting(MarkedRows *rows, const Row *row, Error *error)
 {
-    return write_once(rows, *row, (int)row->values[written_count(rows) + 1] - 1, error);
+    return write_once(rows, *row, (int)row->values[written_count(rows) + EXTRA_NUMBER] - 1, error);
 }
 
 static bool write_between(MarkedRows *rows, const double *last, Row row, int number, Error *error)
@@ -108,9 +113,9 @@ static bool write_between(MarkedRows *rows, const double *last, Row row, int num
 bool marked_rows_take_row(MarkedRows *rows, const Row *row, Error *error)
 {
     const Histories *histories = &rows->model->histories;
-    if (rows->model->scene.is_continuous && row->step > 0)
-        return true;
     int count = written_count(rows);
+    if (rows->model->scene.is_continuous && row->values[count + EXTRA_AGE] > 0)
+        return true;
     Passage *passage = passage_of(rows, row->body);
     if (!passage->last) {
         passage->last = arena_copy(rows->arena, row->values, count + 2, sizeof(double));

@@ -4,7 +4,7 @@
 #include "scenario/scenario.h"
 #include "sim/csv.h"
 
-/* What is known of one body. Both are NULL until it is first seen. */
+/* What is known of one body. Each is NULL until it is needed. */
 typedef struct {
     bool *has_had; /* By mark. */
     double *last;  /* Its last row: the values, and then the time. */
@@ -16,7 +16,7 @@ typedef struct {
     Arena *arena;
     const Model *model;
     const CsvFormat *format;
-    Columns columns;  /* To simulate with: those that are written, and one that finds the marks. */
+    Columns columns;  /* To simulate with: those that are written, and some that find the marks. */
     Passages *groups; /* By group, and then by index. */
     double *values;
     const double **pointers; /* To each of those. */

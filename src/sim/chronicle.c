@@ -156,7 +156,9 @@ static void tell_meetings(Loop *loop)
     const Listener *listener = &loop->witness.listener;
     for (int index = 0; index < marks->meeting_count; index++) {
         Meeting meeting = marks->meetings.items[index];
-        Instant *instant = loop_begin_instant(loop, meeting.lane);
+        Instant *instant = loop->instant;
+        instant_begin(instant, (int)loop->clock.member[meeting.lane],
+                      (int64_t)loop->clock.step[meeting.lane]);
         describe_meeting(loop, meeting, instant->before);
         listener->hear(listener->context, instant, EVENT_OWN, marks->histories->mark_trigger,
                        instant->before);
