@@ -56,22 +56,17 @@ Node histories_open(Reader *reader)
 }
 
 /* Meeting a mark is an event without a name. */
-static void add_marks(Reader *reader, Marks marks)
+void histories_add_marks(Reader *reader, Marks marks, Node marked)
 {
     Model *model = reader->model;
     Histories *histories = &model->histories;
-    Value option = {&reader->document, .name = "--by"};
-    Column column = find_column(reader, &option, marks.variable);
-    if (column.kind == COLUMN_BODY || column.kind == COLUMN_STEP)
-        value_fail(&option, "\"%s\" does not change smoothly; choose a column such as t, x or z",
-                   column.label);
     histories->marks = arena_copy(reader->arena, marks.values, marks.count, sizeof(double));
     histories->mark_count = marks.count;
-    histories->marked = column.node;
+    histories->marked = marked;
     histories->mark_trigger = model->triggers.count;
     if (!reader->scene->is_continuous)
         return;
-    histories->mark_number = histories_add(reader, RECORD_MARKS, column.node);
+    histories->mark_number = histories_add(reader, RECORD_MARKS, marked);
     Trigger trigger = {.name = "",
                        .on = EVENT_OWN,
                        .detail = model->triggers.count,
@@ -151,8 +146,6 @@ void histories_close(Reader *reader)
 {
     Model *model = reader->model;
     Histories *histories = &model->histories;
-    if (reader->options->marks.count)
-        add_marks(reader, reader->options->marks);
     bool is_read = false;
     NodeList readers = find_readers(reader);
     FOR_EACH (node, readers)

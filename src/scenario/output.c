@@ -175,6 +175,16 @@ static void add_column(Reader *reader, const Value *place, const char *text, Nam
     LIST_PUSH(reader->arena, reader->model->columns, column);
 }
 
+static void read_marks(Reader *reader, Marks marks)
+{
+    Value option = {&reader->document, .name = "--by"};
+    Column column = find_column(reader, &option, marks.variable);
+    if (column.kind == COLUMN_BODY || column.kind == COLUMN_STEP)
+        value_fail(&option, "\"%s\" does not change smoothly; choose a column such as t, x or z",
+                   column.label);
+    histories_add_marks(reader, marks, column.node);
+}
+
 void read_output(Reader *reader)
 {
     Model *model = reader->model;
@@ -199,6 +209,8 @@ void read_output(Reader *reader)
         add_column(reader, &option, options->columns.items[index], &chosen);
     if (!model->columns.count)
         model->columns = (Columns){reader->model->known_columns.items, DEFAULT_COLUMN_COUNT};
+    if (options->marks.count)
+        read_marks(reader, options->marks);
 
     Selection selection =
         selection_of_texts(reader, &(Value){&reader->document, .name = "--body"}, options->bodies);

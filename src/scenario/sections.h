@@ -121,6 +121,8 @@ Node histories_open(Reader *reader);
 /* Returns what a column reads. */
 Node histories_add(Reader *reader, RecordKind kind, Node formula);
 
+void histories_add_marks(Reader *reader, Marks marks, Node marked);
+
 /* Call it once all that can read them is read. */
 void histories_close(Reader *reader);
 
