@@ -81,13 +81,38 @@ static const Program *compile(Reader *reader, NodeList roots)
     return program_compile(reader->arena, reader->graph, roots.items, roots.count, 0);
 }
 
+/* A path takes steps of any length, so only its formulas can say what it does between them. */
+static Node along_paths(Reader *reader, Node formula)
+{
+    Graph *graph = reader->graph;
+    const BodyNodes *body = &reader->scene->body;
+    Node result = formula;
+    for (int number = 0; number < reader->model->groups.count; number++) {
+        const Group *group = &reader->model->groups.items[number];
+        if (!group->path || group->is_fixed)
+            continue;
+        Node own = formula, state[6], path[6];
+        FOR_AXES (axis) {
+            state[axis] = body->position.axes[axis];
+            state[3 + axis] = body->velocity.axes[axis];
+            path[axis] = group->path->position.axes[axis];
+            path[3 + axis] = group->path->velocity.axes[axis];
+        }
+        graph_substitute(graph, (NodeList){&own, 1}, (NodeList){state, 6}, path);
+        Node is_own = node_equal(graph, body->group, graph_constant(graph, number));
+        result = node_select(graph, is_own, own, result);
+    }
+    return result;
+}
+
 static void compile_record(Reader *reader, Record *record, int first_input)
 {
     Graph *graph = reader->graph;
     record->update = compile(reader, (NodeList){(Node[]){record->formula, record->value}, 2});
     if (!reader->scene->is_continuous)
         return;
-    Guarded guarded = guards_hold(graph, &(GuardOptions){.roots = {&record->formula, 1},
+    Node formula = along_paths(reader, record->formula);
+    Guarded guarded = guards_hold(graph, &(GuardOptions){.roots = {&formula, 1},
                                                          .first_input = first_input,
                                                          .varying = TRAITS_THAT_CHANGE});
     record->switch_count = guarded.guards.count;

@@ -34,7 +34,7 @@ static bool is_needed(const Course *course, const Record *record)
     return false;
 }
 
-Chronicle *chronicle_create(const Loop *loop)
+Chronicle *chronicle_create(Loop *loop)
 {
     const Tile *tile = loop->stepper->tile;
     Chronicle own = {0};
@@ -46,6 +46,10 @@ Chronicle *chronicle_create(const Loop *loop)
         FOR_EACH (earlier, own.trackers)
             if (program_reads(record->update, (*earlier)->record->field))
                 LIST_PUSH(tile->arena, tracker->inner, *earlier);
+        loop->keeps_awake |= record->kind == RECORD_INTEGRAL ||
+                             graph_reads(loop->world->scene->graph, record->formula,
+                                         TRAIT_TIME | TRAIT_OTHERS | TRAIT_HISTORY) ||
+                             tracker->observer->course->tallies.count;
         if (record->kind == RECORD_MARKS)
             own.marks = tracker;
         else

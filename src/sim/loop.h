@@ -73,6 +73,7 @@ typedef struct {
     Contacts *contacts;   /* See contacts.c. NULL without heaps. */
     Lookout *lookout;     /* For them, under `accurate`. */
     Chronicle *chronicle; /* NULL unless the output reads a history. */
+    bool keeps_awake;     /* Some history goes on changing for a body at rest. */
     bool has_lost;        /* A coupled body has ended, and must leave the tile. */
     bool has_warned;
     bool has_idled; /* A lane has waited within the tile, so its evaluation is not to be trusted. */
@@ -147,7 +148,7 @@ typedef struct {
 LANE_INLINE StepStart loop_step_start(const Loop *loop)
 {
     double *const *fields = loop->stepper->tile->columns;
-    bool can_wake = loop->world->reads_time || loop->chronicle;
+    bool can_wake = loop->world->reads_time || loop->keeps_awake;
     return (StepStart){loop->clock,
                        *loop->trial,
                        loop->course->plan,
@@ -198,7 +199,7 @@ void loop_fail_island(Loop *loop, Span island, Trouble trouble);
 /* chronicle.c: the bodies' histories. */
 
 /* NULL if the course needs none. */
-Chronicle *chronicle_create(const Loop *loop);
+Chronicle *chronicle_create(Loop *loop);
 
 /* Under a plain integrator: takes in the row that the bodies are about to leave. */
 void chronicle_take_row(Loop *loop, int64_t step, double time);

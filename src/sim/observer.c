@@ -103,8 +103,9 @@ Observer *observer_create(Arena *arena, const Course *course, const World *world
                           const Roster *roster, int capacity)
 {
     Observer *observer = ARENA_NEW(arena, Observer, 1);
-    Tile *tile = observer->tile = tile_create(
-        arena, world, world->live, (Resolution){course->plan.dt, course->plan.tolerance}, capacity);
+    Tile *tile = observer->tile =
+        tile_create(arena, world, course->holds_switches ? world->held : world->live,
+                    (Resolution){course->plan.dt, course->plan.tolerance}, capacity);
     if (course->has_census)
         coupling_attach(tile, roster);
     if (tile->coupling && tile->coupling->heaps)
@@ -135,8 +136,9 @@ Observer *observer_create_within(const Course *course, const Program *program, c
 {
     const World *world = source->world;
     Course *own = ARENA_NEW(source->arena, Course, 1);
-    *own = (Course){course->model,      course->options,          .plan = course->plan,
-                    .columns = program, .roster = course->roster, .islands = course->islands};
+    *own = (Course){course->model,         course->options,          .plan = course->plan,
+                    .columns = program,    .roster = course->roster, .islands = course->islands,
+                    .holds_switches = true};
     find_tallies(source->arena, own);
     own->has_census = world->kind.is_coupled || own->tallies.count;
     Observer *observer =

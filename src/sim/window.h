@@ -35,6 +35,7 @@ typedef struct {
     bool has_census;                  /* The columns need all the bodies of a run at once. */
     bool may_replay;                  /* They may need them between rows. */
     bool ends_before_blows;           /* In a replay: a plain last step is to have no collisions. */
+    bool holds_switches;              /* The columns are measured within a substep. */
     bool is_by_runs;                  /* A batch holds whole runs. */
     NeededTallies tallies;            /* In their order. */
     _Atomic int64_t earliest_failure; /* The step. No batch need go past it. */

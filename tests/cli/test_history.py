@@ -59,6 +59,14 @@ def test_a_force_counts_up_to_its_last_instant():
     assert final(pushed, "integral(push_fz)") == approx(11.25)
 
 
+def test_a_path_is_followed_between_its_steps():
+    path = ["t", 0, "sin(40 * t) + 5 * exp(-((t - 1.37) / 0.001)^2)"]
+    scenario = {"dt": 1, "duration": 3, "gravity": 0, "bodies": [{"path": path}]}
+    area = (1 - math.cos(120)) / 40 + 0.005 * math.sqrt(math.pi)
+    assert final(scenario, "integral(z)") == approx(area)
+    assert final(scenario, "lowest(z)") == approx(-1)
+
+
 def test_an_event_sees_the_history_up_to_its_own_time():
     expect = [{"event": "apex", "values": {"integral(vz)": 24.2, "lowest(vz)": 0}, "abs": 1e-8}]
     trajsim("check", "-", stdin={**LOB, "expect": expect})
