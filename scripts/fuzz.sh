@@ -15,6 +15,9 @@ seed() {
     case $1 in
     scenario)
         find scenarios tests/cases tests/determinism -name '*.json' -exec cp {} "$2" ';'
+        printf '%s' '{"dt": 1, "steps": 2, "bodies": [{"mass": "1 + s(t)", "path": ["a(t)", 0, 0]}],
+            "tables": {"f": {"points": [[0, 1], [1, 2]], "outside": "error"}, "s": {"integral": "f"},
+            "a": {"points": [[0, 350], [1, 20]], "period": 360, "outside": "zero"}}}' >"$2/tables"
         ;;
     formula)
         printf '%s' 'x < 0 ? -2^y % 3 : clamp(table(x), normal(0, 1), hypot(x, y, 1e-3))' >"$2/1"
@@ -24,6 +27,8 @@ seed() {
     csv)
         printf 'step,t,body,x,z\n0,0,a,1,2\n1,0.5,a,2,3\n' >"$2/1"
         printf 'Drop\r\n\r\nt;"X";z\r\n0,1;1;2,5\r\n~t,x,z\n0,1,2\n1,2,3\n2,3,4\n' >"$2/2"
+        printf '# Toss\n# t,z\n0,NA\n; note\n#1,2\n1,2\n~0;1.250\n1;2\n' >"$2/3"
+        printf '%s\n' ------ '  t  x (m)  z' '  s      m  m' '  0         1' '  1      2  3' >"$2/4"
         ;;
     esac
 }

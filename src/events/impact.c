@@ -195,10 +195,14 @@ static bool read_coefficient(Instant *instant, int surface, int root, const char
                              double *value)
 {
     *value = probe_root(instant->probe, root);
-    if (!(*value >= -COEFFICIENT_ROUNDING && isfinite(*value)))
+    if (!(*value >= -COEFFICIENT_ROUNDING && isfinite(*value))) {
         INSTANT_FAIL(instant, "the %s of \"%s\" must be a finite number, 0 or more, but it is %s",
                      name, instant->world->scene->surfaces.items[surface].name,
                      number_text(*value).text);
+        const Scene *scene = instant->world->scene;
+        const Surface *own = &scene->surfaces.items[surface];
+        scene_explain_fences(scene, own->restitution, instant->probe->record, &instant->error);
+    }
     return !instant->has_ended;
 }
 

@@ -84,6 +84,11 @@ void instant_explain_failure(Instant *instant, double reach, const char *cause)
         const char *name = culprit(probe_evaluate(instant->probe, &ahead, 1));
         if (name) {
             INSTANT_FAIL(instant, "%s is not a finite number", name);
+            FOR_EACH (force, instant->world->kind.forces)
+                FOR_EACH (value, (*force)->values)
+                    if ((*force)->place == name && *value != NODE_ABSENT)
+                        scene_explain_fences(instant->world->scene, *value, instant->probe->record,
+                                             &instant->error);
             return;
         }
     }

@@ -4,6 +4,8 @@
 #include "base/vec3.h"
 #include "formula/derivative.h"
 
+#include <stdlib.h>
+
 int scene_add_fields(Scene *scene, int count)
 {
     scene->field_count += count;
@@ -50,6 +52,38 @@ bool scene_describe_breach(const Scene *scene, const Requirement *requirement, c
     bool is_known = node != NODE_ABSENT && (record || graph_is_constant(scene->graph, node));
     return requirement_refuse(requirement, is_known ? scene_evaluate(scene, node, record) : NAN,
                               error);
+}
+
+static bool reads_only_fields(const Scene *scene, Node node)
+{
+    const Graph *graph = scene->graph;
+    NodeList reach = graph_reach(graph, &node, 1);
+    bool is_known = !graph_reads(graph, node, TRAIT_PAIR);
+    FOR_EACH (part, reach)
+        is_known &=
+            graph->nodes[*part].input >= 0 && graph->nodes[*part].input < scene->field_count;
+    free(reach.items);
+    return is_known;
+}
+
+void scene_explain_fences(const Scene *scene, Node node, const double *record, Error *error)
+{
+    NodeList reach = graph_reach(scene->graph, &node, 1);
+    const Requirement *broken = NULL, *suspect = NULL;
+    FOR_EACH (fence, scene->fences) {
+        if (broken || graph_place_in(reach, fence->read) < 0)
+            continue;
+        if (!reads_only_fields(scene, fence->requirement.holds))
+            suspect = &fence->requirement;
+        else if (scene_evaluate(scene, fence->requirement.holds, record) == 0)
+            broken = &fence->requirement;
+    }
+    free(reach.items);
+    Error cause = *error;
+    if (broken)
+        scene_describe_breach(scene, broken, record, error);
+    else if (suspect)
+        error_set(error, cause.kind, "%s; %s", cause.message, suspect->demand);
 }
 
 double scene_evaluate(const Scene *scene, Node node, const double *record)

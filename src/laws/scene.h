@@ -146,6 +146,12 @@ typedef struct {
     bool is_of_the_run; /* A breach is a failure of the simulation, even at a body's start. */
 } Requirement;
 
+/* A call of a table that has no value unless the requirement holds. */
+typedef struct {
+    Node read;
+    Requirement requirement;
+} FencedRead;
+
 /* A kinematic body's motion, as formulas of time. */
 typedef struct {
     NodeVector position, velocity, acceleration;
@@ -177,11 +183,11 @@ typedef struct {
     struct Interactions *interactions;
     LIST(Watch) watches;
     LIST(Requirement) requirements;
-    LIST(Requirement) fences; /* Each makes a table NaN where it does not hold. */
-    int breach_field;         /* The watches of requirements share it, as all are true. */
-    Node is_scripted;         /* 1 for a body that is fixed, or has a path. */
-    int path_field;           /* See path.h. */
-    int impact_work_field;    /* 0 unless the output reads a history. */
+    LIST(FencedRead) fences;
+    int breach_field;      /* The watches of requirements share it, as all are true. */
+    Node is_scripted;      /* 1 for a body that is fixed, or has a path. */
+    int path_field;        /* See path.h. */
+    int impact_work_field; /* 0 unless the output reads a history. */
 } Scene;
 
 /* The surface that events name: for any facet of a curved ground, the ground. */
@@ -205,6 +211,9 @@ bool requirement_refuse(const Requirement *requirement, double value, Error *err
 /* Always false. `record` is that of the body which breaks it. */
 bool scene_describe_breach(const Scene *scene, const Requirement *requirement, const double *record,
                            Error *error);
+
+/* For a node that has no value. If it reads a table beyond its ends, says so in the error. */
+void scene_explain_fences(const Scene *scene, Node node, const double *record, Error *error);
 
 /* One value, slowly: it is compiled on the spot. */
 double scene_evaluate(const Scene *scene, Node node, const double *record);

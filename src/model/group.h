@@ -21,7 +21,9 @@ enum { START_FIELD_COUNT = FIELD_END + 1 - FIELD_POSITION };
 
 typedef struct {
     const char *name;
-    bool is_numbered; /* Its bodies are NAME.0, NAME.1, ... */
+    bool is_numbered;             /* Its bodies are NAME.0, NAME.1, ... */
+    const char *const *row_names; /* Or they have these names, from a file. */
+    const struct BodyFile *file;  /* For reading the scenario; NULL with no file. */
     Node count;
     int kind;
     bool is_fixed;

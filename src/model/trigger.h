@@ -9,6 +9,7 @@ enum { ANY_DETAIL = -1 };
 typedef struct {
     int field;
     const char *place;
+    Node value;
 } Change;
 
 /* What a condition has been since a body's start. */

@@ -10,7 +10,7 @@
 /* How one group's starting values are read. It points into itself. */
 typedef struct {
     Name names[3];
-    Scope scope, properties;
+    Scope scope, columns, properties;
     Draws draws;
     Setting setting;
 } Start;
@@ -45,7 +45,8 @@ static void start_open(Start *start, Reader *reader, const Value *entry, const G
     start->names[2] = (Name){"age", .node = body->age};
     start->scope = (Scope){is_mass ? &reader->property_names : &reader->constants,
                            .names = {start->names, is_mass ? 3 : 1 + is_emitter(entry)}};
-    start->properties = (Scope){.outer = &start->scope};
+    start->columns = (Scope){.outer = &start->scope};
+    start->properties = (Scope){.outer = &start->columns};
     start->draws = (Draws){random_mix_text(random_mix(reader->seed, 1), group->name), reader->draw,
                            body->index};
     if (!group->is_numbered)
@@ -53,6 +54,7 @@ static void start_open(Start *start, Reader *reader, const Value *entry, const G
     start->setting = setting_of(reader, &start->properties);
     start->setting.draws = &start->draws;
     start->setting.owner = entry;
+    start->setting.columns = group->file ? &group->file->values : NULL;
     start->setting.advice =
         "; a starting value sees only i, the \"parameters\" and the body's \"properties\"";
 }
@@ -117,14 +119,17 @@ static void outline_mass(Reader *reader, Value *entry, int number)
     int mark = graph->count;
     Start start;
     start_open(&start, reader, entry, group, true);
+    start.setting.is_trial = true;
     Node law = read_formula(&start.setting, &mass, mass.json->valuestring);
     selection_check_properties(reader, &mass,
                                (Selection){.audience = {.groups = &number, .group_count = 1}},
                                (NodeList){&law, 1});
-    if (!reader->document.failed && mass_varies(reader, law))
+    if (!reader->document.failed && mass_varies(reader, law)) {
         add_mass_law(reader, &mass, number, group->mass_law = law);
-    else
+        require_tables_of_group(start.setting, &mass, number);
+    } else {
         graph_rewind(graph, mark);
+    }
 }
 
 static int property_field(Reader *reader, const Value *entry)
@@ -156,6 +161,13 @@ static void outline_group(Reader *reader, Value *entry, int number)
     if (count.json) {
         group.count = read_plan_value(reader, &count);
         group.is_numbered = true;
+    }
+    read_body_file(reader, entry, &group, number);
+    for (int index = 0; group.file && index < group.file->properties.names.count; index++) {
+        const Name *column = &group.file->properties.names.items[index];
+        Value place = {entry->document, .parent = entry, .name = column->text};
+        if (!scope_find(&reader->refusals, column->text))
+            LIST_PUSH(reader->arena, group.property_fields, property_field(reader, &place));
     }
     Value properties = value_key(entry, "properties");
     FOR_ITEMS (property, &properties)
@@ -222,6 +234,7 @@ static NodeList read_starting_values(Reader *reader, const Value *entry, Group *
     const Setting *setting = &start.setting;
     NodeList values = {0};
     Value properties = value_key(entry, "properties");
+    body_file_add_properties(reader, group, &start.properties, &start.columns);
     /* Each may use those above it. Its own name, or a later one, still means the parameter. */
     FOR_ITEMS (property, &properties)
         scope_add(scratch, &start.properties, property.name, read_scalar(setting, &property));
@@ -230,6 +243,7 @@ static NodeList read_starting_values(Reader *reader, const Value *entry, Group *
     memcpy(fields + FIELD_POSITION, read_vector_key(setting, entry, "position").axes,
            sizeof(NodeVector));
     memcpy(fields + FIELD_VELOCITY, read_velocity(setting, entry).axes, sizeof(NodeVector));
+    body_file_place(group, fields);
     Value velocity = value_key(entry, "velocity");
     for (int field = FIELD_VELOCITY; group->is_fixed && field < FIELD_MASS; field++)
         require(
@@ -282,6 +296,7 @@ static void read_path(Reader *reader, Value *entry, int number)
     Scope scope = {&reader->motion, .names = {refused, 4}};
     Setting setting = setting_of(reader, &scope);
     setting.applies = NODE_ZERO; /* A value that is not finite shows up in the motion. */
+    setting.group = &number;
     Value path = value_key(entry, "path");
     NodeVector offset = read_vector(&setting, &path);
     selection_check_properties(reader, &path,

@@ -110,6 +110,7 @@ static bool compares_the_clock(Reader *reader, const Value *when)
     const Graph *graph = reader->graph;
     const BodyNodes *body = &reader->scene->body;
     Setting setting = setting_of(reader, &reader->of_events);
+    setting.is_trial = true;
     if (!cJSON_IsString(when->json))
         return false;
     Node condition = read_formula(&setting, when, when->json->valuestring);
@@ -187,6 +188,11 @@ Node read_condition(Reader *reader, const Value *event, Trigger *trigger, Audien
     setting.equality = add_equality;
     setting.equality_context = &context;
     setting.applies = audience.selects;
+    if (trigger->fired_field >= 0) /* Once it has fired, its condition is of no account. */
+        setting.applies =
+            node_select(reader->graph, graph_input(reader->graph, trigger->fired_field, TRAIT_BODY),
+                        NODE_ZERO, setting.applies);
+    int first_requirement = scene->requirements.count;
     if (cJSON_IsString(when.json) && event_find(when.json->valuestring))
         setting.advice = "; a built-in event goes under \"on\", not \"when\"";
     int first = scene->watches.count;
@@ -205,6 +211,8 @@ Node read_condition(Reader *reader, const Value *event, Trigger *trigger, Audien
         memcmp(&new_velocity, &scene->body.velocity, sizeof new_velocity) != 0)
         add_limits(reader, watch, new_velocity);
     scene_watch(scene, *watch);
+    for (int index = first_requirement; index < scene->requirements.count; index++)
+        scene->requirements.items[index].audience = audience;
     for (int index = first; index < scene->watches.count; index++) {
         scene->watches.items[index].is_passive = !trigger_alters_motion(trigger);
         scene->watches.items[index].audience = audience;

@@ -49,8 +49,9 @@ static void read_changes(Reader *reader, const Value *entry, Trigger *trigger, N
         Key key = *change.key;
         key.range = range_of_field(field);
         change.key = &key;
-        LIST_PUSH(reader->arena, trigger->changes, (Change){field, value_place(&change)});
-        LIST_PUSH(reader->arena, *nodes, read_scalar(&setting, &change));
+        Node value = read_scalar(&setting, &change);
+        LIST_PUSH(reader->arena, trigger->changes, (Change){field, value_place(&change), value});
+        LIST_PUSH(reader->arena, *nodes, value);
         change.key = changes.key;
     }
 }

@@ -94,13 +94,21 @@ static Node check_fence(void *context, Fence fence, Node value)
     Requirement requirement = {
         fence.holds, fence.argument, .is_of_the_run = true,
         .demand = arena_format(reader->arena, "%s: %s", value_place(caller->place), fence.demand)};
-    if (setting->applies == NODE_ZERO || setting->scope == &reader->outcomes ||
-        graph_reads(graph, fence.holds, TRAIT_PAIR | TRAIT_DYNAMICS)) {
-        Node none = graph_constant(graph, NAN);
-        LIST_PUSH(reader->arena, reader->scene->fences, requirement);
-        return node_select(graph, fence.holds, value, none);
+    if (setting->group) {
+        Node is_own =
+            node_equal(graph, reader->scene->body.group, graph_constant(graph, *setting->group));
+        requirement.holds = node_select(graph, is_own, fence.holds, NODE_ONE);
+        requirement.audience = (Audience){
+            NODE_ONE, arena_copy(reader->arena, setting->group, 1, sizeof(int)), .group_count = 1};
+    } else if (setting->applies == NODE_ZERO || setting->scope == &reader->outcomes ||
+               graph_reads(graph, fence.holds, TRAIT_PAIR | TRAIT_DYNAMICS)) {
+        Node read = node_select(graph, fence.holds, value, graph_constant(graph, NAN));
+        if (fence.holds != NODE_ONE)
+            LIST_PUSH(reader->arena, reader->scene->fences, (FencedRead){read, requirement});
+        return read;
+    } else {
+        requirement.holds = node_select(graph, setting->applies, fence.holds, NODE_ONE);
     }
-    requirement.holds = node_select(graph, setting->applies, fence.holds, NODE_ONE);
     if (!reader->document.failed &&
         !scene_require(reader->scene, requirement, reader->document.error))
         document_fail(&reader->document, NULL);
@@ -118,7 +126,7 @@ Node read_formula(const Setting *setting, const Value *place, const char *text)
         .equality_context = setting->equality_context,
         .advice = setting->advice,
         .is_wild = true,
-        .fence = check_fence,
+        .fence = setting->is_trial ? NULL : check_fence,
         .fence_context = &(Caller){setting, place},
     };
     if (setting->draws) {
@@ -130,6 +138,13 @@ Node read_formula(const Setting *setting, const Value *place, const char *text)
     if (!reader->document.failed && !formula_parse(&context, text, &node, reader->document.error))
         document_fail(&reader->document, place);
     return node;
+}
+
+void require_tables_of_group(Setting setting, const Value *formula, int group)
+{
+    setting.is_trial = false;
+    setting.group = &group;
+    read_formula(&setting, formula, formula->json->valuestring);
 }
 
 /* "30 * deg" is how sin() wants an angle, and here it would be taken for half a degree. */
@@ -147,6 +162,9 @@ Node read_scalar(const Setting *setting, const Value *value)
 {
     Graph *graph = setting->reader->graph;
     const char *fallback = value->key->fallback;
+    const Name *column = value->json ? NULL : scope_find(setting->columns, value->key->name);
+    if (column)
+        return column->node;
     if (!value->json && !fallback)
         return value->key->required ? NODE_ZERO : NODE_ABSENT;
     if (!value->json && strcmp(fallback, "unlimited") == 0)

@@ -13,7 +13,10 @@ typedef struct {
     const Value *owner;
     Node (*equality)(void *context, Node sign); /* As in FormulaContext. */
     void *equality_context;
-    const char *advice; /* Ends the message about an unknown name that is like no other. */
+    const char *advice;   /* Ends the message about an unknown name that is like no other. */
+    const Scope *columns; /* Those of a body's file, which stand for keys that are left out. */
+    const int *group;     /* For a formula that one group follows all the time: its number. */
+    bool is_trial; /* The formula is read only to see its form, and demands nothing of a run. */
 } Setting;
 
 static inline Setting setting_of(Reader *reader, const Scope *scope)
@@ -34,6 +37,9 @@ NodeVector read_vector_key(const Setting *setting, const Value *object, const ch
 
 /* Checks no range. `place` is for messages, and names the random draws. */
 Node read_formula(const Setting *setting, const Value *place, const char *text);
+
+/* After a trial reading of a formula that a group turns out to follow all the time. */
+void require_tables_of_group(Setting setting, const Value *formula, int group);
 
 /* A value that goes into the plan: one for all the bodies of a run. */
 Node read_plan_value(Reader *reader, const Value *value);

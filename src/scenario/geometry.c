@@ -20,6 +20,7 @@ static void find_own_gravity(Reader *reader, const Value *gravity, double *parts
     Scope own = parameters_as_written(reader);
     own.outer = &reader->motion;
     Setting setting = setting_of(reader, &own);
+    setting.is_trial = true;
     double *record = ARENA_NEW(&reader->scratch, double, reader->scene->field_count);
     record[FIELD_MASS] = 1;
     FOR_ITEMS (part, gravity) {

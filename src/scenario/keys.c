@@ -54,6 +54,9 @@ static const KeyTable start_keys = {
 static const Key body_rows[] = {
     {"count", KEY_SCALAR, .range = RANGE_WHOLE,
      .help = "Makes NAME.0, NAME.1, ...; i is the index."},
+    {"file", KEY_TEXT,
+     .help =
+         "A CSV file with a body in each row. Its columns give starting values and properties."},
     {"path", KEY_VECTOR, .unit = "m",
      .help = "Makes the body kinematic: it ignores forces, and is at "
              "position + path + velocity*t + gravity*t^2/2."},

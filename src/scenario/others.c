@@ -60,6 +60,11 @@ static bool find_body(Reader *reader, const char *text, const char *name, Audien
         return FAIL_INPUT(
             error, "\"%s\": a formula can read only a body in \"bodies\", not an emitted one",
             text);
+    if (group->file && body->indices[0] == WHOLE_GROUP)
+        return FAIL_INPUT(error,
+                          "\"%s\": \"%s\" is a file of bodies; name one of them, as in %s%s%s",
+                          text, name, group->row_names ? group->row_names[0] : name,
+                          group->row_names ? "" : ".0", strrchr(text, '.'));
     if (group->is_numbered && body->indices[0] == WHOLE_GROUP)
         return FAIL_INPUT(error, "\"%s\": \"%s\" has a count; name one of them, as in %s.0%s", text,
                           name, name, strrchr(text, '.'));

@@ -11,6 +11,10 @@ typedef struct {
 } GroupName;
 
 typedef struct {
+    int group, index;
+} FileRow;
+
+typedef struct {
     LIST(int) groups;
     int requirement; /* That the mass stays positive. */
 } MassUsers;
@@ -43,6 +47,8 @@ typedef struct {
     Names links;                /* Their labels, likewise numbered. */
     Names forces;               /* Those that have a name. */
     GroupName *group_names;     /* Sorted. */
+    Names row_names;            /* Of the bodies that files name. */
+    LIST(FileRow) rows;         /* For each of those. */
     Names mass_laws;            /* The nodes of the mass formulas that vary during a run. */
     LIST(MassUsers) mass_users; /* Of each. */
     Scope property_names;       /* The properties alone. */

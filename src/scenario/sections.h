@@ -68,6 +68,22 @@ void read_body_outlines(Reader *reader);
 /* Reads the starting values. They need gravity, which is such a formula. */
 void read_body_starts(Reader *reader);
 
+/* body_file.c: a body's `file`. */
+
+typedef struct BodyFile {
+    Scope values;     /* The columns that stand for keys, and for the parts of vectors. */
+    Scope properties; /* The other columns of numbers. */
+} BodyFile;
+
+/* Gives the group its count, names and columns, if the entry has a file. */
+void read_body_file(Reader *reader, const Value *entry, Group *group, int number);
+
+/* Names the columns for the entry's own keys. One such as `speed` cannot be a property. */
+void body_file_add_properties(Reader *reader, const Group *group, Scope *properties, Scope *others);
+
+/* Puts the columns of position and velocity into a body's fields. */
+void body_file_place(const Group *group, Node *fields);
+
 /* solids.c: `solid` and `collisions`. It comes before the surfaces. */
 
 void read_solids(Reader *reader);

@@ -19,8 +19,17 @@ static int find_group(const Reader *reader, const char *name)
     return found ? found->group : -1;
 }
 
+bool selection_add_row(Reader *reader, const char *name, int group, int index)
+{
+    reader->row_names.arena = reader->arena;
+    if (names_index(&reader->row_names, name) < reader->rows.count)
+        return false;
+    LIST_PUSH(reader->arena, reader->rows, (FileRow){group, index});
+    return true;
+}
+
 /* The group that has a body called `name`, when that is NAME.N; otherwise -1. */
-static int find_member(Reader *reader, const char *name, double *index)
+static int find_numbered(Reader *reader, const char *name, double *index)
 {
     const char *dot = strrchr(name, '.');
     if (!dot || !dot[1] || dot[1 + text_digit_count(dot + 1)] || (dot[1] == '0' && dot[2]))
@@ -32,7 +41,17 @@ static int find_member(Reader *reader, const char *name, double *index)
     *index = strtod(dot + 1, NULL);
     bool may_exist = group->emitter || !graph_is_constant(reader->graph, group->count) ||
                      *index < graph_value(reader->graph, group->count);
-    return group->is_numbered && may_exist ? number : -1;
+    return group->is_numbered && !group->row_names && may_exist ? number : -1;
+}
+
+/* The same, or when that is the name of a row. */
+static int find_member(Reader *reader, const char *name, double *index)
+{
+    int row = names_find(&reader->row_names, name);
+    if (row < 0)
+        return find_numbered(reader, name, index);
+    *index = reader->rows.items[row].index;
+    return reader->rows.items[row].group;
 }
 
 static const char *group_place(Reader *reader, int number)
@@ -43,6 +62,13 @@ static const char *group_place(Reader *reader, int number)
         first--;
     return arena_format(reader->arena, "%s[%d]", groups[number].emitter ? "emitters" : "bodies",
                         number - first);
+}
+
+static void refuse_namesake(Reader *reader, int group, const char *name, int other)
+{
+    value_fail(&reader->top,
+               "%s: the name \"%s\" is also that of a body of %s; names must be unique",
+               group_place(reader, group), name, group_place(reader, other));
 }
 
 void selection_index_names(Reader *reader)
@@ -58,10 +84,14 @@ void selection_index_names(Reader *reader)
         if (index > 0 && compare_names(&names[index - 1], &names[index]) == 0)
             other = names[index - 1].group;
         if (other >= 0)
-            value_fail(&reader->top,
-                       "%s: the name \"%s\" is also that of a body of %s; names must be unique",
-                       group_place(reader, names[index].group), names[index].name,
-                       group_place(reader, other));
+            refuse_namesake(reader, names[index].group, names[index].name, other);
+    }
+    for (int row = 0; row < reader->rows.count && !reader->document.failed; row++) {
+        const char *name = reader->row_names.texts.items[row];
+        double member;
+        int other = find_numbered(reader, name, &member);
+        if (other >= 0)
+            refuse_namesake(reader, reader->rows.items[row].group, name, other);
     }
 }
 
@@ -70,6 +100,8 @@ static void refuse_name(Reader *reader, const Value *place, const char *name)
     Suggestion suggestion = {.typed = name};
     FOR_EACH (group, reader->model->groups)
         suggestion_offer(&suggestion, group->name);
+    FOR_EACH (row, reader->row_names.texts)
+        suggestion_offer(&suggestion, *row);
     if (suggestion.best)
         value_fail(place, "there is no body \"%.80s\"%s", name, suggestion_text(&suggestion));
     else

@@ -10,6 +10,9 @@ typedef struct {
 
 #define SELECTION_OF_ALL ((Selection){.audience = AUDIENCE_OF_ALL})
 
+/* Gives one body of a group a name of its own. Returns false if another row has that. */
+bool selection_add_row(Reader *reader, const char *name, int group, int index);
+
 /* Call it once the groups are known. Fails if two bodies would have one name. */
 void selection_index_names(Reader *reader);
 

@@ -6,10 +6,11 @@
 #include <string.h>
 
 /* A group's field, up to where a body's number would go. */
-typedef struct {
+typedef struct BodyField {
     const char *start;
     int length;
     bool is_numbered, is_quoted;
+    const struct BodyField *rows; /* In place of all that, where each body has its own name. */
 } BodyField;
 
 struct CsvFormat {
@@ -18,17 +19,36 @@ struct CsvFormat {
     BodyField *groups;
 };
 
+static BodyField field_of_name(Arena *arena, const char *name, bool is_numbered)
+{
+    const char *text = field_quote(arena, name);
+    bool is_quoted = text != name;
+    return (BodyField){text, (int)strlen(text) - is_quoted, is_numbered, .is_quoted = is_quoted};
+}
+
+static BodyField field_of_group(Arena *arena, const Model *model, const Group *group)
+{
+    if (!group->row_names)
+        return field_of_name(arena, group->name, group->is_numbered);
+    int count = (int)graph_value(model->scene.graph, group->count);
+    BodyField *rows = ARENA_NEW(arena, BodyField, count);
+    for (int row = 0; row < count; row++)
+        rows[row] = field_of_name(arena, group->row_names[row], false);
+    return (BodyField){.rows = rows};
+}
+
+static const BodyField *field_of_body(const CsvFormat *format, BodyId body)
+{
+    const BodyField *field = &format->groups[body.group];
+    return field->rows ? &field->rows[body.index] : field;
+}
+
 const CsvFormat *csv_format_create(Arena *arena, const Model *model, Columns columns, int digits)
 {
     CsvFormat *format = ARENA_NEW(arena, CsvFormat, 1);
     *format = (CsvFormat){columns, digits, ARENA_NEW(arena, BodyField, model->groups.count)};
-    for (int index = 0; index < model->groups.count; index++) {
-        const Group *group = &model->groups.items[index];
-        const char *text = field_quote(arena, group->name);
-        bool is_quoted = text != group->name;
-        format->groups[index] =
-            (BodyField){text, (int)strlen(text) - is_quoted, group->is_numbered, is_quoted};
-    }
+    for (int index = 0; index < model->groups.count; index++)
+        format->groups[index] = field_of_group(arena, model, &model->groups.items[index]);
     return format;
 }
 
@@ -40,7 +60,7 @@ static char *write_number(const CsvFormat *format, char *text, double value)
 
 static char *write_body(const CsvFormat *format, char *text, BodyId body)
 {
-    const BodyField *field = &format->groups[body.group];
+    const BodyField *field = field_of_body(format, body);
     memcpy(text, field->start, field->length);
     text += field->length;
     if (field->is_numbered) {
@@ -69,7 +89,7 @@ void csv_put_whole(int64_t value, Buffer *text)
 
 void csv_put_body(const CsvFormat *format, BodyId body, Buffer *text)
 {
-    char *start = buffer_reserve(text, format->groups[body.group].length + 2 * NUMBER_ROOM);
+    char *start = buffer_reserve(text, field_of_body(format, body)->length + 2 * NUMBER_ROOM);
     close_field(text, write_body(format, start, body));
 }
 
@@ -115,7 +135,7 @@ void csv_write_rows(const CsvFormat *format, const Rows *rows, Buffer *text)
             time.length = write_number(format, time.text, rows->times[row]) - time.text;
         BodyId body = rows->bodies[row];
         char *end = buffer_reserve(text, (format->columns.count + 1) * NUMBER_ROOM +
-                                             format->groups[body.group].length);
+                                             field_of_body(format, body)->length);
         for (int column = 0; column < format->columns.count; column++) {
             ColumnKind kind = format->columns.items[column].kind;
             if (kind == COLUMN_NUMBER)

@@ -122,8 +122,11 @@ static Reply hear(void *context, Instant *instant, EventKind kind, int detail, c
             reply = REPLY_CHANGED;
         }
         if (trigger->changes.count) {
-            if (!apply_changes(model, trigger, worker->new_values + 1, instant))
+            if (!apply_changes(model, trigger, worker->new_values + 1, instant)) {
+                FOR_EACH (change, trigger->changes)
+                    scene_explain_fences(&model->scene, change->value, before, &instant->error);
                 return REPLY_ENDED;
+            }
             reply = REPLY_CHANGED;
         }
     }

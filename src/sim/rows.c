@@ -102,6 +102,16 @@ static const char *advice_on(const Course *course, const Column *column)
                : "";
 }
 
+static void explain_column(const Worker *worker, int row, Node column, Error *error)
+{
+    const Member *member = &worker->members[worker->chosen[row]];
+    Tile *tile = member->crew->loop->stepper->tile;
+    tile_read(tile, member->lane, tile->record);
+    tile->record[FIELD_TIME] = worker->row_times[row];
+    world_weigh(tile->world, tile->record);
+    scene_explain_fences(tile->world->scene, column, tile->record, error);
+}
+
 /* Fails the bodies that have a value which is not finite, and takes their rows out. */
 static void fail_non_finite(Worker *worker, Chosen *chosen, const double *const *values)
 {
@@ -115,6 +125,7 @@ static void fail_non_finite(Worker *worker, Chosen *chosen, const double *const 
             error_set(&error, ERROR_SIMULATION, "the column \"%s\" is not a finite number%s",
                       columns->items[column].label,
                       advice_on(worker->course, &columns->items[column]));
+            explain_column(worker, row, columns->items[column].node, &error);
             happenings_fail(worker, worker->chosen[row], chosen->step, worker->row_times[row],
                             error);
             break;

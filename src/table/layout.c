@@ -243,7 +243,7 @@ static Layout choose_layout(const Sample *samples, int count, bool needs_numbers
     Candidate best = words_above_numbers(chosen);
     if (starts_with_data(chosen, best))
         return layout_without_names(chosen, 0);
-    if (chosen->delimiter == ' ')
+    if (chosen->delimiter == ' ' || (chosen->table_rows && !best.filled))
         return layout_of(chosen, best, needs_numbers);
     best = (Candidate){0};
     for (const Sample *sample = samples; sample->delimiter != ' '; sample++) {

@@ -68,3 +68,103 @@ def test_a_spreadsheets_file_gives_the_same_table(tmp_path):
 @pytest.mark.parametrize("points", [[], [[0, 1], [2, 2], [1, 3]], [[0, 1, 2]]])
 def test_points_that_make_no_function_are_refused(points):
     assert "tables.curve" in refusal(pushed({"points": points}, "curve(t)"))
+
+
+def values(tables, **columns):
+    case = {"dt": 1, "steps": 0, "tables": tables, "bodies": [{}],
+            "output": {"columns": [f"{name}={text}" for name, text in columns.items()]}}
+    return list(run(case)[0].values())
+
+
+def saved(tmp_path, text, name="table.csv"):
+    (tmp_path / name).write_text(text)
+    return str(tmp_path / name)
+
+
+def test_columns_default_and_may_be_formulas_and_gaps_are_skipped(tmp_path):
+    path = saved(tmp_path, "t,Depth,b\n0,2,NA\n1,null,5\n2,6,#N/A\n3,NaN,9\n")
+    tables = {"f": {"file": path}, "g": {"file": path, "x": "2 * t", "y": "-depth"},
+              "h": {"file": path, "y": "b"}}
+    assert values(tables, f="f(1)", g="g(1)", h="h(2)") == [4, -3, 7]
+
+
+@pytest.mark.parametrize("text", [
+    "0,1\n2,5\n", "0;1,0\n2;5,0\n", " 0  1\n 2  5\n", "Curve\n0,1.0\n2,5.0\n", "NA,NA\n0,1\n2,5\n",
+    "# two words\n0 1\n2 5\n", "0,1\n1,NA\n2,5\n"])
+def test_a_file_needs_no_header(tmp_path, text):
+    assert values({"f": {"file": saved(tmp_path, text), "x": "c1", "y": "c2"}}, f="f(1)") == [3]
+
+
+@pytest.mark.parametrize("text", [
+    "t,v\ns,m/s\n0,1\n2,5\n", "Run 7, hall B\nt,v\n[s],(furlong)\n0,1\n2,5\n",
+    "  t   u   v\n  s   K   m\n-----------\n  0       1\n  1   8\n  2   9   5\n"])
+def test_a_row_of_units_is_skipped(tmp_path, text):
+    assert values({"f": {"file": saved(tmp_path, text), "x": "t", "y": "v"}}, f="f(1)") == [3]
+
+
+@pytest.mark.parametrize("text, cause", [
+    ("t,v\nmissed,none\n0,1\n", 'no column "t"'), ("t,v\n0,1\n1,oops\n", "line 3"),
+    ("t;v\n0;1.250\n", "thousands"), ("t,v\n0,NA\n", "every row has a gap"),
+    ("t;v\n" + "0;1.250\n" * 600 + "1;0,5\n", "line 2")], ids=range(5))
+def test_a_row_in_doubt_is_refused(tmp_path, text, cause):
+    assert cause in refusal(pushed({"file": saved(tmp_path, text), "x": "t", "y": "v"}, 0))
+
+
+def test_a_motor_starts_from_nothing_and_ends_in_nothing(tmp_path):
+    motor = "; made up\nE9 24 70 4-6 0.02 0.05 X\n 0.5 10\n 1.5 6\n;\n"
+    tables = {"sum": {"integral": "F"}, "twice": {"integral": "sum"},
+              "F": {"file": saved(tmp_path, motor, "e9.eng")}}
+    assert values(tables, a="F(0.25)", b="F(1.5)", c="F(1.6)", d="sum(1)", e="sum(9)",
+                  f="twice(0.5)") == approx([5, 6, 0, 7, 10.5, 20 * 0.5**3 / 6])
+    assert "one motor" in refusal(pushed({"file": saved(tmp_path, motor * 2, "two.eng")}, 0))
+
+
+@pytest.mark.parametrize("outside, expected", [("level", [-2, 7]), ("zero", [0, 3])])
+def test_an_integral_follows_outside(outside, expected):
+    tables = {"f": {"points": [[1, 2], [2, 4]], "outside": outside}, "sum": {"integral": "f"}}
+    assert values(tables, a="sum(0)", b="sum(3)") == expected
+
+
+def test_angles_go_the_short_way_and_grids_have_ends(tmp_path):
+    grid = {"file": saved(tmp_path, "a,b,v\n0,0,350\n1,0,10\n0,1,10\n1,1,30\n"), "x": ["a", "b"]}
+    tables = {"f": {"points": [[0, 350], [4, 30]], "period": 360},
+              "g": {**grid, "period": 360}, "h": {**grid, "outside": "zero"}}
+    assert values(tables, a="f(0.5)", b="f(2)", c="f(4)", d="g(0.5, 0.5)", e="h(1, 1)",
+                  f="h(1, 1.1)") == [355, 10, 30, 10, 30, 0]
+
+
+def test_the_jump_to_zero_is_located():
+    last = run(pushed({"points": [[0.3, 2], [1.4, 2]], "outside": "zero"}, "curve(t)"))[-1]
+    assert last["vx"] == approx(2.2, rel=1e-12)
+
+
+FENCED = {"points": [[0, 1], [1.5, 1]], "outside": "error"}
+LATE = {"name": "late", "when": "t > 1.8"}
+
+
+@pytest.mark.parametrize("keys", [
+    {"forces": [{"type": "force", "value": ["curve(t)", 0, 0]}]},
+    {"forces": [{"type": "force", "value": ["curve(t)", 0, 0]}], "integrator": "rk4"},
+    {"output": {"columns": ["f=curve(t)"]}}, {"parameters": {"p": "curve(2)"}},
+    {"bodies": [{"count": 3, "position": ["curve(i)", 0, 0]}]},
+    {"bodies": [{"mass": "curve(t)"}]}, {"bodies": [{"path": ["curve(t)", 0, 0]}]},
+    {"events": [{**LATE, "set": {"vx": "curve(t)"}}]},
+    {"events": [{"name": "never", "when": "curve(t) > 2"}]}])
+def test_reading_beyond_an_end_is_status_3(keys):
+    message = refusal({**pushed(FENCED, 0), **keys}, status=3)
+    assert 'the table "curve" must be from 0 to 1.5, but it is' in message
+
+
+@pytest.mark.parametrize("keys", [
+    {"forces": [{"type": "force", "value": ["t < 1 ? curve(t) : t < 1 && curve(t)", 0, 0]}]},
+    {"forces": [{"type": "force", "value": ["curve(t)", 0, 0], "until": 1.5}]},
+    {"forces": [{"type": "force", "value": ["curve(x)", 0, 0], "bodies": ["b.0"], "until": 1}],
+     "bodies": [{"name": "b", "count": 2, "position": ["9 * i", 0, 0]}]},
+    {"forces": [{"type": "force", "value": [0, "curve(z)", 0]}], "gravity": 10,
+     "ground": {"restitution": 0}, "bodies": [{"position": [0, 0, 1.5]}]},
+    {"output": {"columns": ["t", "f=t > 1 ? 0 : curve(t)"]}},
+    {"bodies": [{"mass": "curve(t)", "lifetime": 1}, {}]},
+    {"events": [{"name": "early", "when": "t > 1", "set": {"vx": "curve(t)"}}]},
+    {"events": [{"name": "early", "when": "t * curve(t) > 1"}]}])
+def test_a_table_that_is_not_read_there_is_no_error(keys):
+    assert run({**pushed(FENCED, 0), **keys})[-1]["t"] == 2
