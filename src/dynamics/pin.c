@@ -94,6 +94,13 @@ static bool find_shares(Tile *tile, int lane, Trio pins, double *shares)
     return true;
 }
 
+double pin_share(Tile *tile, int lane, int pass)
+{
+    Trio pins = trio_unpack(tile->columns[FIELD_PINS][lane]);
+    double shares[3];
+    return pass <= pins.count && find_shares(tile, lane, pins, shares) ? shares[pass - 1] : 0;
+}
+
 static void blend(Tile *tile, int lane, Trio pins)
 {
     double shares[3];

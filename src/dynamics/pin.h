@@ -25,6 +25,9 @@ void pin_shift(Tile *tile, int pass, double sign);
 /* Finds the loads of each pass with `apply_loads`, and blends them. */
 void pin_blend_loads(Tile *tile, void (*apply_loads)(Tile *));
 
+/* The share that a pass after the first has in an evaluated lane's blend. */
+double pin_share(Tile *tile, int lane, int pass);
+
 /* An evaluated lane's acceleration, as a blend would count it. */
 Vec3 pin_acceleration(const Tile *tile, int lane);
 

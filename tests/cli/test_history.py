@@ -90,6 +90,14 @@ def test_the_works_add_up_on_every_row():
         assert row["f"] == approx(209 + 2 * 9.80665, rel=1e-7)
 
 
+def test_a_force_that_holds_a_speed_does_the_work_of_its_blend():
+    cruise = {"dt": 0.5, "duration": 5, "gravity": 0, "bodies": [{}],
+              "forces": [{"type": "force", "name": "motor", "value": ["vx < 2 ? 5 : 0", 0, 0]},
+                         {"type": "force", "value": [-1, 0, 0]}]}
+    assert final(cruise, "motor_fx") == approx(1)
+    assert final(cruise, "motor_work") == approx(5 * 0.5 + 9)
+
+
 def test_a_history_reads_the_bodies_of_its_island_and_fixed_ones():
     assert final(ORBIT, "lowest(b.distance)") == approx(2 / 7, rel=1e-6)
     assert final(ORBIT, "highest(total_energy)") == approx(-1.75, rel=1e-6)
