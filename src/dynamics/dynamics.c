@@ -173,17 +173,18 @@ LANE_INLINE void accelerate(Tile *tile)
         limit_push(tile, false, tile->acceleration);
 }
 
-/* Others see where a body is and what it weighs, so those come first. */
+/* Others see where a body is and its mass and sizes, so those come first. */
 static void take_from_others(Tile *tile)
 {
     const World *world = tile->world;
-    if (world->kind.path || world->mass_law)
+    if (world->kind.path || world->laws)
         machine_run(&tile->machine, tile->columns, tile->count);
     if (world->kind.path)
         place_on_paths(tile);
-    if (world->mass_law)
-        tile_copy(tile, tile->columns[world->scene->varying_mass_field],
-                  tile_root(tile, world->mass_root));
+    FOR_MEASURES (measure)
+        if (world->kind.laws.of[measure])
+            tile_copy(tile, tile->columns[world->scene->varying_fields[measure]],
+                      tile_root(tile, world->law_roots + measure));
     if (tile->coupling)
         coupling_gather(tile->coupling);
 }

@@ -31,21 +31,28 @@ static void specialise(const Builder *builder, NodeList nodes)
     const Scene *scene = builder->scene;
     const Kind *kind = &builder->world->kind;
     Graph *graph = builder->graph;
-    Node originals[9] = {scene->body.group, scene->varying_mass, scene->is_scripted};
-    Node replacements[9] = {
-        kind->is_coupled ? scene->body.group : graph_constant(graph, kind->group), kind->mass_law,
-        !kind->path        ? NODE_ZERO
-        : kind->is_coupled ? scene->is_scripted
-                           : NODE_ONE};
-    for (int axis = 0; kind->path && axis < 3; axis++) {
-        originals[3 + axis] = scene->body.position.axes[axis];
-        replacements[3 + axis] = node_select(graph, replacements[2],
-                                             kind->path->position.axes[axis], originals[3 + axis]);
-        originals[6 + axis] = scene->body.velocity.axes[axis];
-        replacements[6 + axis] = node_select(graph, replacements[2],
-                                             kind->path->velocity.axes[axis], originals[6 + axis]);
+    enum { LAWS = 2, STATE = LAWS + MEASURE_COUNT, COUNT = STATE + 6 };
+    Node originals[COUNT] = {scene->body.group, scene->is_scripted};
+    Node replacements[COUNT] = {kind->is_coupled ? scene->body.group
+                                                 : graph_constant(graph, kind->group),
+                                !kind->path        ? NODE_ZERO
+                                : kind->is_coupled ? scene->is_scripted
+                                                   : NODE_ONE};
+    FOR_MEASURES (measure) {
+        originals[LAWS + measure] = scene->varying.of[measure];
+        replacements[LAWS + measure] = kind->laws.of[measure];
     }
-    graph_substitute(graph, nodes, (NodeList){originals, kind->path ? 9 : 3}, replacements);
+    for (int part = 0; kind->path && part < 6; part++) {
+        const NodeVector *own = part < 3 ? &scene->body.position : &scene->body.velocity;
+        const NodeVector *led = part < 3 ? &kind->path->position : &kind->path->velocity;
+        originals[STATE + part] = own->axes[part % 3];
+        replacements[STATE + part] =
+            node_select(graph, replacements[1], led->axes[part % 3], own->axes[part % 3]);
+    }
+    if (kind->path) /* A law may read the position. */
+        graph_substitute(graph, (NodeList){replacements + LAWS, MEASURE_COUNT},
+                         (NodeList){originals + STATE, 3}, replacements + STATE);
+    graph_substitute(graph, nodes, (NodeList){originals, kind->path ? COUNT : STATE}, replacements);
 }
 
 static const Program *compile(const Builder *builder, NodeList roots)
@@ -113,8 +120,9 @@ static void add_coupled_roots(Builder *builder)
 {
     builder->world->restitution_root = builder->roots.count;
     add_root(builder, builder->scene->interactions->restitution);
-    builder->world->mass_root = builder->roots.count;
-    add_root(builder, builder->scene->varying_mass);
+    builder->world->law_roots = builder->roots.count;
+    FOR_MEASURES (measure)
+        add_root(builder, builder->scene->varying.of[measure]);
     add_path(builder, &builder->roots);
 }
 
@@ -328,8 +336,8 @@ static void compile_birth_check(const Builder *builder)
     FOR_EACH (check, world->kind.birth_checks)
         all_hold = node_when(builder->graph, all_hold, (*check)->holds);
     world->birth_check = compile(builder, (NodeList){&all_hold, 1});
-    world->mass_law =
-        compile(builder, (NodeList){&world->kind.mass_law, world->kind.mass_law != NODE_ZERO});
+    if (laws_exist(world->kind.laws))
+        world->laws = compile(builder, (NodeList){world->kind.laws.of, MEASURE_COUNT});
 }
 
 World world_compile(const Scene *scene, Kind kind)
@@ -363,10 +371,4 @@ World world_compile(const Scene *scene, Kind kind)
     world.turning = compile_turning(&builder);
     compile_birth_check(&builder);
     return world;
-}
-
-void world_weigh(const World *world, double *record)
-{
-    if (world->mass_law)
-        program_evaluate(world->mass_law, record, &record[world->scene->varying_mass_field]);
 }

@@ -48,7 +48,7 @@ enum {
 /* The bodies that share a world. */
 typedef struct {
     int group; /* Any one of theirs, unless they are coupled. */
-    Node mass_law;
+    Laws laws;
     const Path *path; /* In a coupled kind, only some of the bodies may follow it. */
     bool is_coupled;  /* Its bodies can affect one another. */
     bool has_heaps;   /* They do so by rigid links or collisions. */
@@ -111,7 +111,7 @@ typedef struct {
     int knot_root;   /* When the next known knot is due. */
     int path_roots;  /* A path's position, velocity and acceleration. */
 
-    int mass_root;                     /* In a coupled world: what a varying mass formula gives. */
+    int law_roots;                     /* In a coupled world: what the laws give, by measure. */
     int restitution_root, heap_margin; /* With heaps. */
     bool reads_tensions;               /* An event does. */
     LIST(int) identity_fields; /* These say who is in a lane, and which of its links are whole. */
@@ -136,8 +136,8 @@ typedef struct {
     const Program *margin_bounds;              /* By `wild_margins`. */
     const Program *guard_sizes, *drift;        /* By guard. */
     const Program *turning;                    /* The sum of the forces'. */
-    const Program *mass_law;
-    const Program *birth_check; /* Whether all the kind's birth checks hold. */
+    const Program *laws;                       /* By measure. */
+    const Program *birth_check;                /* Whether all the kind's birth checks hold. */
 } World;
 
 World world_compile(const Scene *scene, Kind kind);
@@ -147,8 +147,12 @@ World world_compile(const Scene *scene, Kind kind);
 void world_add_coupling(World *world);
 void world_find_what_can_hide(World *world, NodeList held, int hazard_roots);
 
-/* Brings the record's share of a varying mass up to date, for formulas outside the world. */
+/* Brings the record's share of what varies up to date, for formulas outside the world. */
 void world_weigh(const World *world, double *record);
+
+/* The same, after an event has put new values in the fields of the measures with `is_set`. One that
+ * varies goes on varying, shifted by the jump. */
+void world_shift_laws(const World *world, const bool *is_set, double *record);
 
 static inline int world_surface_root(int surface, int part)
 {

@@ -65,9 +65,11 @@ void world_find_what_can_hide(World *world, NodeList held, int hazard_roots)
         LIST_PUSH(graph->arena, world->paced, paced);
         LIST_PUSH(graph->arena, values, held.items[root]);
     }
-    /* What other bodies see: the mass, and then the position on a path. */
-    for (int root = world->mass_root;
-         world->kind.is_coupled && root <= world->mass_root + (world->kind.path ? 3 : 0); root++) {
+    /* What other bodies see: the mass and sizes, and then the position on a path. */
+    for (int root = world->law_roots;
+         world->kind.is_coupled &&
+         root < world->law_roots + MEASURE_COUNT + (world->kind.path ? 3 : 0);
+         root++) {
         if (!can_hide[root])
             continue;
         LIST_PUSH(graph->arena, world->paced, (Paced){PACED_SEEN, root});

@@ -14,7 +14,25 @@ NodeVector body_vector(Graph *graph, int first_input, Traits traits)
 
 Node body_volume(Graph *graph, Node volume, Node radius)
 {
-    return FORMULA(graph, "volume < 0 ? 4 / 3 * pi * radius^2 * radius : volume", volume, radius);
+    Node follows = graph_constant(graph, FOLLOWS_RADIUS);
+    return FORMULA(graph, "volume == follows ? 4 / 3 * pi * radius^2 * radius : volume", volume,
+                   follows, radius);
+}
+
+Node body_stored(Graph *graph, Measure measure)
+{
+    return graph_input(graph, FIELD_MASS + (int)measure, TRAIT_BODY);
+}
+
+void body_measure(Graph *graph, BodyNodes *body, Laws added)
+{
+    body->mass = node_add(graph, body_stored(graph, MEASURE_MASS), added.of[MEASURE_MASS]);
+    body->radius = node_add(graph, body_stored(graph, MEASURE_RADIUS), added.of[MEASURE_RADIUS]);
+    Node area = body_stored(graph, MEASURE_AREA), follows = graph_constant(graph, FOLLOWS_RADIUS);
+    area = FORMULA(graph, "area == follows ? pi * radius^2 : area", area, follows, body->radius);
+    body->area = node_add(graph, area, added.of[MEASURE_AREA]);
+    Node volume = body_volume(graph, body_stored(graph, MEASURE_VOLUME), body->radius);
+    body->volume = node_add(graph, volume, added.of[MEASURE_VOLUME]);
 }
 
 BodyNodes body_nodes(Graph *graph)
@@ -30,11 +48,7 @@ BodyNodes body_nodes(Graph *graph)
     body.index = graph_input(graph, FIELD_INDEX, TRAIT_BODY);
     body.group = graph_input(graph, FIELD_GROUP, TRAIT_BODY);
     body.mode = graph_input(graph, FIELD_MODE, TRAIT_BODY | TRAIT_MODE);
-    body.mass = graph_input(graph, FIELD_MASS, TRAIT_BODY);
-    body.radius = graph_input(graph, FIELD_RADIUS, TRAIT_BODY);
-    Node area = graph_input(graph, FIELD_AREA, TRAIT_BODY);
-    body.area = FORMULA(graph, "area < 0 ? pi * radius^2 : area", area, body.radius);
-    body.volume = body_volume(graph, graph_input(graph, FIELD_VOLUME, TRAIT_BODY), body.radius);
+    body_measure(graph, &body, (Laws){0});
     return body;
 }
 

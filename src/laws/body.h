@@ -3,12 +3,14 @@
 
 #include "formula/algebra.h"
 
+#include <float.h>
+
 /* A scene adds fields after these: properties, swept parameters, watches and guards. */
 typedef enum {
     FIELD_TIME,
     FIELD_POSITION,
     FIELD_VELOCITY = FIELD_POSITION + 3,
-    FIELD_MASS = FIELD_VELOCITY + 3, /* A mass formula that varies adds to it. */
+    FIELD_MASS = FIELD_VELOCITY + 3, /* A law adds to this and the next three. */
     FIELD_RADIUS,
     FIELD_AREA,   /* Or FOLLOWS_RADIUS. */
     FIELD_VOLUME, /* Or FOLLOWS_RADIUS. */
@@ -32,7 +34,24 @@ typedef enum {
     FIXED_FIELD_COUNT,
 } Field;
 
-enum { FOLLOWS_RADIUS = -1 };
+/* Any other negative number is what an event's `set` has taken off a size that varies. */
+#define FOLLOWS_RADIUS (-DBL_MAX)
+
+/* What may vary by a formula of the body's own, its law. They are in the order of their fields. */
+typedef enum { MEASURE_MASS, MEASURE_RADIUS, MEASURE_AREA, MEASURE_VOLUME, MEASURE_COUNT } Measure;
+
+#define FOR_MEASURES(measure) for (int measure = 0; (measure) < MEASURE_COUNT; (measure)++)
+
+/* A node for each, which is 0 where the measure does not vary. */
+typedef struct {
+    Node of[MEASURE_COUNT];
+} Laws;
+
+static inline bool laws_exist(Laws laws)
+{
+    return laws.of[MEASURE_MASS] || laws.of[MEASURE_RADIUS] || laws.of[MEASURE_AREA] ||
+           laws.of[MEASURE_VOLUME];
+}
 
 /* How a body stands to the ground, and to any wall that has friction. */
 typedef enum { MODE_FREE, MODE_SLIDING, MODE_STUCK } Mode;
@@ -76,6 +95,12 @@ typedef struct {
 } BodyNodes;
 
 BodyNodes body_nodes(Graph *graph);
+
+/* The field of a measure, without what its law adds. */
+Node body_stored(Graph *graph, Measure measure);
+
+/* Makes the body's mass and sizes from their fields, and from what is added to them. */
+void body_measure(Graph *graph, BodyNodes *body, Laws added);
 
 /* Three consecutive inputs. */
 NodeVector body_vector(Graph *graph, int first_input, Traits traits);

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "formula/program.h"
+#include "formula/scope.h"
 #include "laws/body.h"
 #include "laws/region.h"
 
@@ -36,10 +37,11 @@ typedef struct {
     NodeList values; /* One for each scalar of the law's struct, three for each vector. */
     const Region *region;
     Audience audience;
-    Node selects;   /* 1 for those of them that follow no path. */
-    Node applies;   /* The same, during its time window. */
-    Node weight;    /* `applies`, times the weight of its region. */
-    Node displaces; /* The share of the body from which it keeps other fluids. */
+    Node selects;        /* 1 for those of them that follow no path. */
+    Node applies;        /* The same, during its time window. */
+    Node weight;         /* `applies`, times the weight of its region. */
+    Node displaces;      /* The share of the body from which it keeps other fluids. */
+    LIST(Name) readings; /* What columns and events can read of it, as NAME_text. */
     bool is_fluid;
     NodeVector wind; /* A fluid's velocity. */
     Node added_mass;
@@ -165,10 +167,11 @@ typedef struct {
     BodyNodes body;
     Node dt, tolerance;
     bool is_continuous; /* The integrator solves the continuous motion, and locates events. */
-    /* What the body's own mass formula gives, and the field behind it. Both are 0 if no mass
-     * varies. A world puts the formula in its place. */
-    Node varying_mass;
-    int varying_mass_field;
+    /* What the body's own laws give, and the fields behind that. Both are 0 for a measure that
+     * varies in no body. A world puts the laws in their place. */
+    Laws varying;
+    int varying_fields[MEASURE_COUNT];
+    int swelling_field; /* Holds 1 for a body whose area or radius varies. It is 0 if none does. */
     NodeVector gravity;
     NodeVector up, east, north; /* East is +x, unless x is vertical: then it is +y. */
     NodeVector local_up;        /* Up at the body. Without an Earth it is `up`. */

@@ -28,9 +28,9 @@ typedef struct {
     int kind;
     bool is_fixed;
     bool is_solid;
-    bool is_scripted;        /* It is fixed, or has a path. */
-    const Path *path;        /* For one that is. */
-    Node mass_law;           /* Its mass formula, if that varies; otherwise 0. */
+    bool is_scripted; /* It is fixed, or has a path. */
+    const Path *path; /* For one that is. */
+    Laws laws;
     double least_lifetime;   /* 0 when it is not a constant. */
     const Emitter *emitter;  /* NULL for listed bodies. */
     const double *constants; /* The starting values, or NULL when they need `program`. */

@@ -1,4 +1,4 @@
-/* Groups that meet the same forces, events and checks, and have the same mass formula, are of one
+/* Groups that meet the same forces, events and checks, and have the same laws, are of one
  * kind. They share a world, and so a tile. Groups that can affect one another must share a tile, so
  * they are of one kind too, whose world has what any of them meets. */
 #include "base/memory.h"
@@ -61,7 +61,7 @@ static void find_families(Sorter *sorter)
         if (family->is_coupled)
             LIST_PUSH(&sorter->arena, family->groups, number);
         family->is_unique |= group->is_scripted && (!group->is_fixed || family->is_coupled);
-        family->is_unique |= family->is_coupled && (group->mass_law || group->emitter);
+        family->is_unique |= family->is_coupled && (laws_exist(group->laws) || group->emitter);
     }
 }
 
@@ -105,7 +105,7 @@ static const Path *either_path(Graph *graph, Node condition, const Path *chosen,
     return arena_copy(graph->arena, &path, 1, sizeof path);
 }
 
-/* Each body of a coupled kind picks its own group's mass formula and path. */
+/* Each body of a coupled kind picks its own group's laws and path. */
 static Kind couple(const Model *model, Numbers groups)
 {
     Graph *graph = model->scene.graph;
@@ -115,11 +115,13 @@ static Kind couple(const Model *model, Numbers groups)
             kind.path = model->groups.items[*number].path;
     FOR_EACH (number, groups) {
         const Group *group = &model->groups.items[*number];
-        if (!group->mass_law && !group->path)
+        if (!laws_exist(group->laws) && !group->path)
             continue;
         Node is_own = node_equal(graph, model->scene.body.group, graph_constant(graph, *number));
-        if (group->mass_law)
-            kind.mass_law = node_select(graph, is_own, group->mass_law, kind.mass_law);
+        FOR_MEASURES (measure)
+            if (group->laws.of[measure])
+                kind.laws.of[measure] =
+                    node_select(graph, is_own, group->laws.of[measure], kind.laws.of[measure]);
         if (group->path && !group->is_fixed)
             kind.path =
                 kind.path ? either_path(graph, is_own, group->path, kind.path) : group->path;
@@ -134,7 +136,7 @@ static void add_world(Sorter *sorter, int number)
     const Group *group = &model->groups.items[number];
     const Family *family = &sorter->families[number];
     Kind kind = family->is_coupled ? couple(model, family->groups)
-                                   : (Kind){number, group->mass_law, .path = group->path};
+                                   : (Kind){number, group->laws, .path = group->path};
     kind.has_heaps = family->has_heaps;
     Numbers common = sorter->common, own = family->items;
     for (int shared = 0, mine = 0; shared < common.count || mine < own.count;) {
@@ -171,9 +173,10 @@ void model_compile_worlds(Model *model)
             continue;
         }
         key.size = 0;
-        buffer_format(&key, "%d %d %d", family->is_unique ? number : -1,
-                      family->is_coupled + 2 * group->is_fixed + 4 * family->has_heaps,
-                      group->mass_law);
+        buffer_format(&key, "%d %d", family->is_unique ? number : -1,
+                      family->is_coupled + 2 * group->is_fixed + 4 * family->has_heaps);
+        FOR_MEASURES (measure)
+            buffer_format(&key, " %d", group->laws.of[measure]);
         FOR_EACH (own, family->items)
             buffer_format(&key, " %d", *own);
         group->kind = names_index(&kinds, key.bytes);

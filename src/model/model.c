@@ -57,6 +57,8 @@ static bool take_starting_values(const Model *model, const Group *group, const d
         program_evaluate(model->collides, record, &collides);
     if (group->is_solid || collides != 0)
         record[model->scene.solidity_field] = collides != 0 ? SOLID_TO_ALL : SOLID_TO_SURFACES;
+    if (group->laws.of[MEASURE_RADIUS] || group->laws.of[MEASURE_AREA])
+        record[model->scene.swelling_field] = 1;
     if (group->path)
         path_start(&model->scene, record);
     return true;

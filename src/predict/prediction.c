@@ -18,6 +18,11 @@ static bool require_plain_bodies(const Model *model, Error *error)
             return FAIL_INPUT(error, "the fixed body \"%s\" is not predicted", group->name);
         if (group->is_scripted)
             return FAIL_INPUT(error, "the path of \"%s\" has no closed form", group->name);
+        if (group->laws.of[MEASURE_RADIUS] || group->laws.of[MEASURE_AREA] ||
+            group->laws.of[MEASURE_VOLUME])
+            return FAIL_INPUT(error,
+                              "the varying radius, area or volume of \"%s\" is not predicted",
+                              group->name);
         if (group->is_solid)
             return FAIL_INPUT(error, "the solid body \"%s\" is not predicted", group->name);
     }

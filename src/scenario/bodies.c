@@ -9,7 +9,7 @@
 
 /* How one group's starting values are read. It points into itself. */
 typedef struct {
-    Name names[3];
+    Name names[2];
     Scope scope, columns, properties;
     Draws draws;
     Setting setting;
@@ -33,18 +33,13 @@ static void for_each_group(Reader *reader, GroupPass *pass)
         pass(reader, &emitter, number++);
 }
 
-/* A mass sees the time and the properties as they change. An emitter's other values see the time of
- * birth. */
-static void start_open(Start *start, Reader *reader, const Value *entry, const Group *group,
-                       bool is_mass)
+/* An emitter's values see the time of birth. */
+static void start_open(Start *start, Reader *reader, const Value *entry, const Group *group)
 {
     const BodyNodes *body = &reader->scene->body;
     start->names[0] = (Name){"i", .node = body->index};
-    start->names[1] = (Name){
-        "t", .node = is_mass ? body->t : graph_input(reader->graph, FIELD_BIRTH, TRAIT_BODY)};
-    start->names[2] = (Name){"age", .node = body->age};
-    start->scope = (Scope){is_mass ? &reader->property_names : &reader->constants,
-                           .names = {start->names, is_mass ? 3 : 1 + is_emitter(entry)}};
+    start->names[1] = (Name){"t", .node = graph_input(reader->graph, FIELD_BIRTH, TRAIT_BODY)};
+    start->scope = (Scope){&reader->constants, .names = {start->names, 1 + is_emitter(entry)}};
     start->columns = (Scope){.outer = &start->scope};
     start->properties = (Scope){.outer = &start->columns};
     start->draws = (Draws){random_mix_text(random_mix(reader->seed, 1), group->name), reader->draw,
@@ -59,77 +54,14 @@ static void start_open(Start *start, Reader *reader, const Value *entry, const G
         "; a starting value sees only i, the \"parameters\" and the body's \"properties\"";
 }
 
-static bool is_set_by_an_event(const Reader *reader, const char *name)
+static void outline_measures(Reader *reader, Value *entry, int number)
 {
-    const cJSON *event;
-    cJSON_ArrayForEach (event, value_key(&reader->top, "events").json)
-        if (cJSON_GetObjectItemCaseSensitive(cJSON_GetObjectItem(event, "set"), name))
-            return true;
-    return false;
-}
-
-static bool mass_varies(const Reader *reader, Node mass)
-{
-    const Graph *graph = reader->graph;
-    if (graph_reads(graph, mass, TRAIT_TIME))
-        return true;
-    if (!graph_reads(graph, mass, TRAIT_PROPERTY))
-        return false;
-    NodeList reach = graph_reach(graph, &mass, 1);
-    bool varies = false;
-    FOR_EACH (property, reader->property_names.names)
-        varies |= graph_place_in(reach, property->node) >= 0 &&
-                  is_set_by_an_event(reader, property->text);
-    free(reach.items);
-    return varies;
-}
-
-/* Groups with one mass formula share its requirement, so that they can be of one kind. */
-static void add_mass_law(Reader *reader, const Value *place, int number, Node law)
-{
-    Graph *graph = reader->graph;
-    Scene *scene = reader->scene;
-    if (!scene->varying_mass_field) {
-        scene->varying_mass_field = scene_add_fields(scene, 1);
-        scene->varying_mass =
-            graph_input(graph, scene->varying_mass_field, TRAIT_BODY | TRAIT_TIME);
-        scene->body.mass = node_add(graph, scene->body.mass, scene->varying_mass);
-    }
-    int index = names_index(&reader->mass_laws, arena_format(&reader->scratch, "%d", law));
-    if (index == reader->mass_users.count) {
-        Node mass = scene->body.mass;
-        LIST_PUSH(reader->arena, reader->mass_users,
-                  (MassUsers){.requirement = scene->requirements.count});
-        require(reader, place, FORMULA(graph, "mass > 0", mass), mass, "must stay positive");
-    }
-    MassUsers *users = &reader->mass_users.items[index];
-    LIST_PUSH(reader->arena, users->groups, number);
-    scene->requirements.items[users->requirement].audience =
-        (Audience){NODE_ONE, users->groups.items, .group_count = users->groups.count};
-}
-
-static void outline_mass(Reader *reader, Value *entry, int number)
-{
-    Graph *graph = reader->graph;
-    Group *group = &reader->model->groups.items[number];
     entry->table = entry->key->table;
-    Value mass = value_key(entry, "mass");
-    if (!cJSON_IsString(mass.json))
-        return;
-    int mark = graph->count;
     Start start;
-    start_open(&start, reader, entry, group, true);
+    start_open(&start, reader, entry, &reader->model->groups.items[number]);
+    start.scope.outer = &reader->property_names; /* As they change. */
     start.setting.is_trial = true;
-    Node law = read_formula(&start.setting, &mass, mass.json->valuestring);
-    selection_check_properties(reader, &mass,
-                               (Selection){.audience = {.groups = &number, .group_count = 1}},
-                               (NodeList){&law, 1});
-    if (!reader->document.failed && mass_varies(reader, law)) {
-        add_mass_law(reader, &mass, number, group->mass_law = law);
-        require_tables_of_group(start.setting, &mass, number);
-    } else {
-        graph_rewind(graph, mark);
-    }
+    read_laws(&start.setting, entry, number);
 }
 
 static int property_field(Reader *reader, const Value *entry)
@@ -199,38 +131,15 @@ void read_body_outlines(Reader *reader)
             path_add_fields(reader->scene);
     selection_index_names(reader);
     names_add_properties(reader);
-    for_each_group(reader, outline_mass);
+    for_each_group(reader, outline_measures);
     names_add_body(reader);
-}
-
-static Node or_sphere(Graph *graph, Node given)
-{
-    return given == NODE_ABSENT ? graph_constant(graph, FOLLOWS_RADIUS) : given;
-}
-
-static Node read_mass(const Setting *setting, const Value *entry, const Group *group,
-                      const Node *fields)
-{
-    Reader *reader = setting->reader;
-    Graph *graph = reader->graph;
-    if (group->mass_law)
-        return NODE_ZERO;
-    Value density = value_key(entry, "density");
-    if (!density.json)
-        return read_scalar_key(setting, entry, "mass");
-    Node volume = body_volume(graph, fields[FIELD_VOLUME], fields[FIELD_RADIUS]);
-    Node mass = node_multiply(graph, read_scalar(setting, &density), volume);
-    require(
-        reader, &density, FORMULA(graph, "mass > 0 && !(mass * 0)", mass), NODE_ABSENT,
-        "a density sets the mass from the volume, so the body needs a \"radius\" or a \"volume\"");
-    return mass;
 }
 
 static NodeList read_starting_values(Reader *reader, const Value *entry, Group *group,
                                      Arena *scratch)
 {
     Start start;
-    start_open(&start, reader, entry, group, false);
+    start_open(&start, reader, entry, group);
     const Setting *setting = &start.setting;
     NodeList values = {0};
     Value properties = value_key(entry, "properties");
@@ -249,10 +158,7 @@ static NodeList read_starting_values(Reader *reader, const Value *entry, Group *
         require(
             reader, &velocity, node_not(reader->graph, fields[field]), NODE_ABSENT,
             "a fixed body never moves; for one at a steady velocity, give it a \"path\" instead");
-    fields[FIELD_RADIUS] = read_scalar_key(setting, entry, "radius");
-    fields[FIELD_AREA] = or_sphere(reader->graph, read_scalar_key(setting, entry, "area"));
-    fields[FIELD_VOLUME] = or_sphere(reader->graph, read_scalar_key(setting, entry, "volume"));
-    fields[FIELD_MASS] = read_mass(setting, entry, group, fields);
+    read_measures(setting, entry, group->laws, fields + FIELD_MASS);
     fields[FIELD_END] = read_scalar_key(setting, entry, "lifetime");
     group->least_lifetime = graph_value(reader->graph, fields[FIELD_END]);
 
@@ -303,7 +209,7 @@ static void read_path(Reader *reader, Value *entry, int number)
                                (Selection){.audience = {.groups = &number, .group_count = 1}},
                                (NodeList){offset.axes, 3});
     graph_substitute(reader->graph, (NodeList){offset.axes, 3},
-                     (NodeList){&reader->scene->varying_mass, 1}, &group->mass_law);
+                     (NodeList){reader->scene->varying.of, MEASURE_COUNT}, group->laws.of);
     group->path = path_create(reader->scene, offset);
 }
 

@@ -117,6 +117,17 @@ static void add_pairing(Reader *reader, Force *force, Audience sources)
               (Bond){force->audience, sources, .kind = BOND_OF_FORCE});
 }
 
+/* A parameter, a table or a property of the same name keeps its meaning. */
+static void name_readings(Reader *reader, const Force *force)
+{
+    FOR_EACH (reading, force->readings) {
+        Name name = *reading;
+        name.text = arena_format(reader->arena, "%s_%s", force->name, reading->text);
+        if (!scope_find(&reader->motion, name.text))
+            scope_define(reader->arena, &reader->readings, name);
+    }
+}
+
 static void read_force(Reader *reader, Value *entry)
 {
     Graph *graph = reader->graph;
@@ -154,6 +165,8 @@ static void read_force(Reader *reader, Value *entry)
     check_properties(reader, entry, &force, selection);
     if (force.law->pairing)
         add_pairing(reader, &force, sources);
+    if (force.name)
+        name_readings(reader, &force);
     LIST_PUSH(reader->arena, scene->forces, force);
 }
 

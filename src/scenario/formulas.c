@@ -45,7 +45,7 @@ static void require_where_it_applies(const Setting *setting, const Value *place,
     require(setting->reader, place, holds, quoted, demand);
 }
 
-static void require_range(const Setting *setting, const Value *value, Node v)
+void require_range(const Setting *setting, const Value *value, Node v)
 {
     Graph *graph = setting->reader->graph;
     KeyRange range = value->key->range;
@@ -55,13 +55,16 @@ static void require_range(const Setting *setting, const Value *value, Node v)
         (is_finite || graph_reads(graph, v, TRAITS_OF_MOTION)))
         return;
     Node quoted = v;
-    /* A formula that only touches zero, as a table does at a knot, can round to just below it. */
-    if (range == RANGE_NOT_NEGATIVE && graph_reads(graph, v, TRAITS_OF_MOTION)) {
+    /* A formula that only touches a bound, as a table does at a knot, can round to just past it. */
+    if ((range == RANGE_NOT_NEGATIVE || range == RANGE_SHARE) &&
+        graph_reads(graph, v, TRAITS_OF_MOTION)) {
         Node size = v, share = graph_constant(graph, NEAR_BANDS * BAND);
         scene_sum_sizes(setting->reader->scene, (NodeList){&size, 1}, setting->reader->scene->dt);
         size = graph_apply(graph, OP_HOLD,
                            node_multiply(graph, size, FORMULA(graph, "size / size", size)),
                            NODE_ZERO, 0);
+        if (range == RANGE_SHARE) /* Inwards at both ends. */
+            size = FORMULA(graph, "size * (1 - 2 * v)", size, v);
         v = FORMULA(graph, "v + share * size", v, share, size);
     }
     require_where_it_applies(setting, value, FORMULA(graph, ranges[range].holds, v), quoted,

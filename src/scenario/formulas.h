@@ -48,6 +48,9 @@ Node read_plan_key(Reader *reader, const Value *object, const char *name);
 /* Adds a Requirement to the scene. One that can never hold fails the load. */
 void require(Reader *reader, const Value *place, Node holds, Node quoted, const char *demand);
 
+/* The same, that `v` is in the range of the value's key. */
+void require_range(const Setting *setting, const Value *value, Node v);
+
 /* A stand-in for a text that came from the command line. `json` is room for it. */
 Value value_of_option(Reader *reader, const char *option, const char *text, const Key *key,
                       cJSON *json);

@@ -26,12 +26,14 @@ static const Key start_rows[] = {
     {"mass", KEY_SCALAR, .range = RANGE_POSITIVE, .unit = "kg", .fallback = "1",
      .help = "A formula follows t, age and the properties during the run."},
     {"density", KEY_SCALAR, .range = RANGE_POSITIVE, .unit = "kg/m^3",
-     .help = "Sets the mass from the volume."},
+     .help = "Sets the mass from the volume. If that varies, so does the mass."},
     {"position", KEY_VECTOR, .unit = "m", .help = "It must not be behind the ground or a wall."},
     {"velocity", KEY_VECTOR, .unit = "m/s", .table = &launch_keys,
      .help = "A vector, or a speed and a direction."},
     {"radius", KEY_SCALAR, .range = RANGE_NOT_NEGATIVE, .unit = "m", .fallback = "0",
-     .help = "For fluids, and for a solid body. To all else a body is a point."},
+     .help = "For fluids, and for a solid body. To all else a body is a point. Like area and "
+             "volume, it may be a formula of t, age, the position and the properties. Left out, it "
+             "follows a volume that varies."},
     {"solid", KEY_FLAG, .fallback = "false",
      .help = "Whether it meets the ground and walls with a sphere of its radius."},
     {"area", KEY_SCALAR, .range = RANGE_NOT_NEGATIVE, .unit = "m^2",

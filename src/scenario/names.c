@@ -14,10 +14,11 @@ void names_start(Reader *reader)
 {
     reader->properties = reader->regions = reader->forces = (Names){.arena = reader->arena};
     reader->surfaces = reader->events = reader->labels = (Names){.arena = reader->arena};
-    reader->mass_laws = reader->links = (Names){.arena = reader->arena};
+    reader->laws = reader->links = (Names){.arena = reader->arena};
     reader->constants.outer = &reader->refusals;
     reader->motion.outer = reader->property_names.outer = &reader->constants;
-    reader->outcomes.outer = reader->of_events.outer = &reader->motion;
+    reader->outcomes.outer = reader->of_events.outer = &reader->readings;
+    reader->readings.outer = &reader->motion;
     for (int index = 0; index < COUNT_OF(body_names); index++)
         refuse(reader, body_names[index],
                "is a variable of a moving body, and this value is fixed before the body moves; use "

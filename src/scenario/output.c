@@ -19,7 +19,7 @@ static void offer(Reader *reader, const char *label, ColumnKind kind, Node node)
     if (number == reader->labelled.count)
         LIST_PUSH(reader->arena, reader->labelled, column);
     reader->labelled.items[number] = column; /* A label of the user's own wins. */
-    const Name *other = scope_find(&reader->outcomes, label);
+    const Name *other = scope_find(&reader->motion, label);
     if (kind != COLUMN_BODY && (!other || other->refusal))
         scope_add(reader->arena, &reader->outcomes, label, node);
 }
@@ -130,6 +130,8 @@ Column find_column(Reader *reader, const Value *place, const char *name)
     if (number >= 0)
         return reader->labelled.items[number];
     const Name *variable = scope_find(&reader->outcomes, name);
+    if (variable && variable->refusal)
+        value_fail(place, "\"%s\" %s", name, variable->refusal);
     if (variable && variable->refusal)
         value_fail(place, "\"%s\" %s", name, variable->refusal);
     if (variable && !name_is_table(variable))

@@ -62,7 +62,7 @@ int find_region(Reader *reader, const Value *name);
 
 /* bodies.c: `bodies` and `emitters`, in two passes. */
 
-/* Finds what formulas can see of a body: its properties and its mass. */
+/* Finds what formulas can see of a body: its properties, mass and sizes. */
 void read_body_outlines(Reader *reader);
 
 /* Reads the starting values. They need gravity, which is such a formula. */
@@ -83,6 +83,14 @@ void body_file_add_properties(Reader *reader, const Group *group, Scope *propert
 
 /* Puts the columns of position and velocity into a body's fields. */
 void body_file_place(const Group *group, Node *fields);
+
+/* measures.c: a body's `mass`, `density`, `radius`, `area` and `volume`. */
+
+/* Gives a group the laws of those that vary. `start` sees the properties as they change. */
+void read_laws(const Setting *start, const Value *entry, int number);
+
+/* What their fields start with, by measure. `start` sees the properties' starting values. */
+void read_measures(const Setting *start, const Value *entry, Laws laws, Node *fields);
 
 /* solids.c: `solid` and `collisions`. It comes before the surfaces. */
 

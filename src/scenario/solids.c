@@ -3,6 +3,16 @@
 #include "scenario/sections.h"
 #include "scenario/selection.h"
 
+/* A contact takes no account of a surface that moves as the sphere swells. */
+static void refuse_swelling(Reader *reader, const Group *group, const char *role)
+{
+    if (group->laws.of[MEASURE_RADIUS])
+        value_fail(&reader->top,
+                   "the body \"%s\" %s, so its radius cannot vary or follow a varying volume; give "
+                   "it a constant \"radius\", which an event may set",
+                   group->name, role);
+}
+
 static void read_collisions(Reader *reader, Value *collisions)
 {
     Interactions *interactions = reader->scene->interactions;
@@ -10,6 +20,11 @@ static void read_collisions(Reader *reader, Value *collisions)
     value_open(collisions);
     Value bodies = value_key(collisions, "bodies");
     Audience audience = reader->colliders = selection_read(reader, &bodies).audience;
+    int count = audience.groups ? audience.group_count : reader->model->groups.count;
+    for (int index = 0; index < count; index++)
+        refuse_swelling(
+            reader, &reader->model->groups.items[audience.groups ? audience.groups[index] : index],
+            "takes part in \"collisions\"");
     interactions->has_collisions = true;
     interactions->restitution = read_scalar_key(&setting, collisions, "restitution");
     reader->model->collides =
@@ -25,11 +40,15 @@ void read_solids(Reader *reader)
     bool has_solid = collisions.json != NULL;
     if (collisions.json)
         read_collisions(reader, &collisions);
-    FOR_EACH (group, reader->model->groups)
+    FOR_EACH (group, reader->model->groups) {
         has_solid |= group->is_solid;
+        if (group->is_solid)
+            refuse_swelling(reader, group, "is \"solid\"");
+    }
     if (!has_solid)
         return;
     scene->solidity_field = scene_add_fields(scene, 1);
     Node solidity = graph_input(reader->graph, scene->solidity_field, TRAIT_BODY);
-    scene->solid_radius = node_when(reader->graph, solidity, scene->body.radius);
+    scene->solid_radius =
+        node_when(reader->graph, solidity, body_stored(reader->graph, MEASURE_RADIUS));
 }

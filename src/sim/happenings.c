@@ -54,7 +54,7 @@ static bool apply_changes(const Model *model, const Trigger *trigger, const doub
                           Instant *instant)
 {
     double *record = instant->probe->record;
-    bool sets_mass = false;
+    bool is_set[MEASURE_COUNT] = {0};
     FOR_EACH (change, trigger->changes) {
         double value = *values++;
         bool is_size = change->field >= FIELD_MASS && change->field <= FIELD_VOLUME;
@@ -63,14 +63,12 @@ static bool apply_changes(const Model *model, const Trigger *trigger, const doub
             return FAIL_SIMULATION(&instant->error, "%s: it cannot be %s", change->place,
                                    number_text(value).text);
         record[change->field] = value;
-        sets_mass |= change->field == FIELD_MASS;
+        if (is_size)
+            is_set[change->field - FIELD_MASS] = true;
         if (change->field == FIELD_RADIUS && instant->world->kind.has_heaps)
             record[model->scene.interactions->contact_field + CONTACT_OVERLAP] = OVERLAP_UNKNOWN;
     }
-    /* A mass that varies goes on varying, shifted by the jump. */
-    world_weigh(instant->world, record);
-    if (sets_mass && instant->world->mass_law)
-        record[FIELD_MASS] -= record[model->scene.varying_mass_field];
+    world_shift_laws(instant->world, is_set, record);
     return model_check_body(model, record, &instant->error) ||
            FAIL_AT(&instant->error, "after the event \"%s\"", trigger->name);
 }

@@ -125,9 +125,13 @@ Observer *observer_create(Arena *arena, const Course *course, const World *world
     for (int input = observer->lowest_input; input < world->field_count; input++)
         observer->inputs[input] = input < 0 ? tile_new_column(tile) : tile->columns[input];
     observer->needs_record = observer->needs_dynamics || course->has_census;
-    if (world->mass_law &&
-        (course->has_census || program_reads(course->columns, world->scene->varying_mass_field))) {
-        observer->mass_law = machine_create(arena, world->mass_law, capacity);
+    bool needs_laws = false;
+    FOR_MEASURES (measure)
+        needs_laws |= world->kind.laws.of[measure] &&
+                      (course->has_census ||
+                       program_reads(course->columns, world->scene->varying_fields[measure]));
+    if (needs_laws) {
+        observer->laws = machine_create(arena, world->laws, capacity);
         observer->needs_record = true;
     }
     return observer;
@@ -274,10 +278,12 @@ void observer_measure(Observer *observer)
     if (observer->needs_dynamics && tile->count)
         measure_dynamics(observer);
     /* These programs were compiled with nothing marked as varying, so this runs all of each. */
-    if (observer->mass_law.program) {
-        machine_prepare(&observer->mass_law, tile->columns, tile->count);
-        tile_copy(tile, tile->columns[tile->world->scene->varying_mass_field],
-                  observer->mass_law.outputs[0]);
+    if (observer->laws.program) {
+        machine_prepare(&observer->laws, tile->columns, tile->count);
+        FOR_MEASURES (measure)
+            if (tile->world->kind.laws.of[measure])
+                tile_copy(tile, tile->columns[tile->world->scene->varying_fields[measure]],
+                          observer->laws.outputs[measure]);
     }
 }
 

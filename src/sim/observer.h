@@ -7,7 +7,7 @@
 typedef struct {
     const Course *course;
     Tile *tile;
-    Machine machine, mass_law;
+    Machine machine, laws;
     Machine *summands; /* By the course's tally, for those that are totals. */
     double **inputs;   /* The tile's columns, with those of the outcomes below them. */
     int first_input;   /* Of all. */

@@ -1,4 +1,5 @@
 /* Drag, lift, buoyancy and added mass in a real gas or liquid. */
+#include "base/memory.h"
 #include "formula/parser.h"
 #include "laws/earth.h"
 #include "laws/force.h"
@@ -6,7 +7,7 @@
 #include "laws/medium.h"
 
 typedef struct {
-    Node medium, altitude, density, viscosity, sound_speed;
+    Node medium, altitude, temperature, pressure, humidity, density, viscosity, sound_speed;
     NodeVector wind, spin_axis;
     Node buoyancy, added_mass, drag_coefficient, lift_coefficient;
 } FluidKeys;
@@ -16,6 +17,12 @@ static const Key keys[] = {
      .help = "Supplies whichever of the density, viscosity and sound speed are left out."},
     {KEY_OF(FluidKeys, altitude), .unit = "m", .fallback = "0",
      .help = "For us1976, the height of the origin above sea level."},
+    {KEY_OF(FluidKeys, temperature), .range = RANGE_POSITIVE, .unit = "K",
+     .help = "For the medium air. Left out, 288.15."},
+    {KEY_OF(FluidKeys, pressure), .range = RANGE_POSITIVE, .unit = "Pa",
+     .help = "For the medium air: the pressure where the body is. Left out, 101325."},
+    {KEY_OF(FluidKeys, humidity), .range = RANGE_SHARE,
+     .help = "For the medium air: the relative humidity. Left out, 0."},
     {KEY_OF(FluidKeys, density), .range = RANGE_NOT_NEGATIVE, .unit = "kg/m^3",
      .help = "Needed unless there is a medium."},
     {KEY_OF(FluidKeys, viscosity), .range = RANGE_POSITIVE, .unit = "Pa s",
@@ -65,24 +72,43 @@ static bool demand(Scene *scene, const Force *force, Node holds, const char *tex
     return scene_require(scene, requirement, error);
 }
 
+static bool has_weather(const FluidKeys *fluid)
+{
+    return fluid->temperature != NODE_ABSENT || fluid->pressure != NODE_ABSENT ||
+           fluid->humidity != NODE_ABSENT;
+}
+
 static bool take_from_medium(Scene *scene, Force *force, FluidKeys *fluid, Error *error)
 {
     Graph *graph = scene->graph;
     Node height = node_add(graph, earth_altitude(scene), fluid->altitude);
-    MediumState state = medium_at(graph, (int)graph_value(graph, fluid->medium), height);
+    MediumState state =
+        has_weather(fluid)
+            ? medium_of_weather(graph, fluid->temperature, fluid->pressure, fluid->humidity)
+            : medium_at(graph, (int)graph_value(graph, fluid->medium), height);
     fluid->density = fluid->density == NODE_ABSENT ? state.density : fluid->density;
     fluid->viscosity = fluid->viscosity == NODE_ABSENT ? state.viscosity : fluid->viscosity;
     fluid->sound_speed = fluid->sound_speed == NODE_ABSENT ? state.sound_speed : fluid->sound_speed;
-    return demand(scene, force, node_select(graph, force->weight, state.is_in_range, NODE_ONE),
-                  "the body is outside the range of us1976, which starts 5 km below sea level; "
-                  "end it with an event, or give the fluid a region",
-                  error);
+    return demand(
+        scene, force, node_select(graph, force->weight, state.is_in_range, NODE_ONE),
+        has_weather(fluid)
+            ? "the humidity needs more vapour than the whole pressure; the pressure is in Pa, and "
+              "the temperature in K"
+            : "the body is outside the range of us1976, which starts 5 km below sea level; "
+              "end it with an event, or give the fluid a region",
+        error);
 }
 
 static bool define(Scene *scene, Force *force, Scope *names, Error *error)
 {
     Graph *graph = scene->graph;
     FluidKeys *fluid = FORCE_KEYS(force, FluidKeys);
+    if (has_weather(fluid) && (fluid->medium == NODE_ABSENT ||
+                               !medium_has_weather((int)graph_value(graph, fluid->medium))))
+        return FAIL_INPUT(
+            error,
+            "%s: only the medium \"air\" has a \"temperature\", a \"pressure\" and a \"humidity\"",
+            force->place);
     if (fluid->medium != NODE_ABSENT && !take_from_medium(scene, force, fluid, error))
         return false;
     if (fluid->altitude != NODE_ZERO &&
@@ -106,6 +132,14 @@ static bool define(Scene *scene, Force *force, Scope *names, Error *error)
     scope_add(graph->arena, names, "airspeed", airspeed);
     scope_define(graph->arena, names, re);
     scope_define(graph->arena, names, mach);
+    Node q = FORMULA(graph, "0.5 * density * airspeed^2", fluid->density, airspeed);
+    Name readings[] = {{"airspeed", .node = airspeed},
+                       mach,
+                       re,
+                       {"density", .node = fluid->density},
+                       {"q", .node = q}};
+    for (int index = 0; index < COUNT_OF(readings); index++)
+        LIST_PUSH(graph->arena, force->readings, readings[index]);
     return true;
 }
 
@@ -169,14 +203,24 @@ static Node lift_factor(Scene *scene, const FluidKeys *fluid)
                    across, fluid->density, scene->body.area, fluid->lift_coefficient, airspeed);
 }
 
+/* An area that varies may be 0, as a parachute's is until it opens. */
+static Node has_area(Scene *scene)
+{
+    Graph *graph = scene->graph;
+    BodyNodes steady;
+    body_measure(graph, &steady, (Laws){0});
+    Node swells =
+        scene->swelling_field ? graph_input(graph, scene->swelling_field, TRAIT_BODY) : NODE_ZERO;
+    return FORMULA(graph, "swells || area > 0", swells, steady.area);
+}
+
 static bool prepare(Scene *scene, Force *force, Error *error)
 {
     Graph *graph = scene->graph;
     const FluidKeys *fluid = FORCE_KEYS(force, FluidKeys);
     if (fluid->lift_coefficient != NODE_ZERO && nodes_length(graph, fluid->spin_axis) == NODE_ZERO)
         return FAIL_INPUT(error, "%s: a lift_coefficient needs a \"spin_axis\"", force->place);
-    if (!demand(scene, force,
-                FORMULA(graph, "!selects || area > 0", force->selects, scene->body.area),
+    if (!demand(scene, force, node_select(graph, force->selects, has_area(scene), NODE_ONE),
                 "a body in a fluid needs an area; give it a \"radius\" or an \"area\"", error))
         return false;
     force->weight = force->displaces = submerged_share(scene, force);
