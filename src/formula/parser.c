@@ -8,7 +8,7 @@
 #include "formula/advice.h"
 #include "formula/algebra.h"
 #include "formula/functions.h"
-#include "formula/token.h"
+#include "formula/operators.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -34,25 +34,6 @@ typedef struct {
     Error *error;
     const Branch *branch;
 } Parser;
-
-typedef enum { LEVEL_OR = 1, LEVEL_AND, LEVEL_EQUAL, LEVEL_ORDER, LEVEL_SUM, LEVEL_PRODUCT } Level;
-
-typedef struct {
-    const char *symbol;
-    Level level;
-    Operation operation; /* Of the two sides, or for a comparison, of their sign. */
-    bool is_negated;
-} Operator;
-
-static const Operator operators[] = {
-    {"+", LEVEL_SUM, OP_ADD, false},           {"-", LEVEL_SUM, OP_SUBTRACT, false},
-    {"*", LEVEL_PRODUCT, OP_MULTIPLY, false},  {"/", LEVEL_PRODUCT, OP_DIVIDE, false},
-    {"%", LEVEL_PRODUCT, OP_FLOOR, false},     {"<", LEVEL_ORDER, OP_IS_NEGATIVE, false},
-    {">", LEVEL_ORDER, OP_IS_POSITIVE, false}, {"<=", LEVEL_ORDER, OP_IS_POSITIVE, true},
-    {">=", LEVEL_ORDER, OP_IS_NEGATIVE, true}, {"==", LEVEL_EQUAL, OP_IS_ZERO, false},
-    {"!=", LEVEL_EQUAL, OP_IS_ZERO, true},     {"&&", LEVEL_AND, OP_SELECT, false},
-    {"||", LEVEL_OR, OP_SELECT, false},
-};
 
 __attribute__((format(printf, 3, 4))) static Node fail(Parser *parser, Token place,
                                                        const char *format, ...)
@@ -358,24 +339,16 @@ static Node combine(Parser *parser, const Operator *binary, Node a, Node b)
         return compare(parser, binary, a, b);
     default:
         if (binary->operation == OP_FLOOR)
-            return FORMULA(graph, "a - b * floor(a / b)", a, b);
+            return operator_remainder(graph, a, b);
         return marked(parser, graph_apply(graph, binary->operation, a, b, 0));
     }
-}
-
-static const Operator *find_operator(Token token)
-{
-    for (int index = 0; index < COUNT_OF(operators); index++)
-        if (token_is(token, operators[index].symbol))
-            return &operators[index];
-    return NULL;
 }
 
 static Node parse_binary(Parser *parser, Level least)
 {
     Node left = parse_unary(parser);
     Level previous = 0;
-    for (const Operator *binary; (binary = find_operator(parser->token)) && binary->level >= least;
+    for (const Operator *binary; (binary = operator_find(parser->token)) && binary->level >= least;
          previous = binary->level) {
         Token token = advance(parser);
         if (binary->level == LEVEL_ORDER && previous == LEVEL_ORDER)
@@ -419,27 +392,4 @@ bool formula_is_name(const char *text)
     Token token = token_scan(text);
     return token.kind == TOKEN_NAME && token.length <= LONGEST_NAME &&
            (size_t)token.length == strlen(text);
-}
-
-Node formula_build(Graph *graph, const char *text, const char *names, const Node *nodes)
-{
-    enum { MOST_NAMES = 8, NAME_ROOM = 32 };
-    char words[MOST_NAMES][NAME_ROOM] = {{0}};
-    Name bound[MOST_NAMES];
-    int count = 0;
-    for (Token token = token_scan(names); token.kind != TOKEN_END;) {
-        Token next = token_scan(token.start + token.length);
-        if (next.kind == TOKEN_END || token_is(next, ",")) {
-            memcpy(words[count], token.start, token.length);
-            bound[count] = (Name){.text = words[count], .node = nodes[count]};
-            count++;
-        }
-        token = next;
-    }
-    Scope scope = {.names = {bound, count}};
-    Node node;
-    Error error;
-    if (!formula_parse(&(FormulaContext){.graph = graph, .scope = &scope}, text, &node, &error))
-        abort(); /* The text is the program's own, so this is a bug. */
-    return node;
 }

@@ -117,13 +117,13 @@ static void compile_record(Reader *reader, Record *record, int first_input)
                                                          .varying = TRAITS_THAT_CHANGE});
     record->switch_count = guarded.guards.count;
     record->live = compile(reader, guarded.live);
-    NodeList curves = {0};
+    NodeList curves = {ARENA_NEW(reader->arena, Node, 1 + record->switch_count),
+                       1 + record->switch_count};
     bool can_hide = false;
-    for (int root = 0; root < guarded.held.count; root += 2) {
+    for (int index = 0; index < curves.count; index++) {
         bool is_wild;
-        LIST_PUSH(reader->arena, curves, guarded.held.items[root]);
-        bounds_find_wild(graph, (NodeList){&guarded.held.items[root], 1}, TRAITS_OF_MOTION,
-                         &is_wild);
+        curves.items[index] = guarded.held.items[2 * index];
+        bounds_find_wild(graph, (NodeList){&curves.items[index], 1}, TRAITS_OF_MOTION, &is_wild);
         can_hide |= is_wild;
     }
     if (can_hide)
