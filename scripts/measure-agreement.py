@@ -93,6 +93,23 @@ def range_table(bench: Bench) -> None:
                    "--map", "x=range_yd*0.9144", "--map", "z=path_in*0.0254")
 
 
+def g7_range_table(bench: Bench) -> None:
+    scenario = {
+        "dt": 0.25, "duration": 1.5,
+        "forces": [{"type": "fluid", "density": 1.21885, "sound_speed": 340.294,
+                    "drag_coefficient": "g7(mach)"}],
+        "bodies": [{"mass": "0.465 * lb", "area": "pi / 4 * inch^2",
+                    "position": [0, 0, "-3.2 * inch"],
+                    "velocity": {"speed": "3200 * ft", "elevation": 0.1037818}}]}
+    rows = read_rows(bench.run(scenario, "--by", "x=0:1000*yd:50*yd",
+                               "--columns", "inches=z/inch,fps=speed/ft,t"))
+    lines = (bench.data / "g7_nowind.txt").read_text(encoding="utf-8").splitlines()[6:]
+    for column, place in (("inches", 1), ("fps", 5), ("t", 8)):
+        worst = max(abs(row[column] - float(line.split(";")[place]))
+                    for row, line in zip(rows, lines, strict=True))
+        print(f"{column}: largest difference {worst:.2g} in {len(rows)} rows")
+
+
 def raindrops(bench: Bench) -> None:
     published = bench.published("gunn_kinzer_1949.csv")
     scenario = {
@@ -133,7 +150,8 @@ def main() -> None:
         sys.exit(__doc__)
     program = sys.argv[2] if len(sys.argv) == 3 else str(ROOT / "build" / "trajsim")
     bench = Bench(Path(sys.argv[1]), program)
-    for measure in (standard_atmosphere, sphere_drop, range_table, raindrops, rocket, golf):
+    for measure in (standard_atmosphere, sphere_drop, range_table, g7_range_table, raindrops,
+                    rocket, golf):
         print(f"\n{measure.__name__}")
         measure(bench)
 

@@ -1,6 +1,5 @@
 #include "cli/help.h"
 
-#include "base/memory.h"
 #include "formula/functions.h"
 
 static void write_scenario(Page *page)
@@ -76,48 +75,16 @@ static void write_formulas(Page *page)
                "BODY.x, BODY.distance and so on read a body by its name. other.x and so on read "
                "the second body, in a force between bodies and in an event on `collide`.");
     page_entry(page, "links", "NAME_tension: in events, columns and expectations.");
-    page_prose(page,
-               "Angles are in radians, and log is the natural logarithm. clamp(x, lo, hi) "
-               "keeps x within its bounds. uniform(lo, hi) and normal(mean, sd) draw once a "
-               "run in `parameters`, and once a body in its starting values. noise() takes one to "
-               "four arguments, and is smooth, between -1 and 1, and fixed by the `seed`.");
+    page_prose(page, "What the functions and constants mean:");
+    glossary_write(page, GLOSSARY_FUNCTIONS);
 }
 
 static void write_columns(Page *page)
 {
-    static const char *const columns[][2] = {
-        {"step, t, body", "The row's step, its time (s) and the body's name."},
-        {"x, y, z", "Position (m)."},
-        {"vx, vy, vz", "Velocity (m/s)."},
-        {"ax, ay, az", "Acceleration (m/s^2), contact forces included."},
-        {"speed", "The size of the velocity (m/s)."},
-        {"latitude, longitude, altitude",
-         "With an `earth`: the geodetic position (degrees, degrees, m)."},
-        {"age", "The time since the body's birth (s)."},
-        {"mass, radius, area, volume", "The body's, as they are now."},
-        {"kinetic_energy", "Half the mass times the speed squared (J)."},
-        {"normal_force, friction_force",
-         "The sizes of all surfaces' summed push, and of friction (N)."},
-        {"NAME_fx, NAME_fy, NAME_fz", "The force called NAME (N)."},
-        {"NAME_tension", "The pull in the link called NAME, in its piece that ends at this body, "
-                         "or else starts at it (N). A push is negative."},
-        {"total_energy", "The kinetic and potential energy of all bodies (J)."},
-        {"potential_energy", "That of a constant gravity, from the origin (J)."},
-        {"NAME_work", "The work that the force called NAME has done (J). A loss is negative."},
-        {"friction_work, impact_work", "The same for sliding, and for impacts with surfaces (J)."},
-        {"highest(FORMULA), lowest(FORMULA)", "The extremes of a formula since the body's start."},
-        {"integral(FORMULA)", "The integral of a formula over that time."},
-        {"total(FORMULA)", "In a formula: the sum over all living bodies."},
-        {"BODY.x, BODY.distance, ...",
-         "Another body's variables and properties, and how far away it is."},
-        {"NAME", "A parameter or a property."},
-        {"LABEL=FORMULA", "Any formula of these."},
-    };
     page_prose(page, "--columns, or `columns` in a scenario's `output`, chooses what to write. The "
                      "default is the first nine.");
     page_code(page, "trajsim run ball.json --columns 't,z,energy=kinetic_energy+mass*9.80665*z'");
-    for (int index = 0; index < COUNT_OF(columns); index++)
-        page_entry(page, columns[index][0], columns[index][1]);
+    glossary_write(page, GLOSSARY_COLUMNS);
 }
 
 static void write_statuses(Page *page)

@@ -18,6 +18,18 @@ typedef struct {
 /* Ends with a zeroed row. */
 extern const Guide guides[];
 
+/* Help on columns, functions and constants. */
+
+typedef enum { GLOSSARY_COLUMNS, GLOSSARY_FUNCTIONS, GLOSSARY_PART_COUNT } GlossaryPart;
+
+void glossary_write(Page *page, GlossaryPart part);
+
+/* The entries for `topic`. A loose search also takes energy for kinetic_energy, and air_mach for
+ * NAME_mach. Returns whether there was one. */
+bool glossary_find(Page *page, const char *topic, bool is_loose);
+
+void glossary_topics(Names *topics);
+
 /* Help on a scenario's keys, made from their tables. */
 
 /* The keys at the top of a scenario. */

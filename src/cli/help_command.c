@@ -2,7 +2,6 @@
 #include "cli/arguments.h"
 #include "cli/help.h"
 #include "cli/message.h"
-#include "formula/functions.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -56,7 +55,9 @@ static void write_overview(Page *page, Commands commands)
     page_heading(page, "Topics");
     for (const Guide *guide = guides; guide->name; guide++)
         page_entry(page, guide->name, guide->summary);
-    page_prose(page, "`trajsim help NAME` explains a command, a topic, a force or a key.");
+    page_prose(
+        page,
+        "`trajsim help NAME` explains a command, a topic, a force, a key, a column or a function.");
 }
 
 static void write_manual(Page *page, Commands commands)
@@ -89,6 +90,7 @@ static Names all_topics(Arena *arena, Commands commands)
     for (const Guide *guide = guides; guide->name; guide++)
         names_index(&topics, guide->name);
     key_help_topics(&topics);
+    glossary_topics(&topics);
     return topics;
 }
 
@@ -100,12 +102,13 @@ static bool write_topic(Page *page, Commands commands, const char *topic, Error 
         return true;
     }
     for (const Guide *guide = guides; guide->name; guide++) {
-        if (strcasecmp(guide->name, function_find(topic) ? "formulas" : topic) == 0) {
+        if (strcasecmp(guide->name, topic) == 0) {
             guide->write(page);
             return true;
         }
     }
-    if (key_help_find(page, topic))
+    bool is_term = glossary_find(page, topic, false);
+    if (key_help_find(page, topic) || is_term || glossary_find(page, topic, true))
         return true;
     Suggestion suggestion = {.typed = topic};
     Names topics = all_topics(page->arena, commands);
@@ -162,7 +165,7 @@ const Command help_command = {
     .name = "help",
     .operands = "[TOPIC]",
     .most_operands = 1,
-    .summary = "Explain a command, a topic, a force or a key.",
+    .summary = "Explain a command, a topic, a key, a column or a function.",
     .details = "A key that several objects have can be qualified, as in ground.restitution.",
     .example = "trajsim help fluid",
     .options = {options},

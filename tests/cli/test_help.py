@@ -84,13 +84,19 @@ def test_a_key_shows_its_unit_range_and_default():
 
 def test_the_columns_and_variables_that_help_names_exist():
     names = ", ".join(terms(help_on("columns")))
-    for word, example in [("NAME", "push"), ("BODY", "body1"), (", ...", ""), ("FORMULA", "1"),
-                          ("total(", "sum=total(")]:
+    place = "latitude, longitude, altitude"
+    assert list(run({**BALL, "earth": {"latitude": 0, "longitude": 0}},
+                    "--columns", place)[0]) == place.split(", ")
+    for word, example in [("NAME_", "air_"), ("NAME", "push"), ("BODY", "body1"), (", ...", ""),
+                          ("FORMULA", "1"), (place + ", ", "")]:
         names = names.replace(word, example)
-    link = {"name": "push", "type": "spring", "anchor": [0, 0, 9], "bodies": ["body1"],
+    names = re.sub(r"(\w+)\(", r"my_\1=\1(", names)
+    link = {"name": "air", "type": "spring", "anchor": [0, 0, 9], "bodies": ["body1"],
             "stiffness": 1}
+    scenario = {**BALL, "links": [link], "bodies": [{"area": 1}],
+                "forces": [{"type": "fluid", "name": "air", "medium": "air"}]}
     labels = [name.partition("=")[0] for name in names.split(", ")]
-    assert list(run({**BALL, "links": [link]}, "--columns", names)[0]) == labels
+    assert list(run(scenario, "--columns", names)[0]) == labels
     variables = re.search(r"the body (.*?) and its", " ".join(help_on("formulas").split()))[1]
     assert run(BALL, "--columns", "sum=" + variables.replace(",", "+"))[0] == {"sum": 2}
 
@@ -129,3 +135,18 @@ def test_completion():
 def test_the_key_reference_is_current():
     page = (ROOT / "docs/keys.md").read_text()
     assert page.endswith(help_on("keys", "--format", "markdown")), "run `make docs`"
+
+
+def test_every_function_constant_and_column_has_help():
+    lists = re.search(r" functions (.*?) your names", " ".join(help_on("formulas").split()))[1]
+    names = set(re.findall(r"\w+", re.sub(r"\(.*?\)", "", lists))) - {"constants"}
+    source = (ROOT / "src/scenario/output.c").read_text()
+    names |= set(re.findall(r'offer\w*\(reader, "(\w\w+)"', source))
+    names |= {"air" + ending for ending in re.findall(r'"%s(_\w+)"', source)}
+    assert {"g7", "grain", "impact_work", "air_tension"} < names
+    for name in names | {"air_mach", "air_q", "air_fx", "altitude", "highest", "total"}:
+        assert re.search(rf"\b{name.replace('air_', 'NAME_')}\b", help_on(name)), name
+
+
+def test_a_word_leads_to_the_columns_that_end_with_it():
+    assert set(terms(help_on("energy"))) == {"kinetic_energy", "potential_energy", "total_energy"}
