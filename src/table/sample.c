@@ -6,6 +6,13 @@
 
 enum { ROWS_SAMPLED = 500 };
 
+/* Such as "#DIV/0!" or "#NAME?", which a spreadsheet leaves in place of a number. */
+static bool is_failed_cell(const char *field)
+{
+    size_t length = *field == '#' ? 1 + strspn(field + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0") : 0;
+    return length > 1 && (field[length] == '!' || field[length] == '?') && !field[length + 1];
+}
+
 Shape shape_of(const TextRows *rows)
 {
     const char *first = rows_field(rows, 0);
@@ -38,7 +45,8 @@ Shape shape_of(const TextRows *rows)
     if (!words) /* A row such as "NA,NA" is data, and names nothing. */
         shape.numbers = shape.filled;
     /* "#N/A,2" and ";2;3" start with a gap. */
-    shape.is_marked = rows->is_marked && !(spelling_is_gap(first) && (*first || shape.numbers));
+    shape.is_marked = rows->is_marked && !is_failed_cell(first) &&
+                      !(spelling_is_gap(first) && (*first || shape.numbers));
     return shape;
 }
 

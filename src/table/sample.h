@@ -17,10 +17,10 @@ typedef struct {
 } Shape;
 
 typedef struct {
-    char delimiter;
     Shape *rows; /* Without the comments. An empty shape follows the last. */
-    int count;
     LIST(Shape) comments;
+    int count;
+    char delimiter;
     int table_rows, numbers,
         words; /* The rows of several fields with a number, and those fields. */
 } Sample;

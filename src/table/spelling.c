@@ -64,7 +64,7 @@ static bool is_unit_word(const char *word, size_t length)
         "f "
         "degc degf degk kelvin celsius deg degree degrees rad radians mrad mil moa knot knots kt "
         "kts mph kph kmh fps mps rpm hz j kj w kw v mv l ml mach percent pct ppm cal unitless "
-        "dimensionless nd ";
+        "dimensionless nd volt volts amps joules watts grams kilograms pounds minutes pascals ";
     char padded[24];
     snprintf(padded, sizeof padded, " %.*s ", (int)length, word);
     return strstr(known, padded) != NULL;

@@ -45,3 +45,8 @@ def test_a_row_name_serves_as_any_body_name(scenario):
     ("name,x\n", {}, "no rows")])
 def test_refusals(scenario, text, body, cause):
     assert cause in refusal(scenario(text, body))
+
+
+def test_a_size_that_varies_may_read_a_column(scenario):
+    rows = run(scenario("k,area\n2,5\n", {"radius": "k * (1 + t)"}), "--columns", "radius,area")
+    assert list(rows[-1].values()) == [4, 5]

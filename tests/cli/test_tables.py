@@ -104,8 +104,9 @@ def test_a_row_of_units_is_skipped(tmp_path, text):
 
 @pytest.mark.parametrize("text, cause", [
     ("t,v\nmissed,none\n0,1\n", 'no column "t"'), ("t,v\n0,1\n1,oops\n", "line 3"),
+    ("t,v\n0,1\n#DIV/0!,2\n", "line 3"),
     ("t;v\n0;1.250\n", "thousands"), ("t,v\n0,NA\n", "every row has a gap"),
-    ("t;v\n" + "0;1.250\n" * 600 + "1;0,5\n", "line 2")], ids=range(5))
+    ("t;v\n" + "0;1.250\n" * 600 + "1;0,5\n", "line 2")], ids=range(6))
 def test_a_row_in_doubt_is_refused(tmp_path, text, cause):
     assert cause in refusal(pushed({"file": saved(tmp_path, text), "x": "t", "y": "v"}, 0))
 
@@ -148,6 +149,7 @@ LATE = {"name": "late", "when": "t > 1.8"}
     {"output": {"columns": ["f=curve(t)"]}}, {"parameters": {"p": "curve(2)"}},
     {"bodies": [{"count": 3, "position": ["curve(i)", 0, 0]}]},
     {"bodies": [{"mass": "curve(t)"}]}, {"bodies": [{"path": ["curve(t)", 0, 0]}]},
+    {"bodies": [{"radius": "curve(t)"}]},
     {"events": [{**LATE, "set": {"vx": "curve(t)"}}]},
     {"events": [{"name": "never", "when": "curve(t) > 2"}]}])
 def test_reading_beyond_an_end_is_status_3(keys):
