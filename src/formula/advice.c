@@ -7,6 +7,10 @@
 const char *advice_on_name(const Scope *scope, Suggestion *suggestion, bool is_before_dot,
                            const char *fallback)
 {
+    const char *suffix = strrchr(suggestion->typed, '_');
+    if (suffix && strcmp(suffix, "_work") == 0 && !scope_others(scope).history)
+        return "; a work depends on a body's history, which only columns, expectations and goals "
+               "can read";
     const char *text = suggestion->typed;
     if (strcmp(text, "ln") == 0)
         return "; write log";

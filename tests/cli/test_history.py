@@ -120,6 +120,7 @@ def test_no_choice_of_output_changes_a_bit(name):
 
 def test_a_history_is_refused_in_a_condition_and_hidden_by_a_name_of_ones_own():
     assert "history" in refusal({**LOB, "events": [{"name": "e", "when": "highest(z) > 1"}]})
+    assert "history" in refusal({**LOB, "events": [{"name": "e", "when": "impact_work < 0"}]})
     own = {**LOB, "parameters": {"highest": 2, "impact_work": 3, "potential_energy": 4}}
     assert final(own, "highest + impact_work + potential_energy + lowest(x)") == 9
     assert "constant gravity" in refusal({**LOB, "gravity": "z"}, "--columns", "potential_energy")
