@@ -40,7 +40,7 @@ typedef enum {
 /* What may vary by a formula of the body's own, its law. They are in the order of their fields. */
 typedef enum { MEASURE_MASS, MEASURE_RADIUS, MEASURE_AREA, MEASURE_VOLUME, MEASURE_COUNT } Measure;
 
-#define FOR_MEASURES(measure) for (int measure = 0; (measure) < MEASURE_COUNT; (measure)++)
+#define FOR_MEASURES(measure) for (int(measure) = 0; (measure) < MEASURE_COUNT; (measure)++)
 
 /* A node for each, which is 0 where the measure does not vary. */
 typedef struct {
