@@ -4,10 +4,13 @@
 #include "dynamics/facets.h"
 #include "dynamics/heaps.h"
 #include "dynamics/limit.h"
+#include "dynamics/outcomes.h"
 #include "dynamics/pairs.h"
 #include "dynamics/pin.h"
+#include "dynamics/railing.h"
 #include "dynamics/trio.h"
 #include "laws/force.h"
+#include "laws/rail.h"
 
 VECTORISED static void dynamics_take_census(Tile *tile)
 {
@@ -40,7 +43,9 @@ void dynamics_prepare(Tile *tile)
     if (world->scene->relief)
         facets_prepare(tile);
     dynamics_take_census(tile);
-    tile->has_limits = false;
+    tile->has_limits = tile->has_railed = false;
+    for (int lane = 0; world->scene->rail_field && lane < tile->count; lane++)
+        tile->has_railed |= tile->columns[world->scene->rail_field + RAIL_STATE][lane] != RAIL_OFF;
     FOR_EACH (limit, world->limits)
         for (int lane = 0; lane < tile->count; lane++)
             tile->has_limits |= tile->columns[limit->limit->state_field][lane] == LIMIT_HELD;
@@ -104,10 +109,8 @@ static void add_pushes(Tile *tile)
     Heaps *heaps = tile->coupling ? tile->coupling->heaps : NULL;
     if (heaps && (heaps->applies || world->reads_tensions))
         heaps_push(heaps);
-    if (tile->coupling && world->reads_tensions) {
+    if (tile->coupling && world->reads_tensions)
         coupling_measure_tensions(tile->coupling);
-        machine_run(&tile->machine, tile->columns, tile->count);
-    }
     if (!world->kind.has_heaps || !(heaps ? heaps->applies : world->scene->is_continuous))
         return;
     Vec3s pushes = tile_vectors(tile, world->scene->interactions->contact_field + CONTACT_PUSH);
@@ -124,6 +127,8 @@ static void apply_loads(Tile *tile)
     contact_measure_gaps(tile);
     if (tile->world->kind.is_coupled)
         add_pushes(tile);
+    if (tile->has_railed)
+        railing_guide(tile);
     if (tile_is_constrained(tile))
         contact_support(tile);
     tile->evaluations += tile->count;
@@ -204,8 +209,6 @@ static void evaluate_coupled(Tile *tile)
         if (tile->coupling)
             coupling_publish(tile->coupling, &tile->acceleration);
     }
-    if (tile->coupling && tile->coupling->heaps)
-        heaps_replace_margins(tile->coupling->heaps);
 }
 
 void dynamics_apply_forces(Tile *tile)
@@ -229,6 +232,26 @@ void dynamics_project_heaps(Tile *tile)
     heaps_project(heaps);
 }
 
+/* No force reads an outcome, so one more run of the program settles the events that do. */
+static void publish_outcomes(Tile *tile)
+{
+    const World *world = tile->world;
+    FOR_EACH (outcome, world->scene->outcomes) {
+        double *const *columns = tile->columns + outcome->field;
+        if (outcome->input == OUTCOME_FRICTION_FORCE)
+            outcomes_of_contact(tile, columns[1], columns[0]);
+        if (outcome->input == OUTCOME_ACCELERATION)
+            tile_copy_vectors(tile, tile_vectors(tile, outcome->field), tile->acceleration);
+        FOR_EACH (own, world->forces) {
+            if (outcome->input != outcome_of_force((int)(own->force - world->scene->forces.items)))
+                continue;
+            dynamics_isolate_force(tile, own, tile_vectors(tile, outcome->field));
+            outcomes_weigh(tile, tile_vectors(tile, outcome->field));
+        }
+    }
+    outcomes_feed_back(tile);
+}
+
 void dynamics_evaluate(Tile *tile)
 {
     if (tile->world->kind.is_coupled) {
@@ -241,13 +264,17 @@ void dynamics_evaluate(Tile *tile)
     } else {
         accelerate(tile);
     }
+    if (tile->world->reads_outcomes)
+        publish_outcomes(tile);
+    if (tile->coupling && tile->coupling->heaps)
+        heaps_replace_margins(tile->coupling->heaps);
 }
 
 void dynamics_measure_margins(Tile *tile)
 {
     const World *world = tile->world;
     if (tile_is_constrained(tile) || tile->has_limits || world->kind.is_coupled ||
-        world->kind.path) {
+        world->kind.path || tile->has_railed || world->reads_outcomes) {
         dynamics_evaluate(tile);
         return;
     }
@@ -321,6 +348,8 @@ void dynamics_measure_bands(Tile *tile)
         dynamics_band_contacts(tile);
     if (world->scene->relief)
         facets_measure_bands(tile);
+    if (world->scene->rail_field)
+        railing_measure_bands(tile);
     if (world->guard_sizes)
         machine_prepare(&tile->guard_sizes, tile->columns, tile->count);
     for (int guard = 0; guard < world->guards.count; guard++) {

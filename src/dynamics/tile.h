@@ -33,7 +33,7 @@ typedef struct {
     double *record; /* Scratch for one lane. It has room below for OUTCOME_ACCELERATION. */
 
     /* What dynamics_prepare() finds in the lanes. */
-    bool has_grounded, has_walled, has_limits, has_stiff, is_at_rest;
+    bool has_grounded, has_walled, has_limits, has_railed, has_stiff, is_at_rest;
     int most_pins;
 
     /* Friction opposes the velocity as long as that points this way. See contact.h. */
@@ -55,6 +55,7 @@ typedef struct {
     double **bands; /* By margin. */
     Machine guard_sizes;
     double *pin_results;
+    double **kept_margins;
 
     int64_t evaluations; /* Counts lanes. */
 } Tile;

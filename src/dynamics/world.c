@@ -237,7 +237,8 @@ static void number_margins(World *world, int leading_guard_count)
         world->first_guard_margin += pairing->margin_count;
     }
     world->heap_margin = world->first_guard_margin;
-    world->first_guard_margin += world->kind.has_heaps;
+    world->rail_margin = world->heap_margin + world->kind.has_heaps;
+    world->first_guard_margin = world->rail_margin + (scene->rail_field ? RAIL_MARGIN_COUNT : 0);
     bool has_friction = scene->has_ground;
     FOR_EACH (surface, scene->surfaces)
         has_friction |= surface_is_rough(surface);
@@ -317,7 +318,8 @@ static void compile_programs(const Builder *builder, Guarded *guarded)
     }
     world->reads_time |=
         world->kind.path || world->kind.is_coupled || world->has_knots || world->limits.count;
-    world->reads_position |= world->kind.is_coupled || world->limits.count || world->scene->relief;
+    world->reads_position |= world->kind.is_coupled || world->limits.count ||
+                             world->scene->rail_field || world->scene->relief;
 }
 
 static const Program *compile_turning(const Builder *builder)

@@ -30,8 +30,16 @@ enum {
 /* A margin is an event function: it is positive while the regime that a body is in still applies.
  * The first is friction's: the speed left in a slide, or the grip left at rest. One for each
  * surface follows: its reaction if the body rests on it, and otherwise the gap. Then come the
- * limits', those of a curved ground's edges, the pairs', the heaps', and last the guards'. */
+ * limits', those of a curved ground's edges, the pairs', the heaps', a rail's, and last the
+ * guards'. */
 enum { MARGIN_FRICTION, MARGIN_SURFACES };
+
+/* Counted from the world's `rail_margin`. */
+enum {
+    RAIL_MARGIN_TRAVEL,  /* The distance left. */
+    RAIL_MARGIN_RATCHET, /* The speed along the rail; or while it is held, the load backwards. */
+    RAIL_MARGIN_COUNT,
+};
 
 typedef struct {
     int first, end;
@@ -113,12 +121,14 @@ typedef struct {
 
     int law_roots;                     /* In a coupled world: what the laws give, by measure. */
     int restitution_root, heap_margin; /* With heaps. */
-    bool reads_tensions;               /* An event does. */
+    int rail_margin;
+    bool reads_outcomes;       /* An event reads an outcome of the forces, such as a tension. */
+    bool reads_tensions;       /* An event does. */
     LIST(int) identity_fields; /* These say who is in a lane, and which of its links are whole. */
 
     LIST(WorldPairing) pairings;
     LIST(Copy) held_copies;   /* The fields that pairs' switches read, and where each is held. */
-    LIST(int) coupled_fields; /* Those that a body takes from others. */
+    LIST(int) coupled_fields; /* Those that an evaluation fills, mostly from others. */
     /* By guard: it follows a body that may follow this one. Neither can then be held on it. */
     bool *is_mutual;
     int encounter_field; /* See encounters.c. */

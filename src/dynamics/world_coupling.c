@@ -36,6 +36,10 @@ void world_add_coupling(World *world)
     Arena *arena = world->scene->graph->arena;
     if (world->kind.is_coupled)
         add_link_fields(world);
+    FOR_EACH (outcome, world->scene->outcomes)
+        for (int part = 0; part < outcome_size(outcome->input); part++)
+            LIST_PUSH(arena, world->coupled_fields, outcome->field + part);
+    world->reads_outcomes = world->reads_tensions || world->scene->outcomes.count;
     FOR_EACH (own, world->forces) {
         if (!own->force->pairing)
             continue;

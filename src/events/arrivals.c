@@ -38,6 +38,10 @@ static double difference_at(Chord *chord, double share, double *outputs)
             record[copy->input] =
                 between(chord->sighted_at_start[copy->input], chord->end[copy->input], share);
     }
+    FOR_EACH (outcome, chord->world->scene->outcomes)
+        for (int field = outcome->field; field < outcome->field + outcome_size(outcome->input);
+             field++)
+            record[field] = between(chord->sighted_at_start[field], chord->end[field], share);
     program_evaluate(chord->equality->program, chord->record, outputs);
     return outputs[0];
 }

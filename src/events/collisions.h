@@ -9,6 +9,7 @@ typedef enum {
     JAM_NONE,
     JAM_NO_FORCE,
     JAM_NO_MOVE,
+    JAM_TORN,
     JAM_TOO_LARGE,
     JAM_AT_LIMIT,
     JAM_COEFFICIENT,

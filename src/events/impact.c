@@ -3,6 +3,7 @@
 #include "dynamics/reaction.h"
 #include "events/rules.h"
 #include "integrate/integrator.h"
+#include "laws/rail.h"
 
 #include <string.h>
 
@@ -112,6 +113,8 @@ static bool measure_approaches(Instant *instant)
 
 bool impact_place(Instant *instant)
 {
+    if (rail_holds(instant->world->scene, instant->probe->record))
+        return false;
     for (int round = 0; round < 30; round++) {
         measure_surfaces(instant);
         Reaction reaction = find_reaction(instant, 0);

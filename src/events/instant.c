@@ -4,6 +4,7 @@
 #include "dynamics/contact.h"
 #include "dynamics/pin.h"
 #include "events/rules.h"
+#include "laws/rail.h"
 
 enum { MOST_ROUNDS = 1000 };
 
@@ -41,147 +42,17 @@ void instant_begin(Instant *instant, int member, int64_t step)
     instant->jolt = (Jolt){0};
 }
 
-/* Always true. */
-static bool note_jump(Instant *instant)
-{
-    sliding_release_all(instant);
-    return instant->has_jumped = true;
-}
-
-static bool is_news(const Instant *instant, const Watch *watch, EventKind kind)
-{
-    if (kind == EVENT_NONE || instant->is_silent)
-        return watch->fires_at_start && kind == EVENT_OWN;
-    /* A condition that turns true straight after birth still fires, and a body that starts on a
-     * region's face enters it. */
-    if (instant->occasion == OCCASION_BIRTH)
-        return kind == EVENT_OWN || kind == EVENT_ENTER;
-    return kind != EVENT_APEX || !(instant->has_jumped || instant->jolt.has_jumped);
-}
-
-/* Whether a body that has stopped rising starts to fall. One that creeps up to a balance has a
- * speed and an acceleration that are both no more than error. */
-static bool starts_to_fall(Instant *instant)
-{
-    Point here = probe_point(instant->probe);
-    View view = probe_look(instant->probe);
-    Vec3 gravity = vec3_load(tile_root_vectors(view.tile, ROOT_GRAVITY), view.lane);
-    if (instant->probe->record[FIELD_MODE] != MODE_FREE && vec3_largest(here.velocity) == 0 &&
-        vec3_length(vec3_load(view.tile->load, view.lane)) <= view.tile->hold[view.lane])
-        return false;
-    return vec3_dot(here.acceleration, gravity) > GENTLEST_FALL * vec3_dot(gravity, gravity);
-}
-
-static bool report_breach(Instant *instant, const Watch *watch)
-{
-    const Scene *scene = instant->world->scene;
-    scene_describe_breach(scene, &scene->requirements.items[watch->detail],
-                          instant_keep_before(instant), &instant->error);
-    instant->error.kind = instant->occasion == OCCASION_BIRTH ? ERROR_INPUT : ERROR_SIMULATION;
-    return instant->has_ended = true;
-}
-
-static bool update_watch(Instant *instant, const Watch *watch, double value)
-{
-    double remembered = instant->probe->record[watch->field];
-    if (watch->fall == EVENT_BREACH && value != 1)
-        return report_breach(instant, watch);
-    if (isnan(value) && watch->rise == EVENT_OWN) {
-        INSTANT_FAIL(instant, "%s has no value", watch->place);
-        return true;
-    }
-    if (value == remembered || isnan(value) || sliding_replaces(instant, watch))
-        return false;
-    EventKind kind = value != 0 ? watch->rise : watch->fall;
-    bool is_told = is_news(instant, watch, kind);
-    if (is_told && kind == EVENT_APEX && remembered == APEX_RISING && !starts_to_fall(instant)) {
-        probe_set(instant->probe, watch->field, APEX_STALLED);
-        return true;
-    }
-    probe_set(instant->probe, watch->field, value);
-    if (is_told && instant_raise(instant, kind, watch->detail, NULL) && !instant->has_ended) {
-        instant->may_turn = note_jump(instant);
-        sliding_try_limits(instant, instant->last_fired = watch);
-    }
-    return true;
-}
-
-/* All are judged on one evaluation, so that one event's effect hides no other at this instant,
- * not even by stopping the body. */
-static bool update_watches(Instant *instant)
-{
-    const World *world = instant->world;
-    bool changed = false, has_stopped = false;
-    for (int index = 0; index < world->watches.count; index++)
-        instant->watch_values[index] = probe_root(instant->probe, world->watches.items[index].root);
-    for (int index = 0; index < world->watches.count && instant->error.kind == ERROR_NONE;
-         index++) {
-        const Watch *watch = world->watches.items[index].watch;
-        double value = instant->watch_values[index];
-        has_stopped |= instant->has_ended;
-        instant->has_ended = false;
-        if (!has_stopped || (watch->fall != EVENT_BREACH && !isnan(value)))
-            changed |= update_watch(instant, watch, value);
-    }
-    instant->has_ended |= has_stopped;
-    instant->is_silent = false;
-    return changed;
-}
-
-static void force_equalities(Instant *instant, double value)
-{
-    FOR_EACH (own, instant->world->equalities)
-        probe_set(instant->probe, own->equality->field, value);
-}
-
-/* After a plain step, the equalities turn true in the order in which they held on the way. The
- * first `next` arrivals have had their turn. */
-static void replay_arrivals(Instant *instant, size_t next)
-{
-    Buffer found = arrivals_find(instant);
-    const Arrival *arrivals = (const Arrival *)found.bytes;
-    size_t count = found.size / sizeof(Arrival);
-    bool is_true = false;
-    FOR_EACH (own, instant->world->equalities)
-        is_true |= instant->probe->record[own->equality->sign_field] == 0;
-    for (; next < count && !instant->has_ended; is_true = true) {
-        force_equalities(instant, -1);
-        if (is_true)
-            update_watches(instant);
-        double moment = arrivals[next].share;
-        while (next < count && arrivals[next].share <= moment + ARRIVAL_PROBE)
-            probe_set(instant->probe, arrivals[next++].field, 1);
-        if (!instant->has_ended)
-            update_watches(instant);
-    }
-    force_equalities(instant, 0);
-    buffer_free(&found);
-}
-
-/* A plain body's state is as it is. Only its age, t - birth, has rounding to allow for. */
-static void reach_last_age(Instant *instant)
-{
-    double birth = instant->probe->record[FIELD_BIRTH], time = instant->probe->record[FIELD_TIME];
-    if (birth == 0 || birth == time)
-        return;
-    Buffer done = arrivals_find(instant);
-    probe_set(instant->probe, FIELD_BIRTH, birth - ROUNDING / 4 * time);
-    replay_arrivals(instant, done.size / sizeof(Arrival));
-    buffer_free(&done);
-    update_watches(instant);
-    probe_set(instant->probe, FIELD_BIRTH, birth);
-}
-
 static bool meet_surfaces(Instant *instant, bool may_strike)
 {
-    if (!world_has_surfaces(instant->world))
+    if (!world_has_surfaces(instant->world) ||
+        rail_holds(instant->world->scene, instant->probe->record))
         return false;
     if (world_is_scripted(instant->world, instant->probe->record))
-        return footing_clamp_path(instant) && note_jump(instant);
+        return footing_clamp_path(instant) && sliding_note_jump(instant);
     if (world_is_joined(instant->world, instant->probe->record))
         return false;
     if (may_strike && impact_rebound(instant))
-        return note_jump(instant);
+        return sliding_note_jump(instant);
     return impact_choose_supports(instant);
 }
 
@@ -204,20 +75,45 @@ static bool change_facets(Instant *instant)
     return true;
 }
 
+void instant_place(Instant *instant)
+{
+    const World *world = instant->world;
+    probe_forget(instant->probe);
+    if (!world_has_surfaces(world) || world_is_scripted(world, instant->probe->record))
+        return;
+    probe_look(instant->probe);
+    instant->has_facets = false;
+    change_facets(instant);
+    if (!instant->has_ended)
+        impact_place(instant);
+}
+
+static bool leave_rail(Instant *instant)
+{
+    if (!ratchet_lets_go(instant))
+        return false;
+    sliding_release_all(instant);
+    return true;
+}
+
 /* Makes the first change that is due. */
 static bool change_something(Instant *instant, bool may_strike)
 {
     bool is_active = instant->occasion < OCCASION_PASSIVE;
+    instant->has_note = false;
     if ((is_active && change_facets(instant)) || switches_follow(instant) ||
         switches_land(instant) || switches_restore_values(instant) ||
-        (is_active && sliding_update(instant)))
+        (is_active && (ratchet_update(instant) || sliding_update(instant))))
         return true;
     bool may_turn = instant->may_turn;
     instant->may_turn = false;
-    return (may_turn && switches_turn_back(instant)) || update_watches(instant) ||
-           switches_depart(instant) || (is_active && meet_surfaces(instant, may_strike)) ||
+    return (may_turn && switches_turn_back(instant)) || watching_update(instant, false) ||
+           switches_depart(instant) ||
+           (is_active && (leave_rail(instant) || watching_raise_due(instant) ||
+                          meet_surfaces(instant, may_strike))) ||
+           (instant->world->reads_outcomes && watching_update(instant, true)) ||
            switches_anticipate(instant) || retry_limits(instant) ||
-           (footing_announce(instant) && note_jump(instant));
+           (footing_announce(instant) && sliding_note_jump(instant)) || instant->has_note;
 }
 
 static void stop_spent_slide(Instant *instant)
@@ -280,7 +176,7 @@ static void start(Instant *instant, Occasion occasion)
     instant->footing = footing_of(world->scene, known);
     instant->last_fired = NULL;
     instant->spare_grip = 0;
-    instant->is_silent = occasion == OCCASION_BIRTH;
+    instant->is_silent[false] = instant->is_silent[true] = occasion == OCCASION_BIRTH;
     instant->has_jumped = instant->may_turn = instant->follows_state = instant->has_facets = false;
     for (int guard = 0; guard < world->guards.count; guard++)
         instant->notes[guard] =
@@ -349,7 +245,7 @@ static void take_jolt(Instant *instant)
         instant_book_impact(instant, vec3_read(impact->before + FIELD_VELOCITY));
     FOR_EACH (blow, instant->jolt.blows)
         if (instant_raise(instant, blow->kind, blow->detail, blow->before))
-            note_jump(instant);
+            sliding_note_jump(instant);
 }
 
 void instant_resolve(Instant *instant, Occasion occasion)
@@ -363,9 +259,9 @@ void instant_resolve(Instant *instant, Occasion occasion)
     if (may_strike && !vec3_is_finite(instant->acceleration)) /* It had none behind the surface. */
         instant->acceleration = probe_point(instant->probe).acceleration;
     if (!is_continuous && occasion == OCCASION_LAST)
-        reach_last_age(instant);
+        watching_reach_last_age(instant);
     else if (!is_continuous && occasion == OCCASION_ACTIVE)
-        replay_arrivals(instant, 0);
+        watching_replay(instant, 0);
     if (!switches_arrive(instant) && occasion == OCCASION_LAST)
         return;
     if (occasion == OCCASION_NEWS)

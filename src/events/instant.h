@@ -15,7 +15,8 @@ typedef enum {
 
 typedef struct Instant Instant;
 
-typedef enum { REPLY_NONE, REPLY_CHANGED, REPLY_ENDED } Reply;
+/* With REPLY_NOTED the record has changed, but not the motion. */
+typedef enum { REPLY_NONE, REPLY_NOTED, REPLY_CHANGED, REPLY_ENDED } Reply;
 
 /* Hears of each event. `before` is the body just before it. The listener may change the probe's
  * record, which is the body after it. To fail, it sets the instant's error and ends the body. */
@@ -81,7 +82,8 @@ struct Instant {
                             limit. */
     Mode announced;      /* The mode that the listener knows of. */
     int footing;         /* The surface that this mode is about, or -1. */
-    bool is_silent;      /* The watches are taking their first values. */
+    bool is_silent[2];   /* The watches are taking their first values. By whether they are late. */
+    bool has_note;       /* The listener has noted something that the guards have yet to see. */
     bool has_jumped;     /* An impact or an event has set the velocity. */
     bool has_new_facets; /* Those of a joined body, which its heap has yet to meet. */
     bool may_turn;       /* An event has just changed the body. */
@@ -112,6 +114,9 @@ bool instant_raise(Instant *instant, EventKind kind, int detail, const double *b
 
 /* Adds to `impact_work` what the body has gained since it had this velocity. */
 void instant_book_impact(Instant *instant, Vec3 before);
+
+/* For a listener that has moved or resized the body: puts it in front of the surfaces. */
+void instant_place(Instant *instant);
 
 #define INSTANT_FAIL(instant, ...)                                                                 \
     (error_set(&(instant)->error, ERROR_SIMULATION, __VA_ARGS__),                                  \

@@ -7,6 +7,12 @@
 const double *instant_keep_before(Instant *instant)
 {
     memcpy(instant->before, instant->probe->record, instant->world->field_count * sizeof(double));
+    FOR_EACH (outcome, instant->world->scene->outcomes) {
+        View view = probe_look(instant->probe);
+        for (int part = 0; part < outcome_size(outcome->input); part++)
+            instant->before[outcome->field + part] =
+                view.tile->columns[outcome->field + part][view.lane];
+    }
     world_weigh(instant->world, instant->before);
     return instant->before;
 }
@@ -23,7 +29,8 @@ bool instant_raise(Instant *instant, EventKind kind, int detail, const double *b
     if (reply != REPLY_NONE)
         probe_forget(instant->probe);
     instant->has_ended = reply == REPLY_ENDED;
-    return reply != REPLY_NONE;
+    instant->has_note |= reply != REPLY_NONE;
+    return reply > REPLY_NOTED;
 }
 
 void instant_book_impact(Instant *instant, Vec3 before)

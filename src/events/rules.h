@@ -51,11 +51,38 @@ bool sliding_update(Instant *instant);
 /* After a jump in velocity: lets go of everything. What still holds is taken up again. */
 void sliding_release_all(Instant *instant);
 
+/* The same, and notes that the body has jumped. Always true. */
+static inline bool sliding_note_jump(Instant *instant)
+{
+    sliding_release_all(instant);
+    return instant->has_jumped = true;
+}
+
 /* After a repeating event has set the velocity: holds the body if that has reached a limit. */
 bool sliding_try_limits(Instant *instant, const Watch *watch);
 
 /* Whether a limit has taken over from the watch's event. */
 bool sliding_replaces(const Instant *instant, const Watch *watch);
+
+/* ratchet.c: a body on a rail. */
+
+/* Keeps the velocity forwards along the rail, and decides whether the ratchet holds the body. */
+bool ratchet_update(Instant *instant);
+
+/* At the end of the rail: frees the body, and raises `rail_exit`. */
+bool ratchet_lets_go(Instant *instant);
+
+/* watching.c: the watches, and the events that they raise. */
+
+/* Updates the `late` watches, which read an outcome of the forces, or else the others. */
+bool watching_update(Instant *instant, bool late);
+
+/* Raises the earliest of the events whose delay is over. */
+bool watching_raise_due(Instant *instant);
+
+/* For the equalities of a plain step, and for those of a plain body's last instant. */
+void watching_replay(Instant *instant, size_t next);
+void watching_reach_last_age(Instant *instant);
 
 /* footing.c */
 

@@ -9,12 +9,28 @@ static bool is_resized(const Tile *tile, int lane)
     return lane != ROW_WORLD && constraint_field(tile, CONTACT_OVERLAP)[lane] == OVERLAP_UNKNOWN;
 }
 
-/* One that is held touches whatever its drift, unless a body has just changed its size. */
+static bool has_moved_body(const Tile *tile, const Constraint *own)
+{
+    const double *moves = constraint_field(tile, CONTACT_WAS_MOVED);
+    return moves[own->b] != 0 || (own->a != ROW_WORLD && moves[own->a] != 0);
+}
+
+/* Whether an event has moved an end of the link by more than its drift and a typed position's
+ * rounding. */
+static bool is_torn(const Tile *tile, const Constraint *own, bool is_bilateral)
+{
+    double allowed = 4 * constraint_reach(tile, own) + TYPED_POSITION * own->length;
+    return constraint_is_link(own) && has_moved_body(tile, own) &&
+           (is_bilateral ? fabs(own->gap) : -own->gap) > allowed;
+}
+
+/* One that is held touches whatever its drift, unless an event has just resized or moved a body. */
 static bool touches(const Tile *tile, const Constraint *measured)
 {
-    bool stays =
-        measured->is_held && (constraint_is_link(measured) ||
-                              !(is_resized(tile, measured->a) || is_resized(tile, measured->b)));
+    bool stays = measured->is_held &&
+                 (constraint_is_link(measured)
+                      ? measured->kind == CONSTRAINT_ROD || !has_moved_body(tile, measured)
+                      : !(is_resized(tile, measured->a) || is_resized(tile, measured->b)));
     return stays || measured->gap <= constraint_reach(tile, measured);
 }
 
@@ -149,8 +165,11 @@ static Jam strike_heap(Collisions *own, Span heap, bool has_birth)
     Heaps *heaps = own->heaps;
     int contact_count = 0;
     heap_load(heaps, heap);
-    FOR_EACH (row, heaps->solver.rows)
+    FOR_EACH (row, heaps->solver.rows) {
         contact_count += !row->is_bilateral;
+        if (is_torn(heaps->tile, heap_constraint(heaps, row), row->is_bilateral))
+            return JAM_TORN;
+    }
     if (contact_count > MOST_CONTACTS && heaps->tile->world->scene->is_continuous)
         return JAM_TOO_LARGE;
     if (heap.end - heap.first > own->busiest.end - own->busiest.first)
@@ -177,6 +196,7 @@ Jam collisions_resolve(Collisions *own, Tile *tile, bool has_birth)
     FOR_EACH (heap, heaps->spans)
         if ((jam = strike_heap(own, *heap, has_birth)))
             return jam;
+    tile_fill(tile, constraint_field(tile, CONTACT_WAS_MOVED), 0);
     for (int lane = 0; lane < tile->count; lane++)
         constraint_forget(tile, lane);
     dynamics_prepare(tile);

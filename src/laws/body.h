@@ -67,6 +67,12 @@ enum {
     OUTCOME_ACCELERATION = -6, /* And the two above it. */
 };
 
+/* Outcomes are worked out in groups: the two forces of contact, or the parts of a vector. */
+static inline int outcome_size(int first)
+{
+    return first == OUTCOME_FRICTION_FORCE ? 2 : 3;
+}
+
 /* The first of the three inputs that hold a force's own vector. */
 static inline int outcome_of_force(int force)
 {
@@ -85,7 +91,8 @@ enum {
     TRAIT_OTHERS = 256,      /* Changes as other bodies move. */
     TRAIT_PAIR = 512,        /* Differs between the pairs that a body is in. */
     TRAIT_HISTORY = 1 << 12, /* Depends on the past. See model/history.h. */
-    TRAITS_OF_MOTION = TRAIT_TIME | TRAIT_POSITION | TRAIT_VELOCITY | TRAIT_OTHERS,
+    TRAIT_OUTCOME = 1 << 14, /* An outcome of the forces, kept in a field for events. */
+    TRAITS_OF_MOTION = TRAIT_TIME | TRAIT_POSITION | TRAIT_VELOCITY | TRAIT_OTHERS | TRAIT_OUTCOME,
 };
 
 /* What formulas see of a body. */

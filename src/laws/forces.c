@@ -12,6 +12,7 @@
     ROW(vortex)                                                                                    \
     ROW(turbulence)                                                                                \
     ROW(coriolis)                                                                                  \
+    ROW(thrust)                                                                                    \
     ROW(fluid)                                                                                     \
     ROW(gravitation)                                                                               \
     ROW(pair)

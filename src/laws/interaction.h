@@ -90,7 +90,8 @@ static inline bool link_is_rigid(const Link *link)
 enum {
     CONTACT_IS_JOINED, /* It is in a heap, which decides its impacts and its supports. */
     CONTACT_OVERLAP,
-    CONTACT_PUSH,                     /* Its acceleration from rods, ropes and spheres. */
+    CONTACT_WAS_MOVED, /* An event has set its position, and its links are yet to be checked. */
+    CONTACT_PUSH,      /* Its acceleration from rods, ropes and spheres. */
     CONTACT_SLOTS = CONTACT_PUSH + 3, /* See dynamics/constraint.h. */
 };
 

@@ -98,8 +98,10 @@ typedef enum {
     EVENT_COLLIDE, /* Its detail is the other body. */
     EVENT_TAUT,    /* Its detail is a link. */
     EVENT_SLACK,
+    EVENT_RAIL_EXIT,
     EVENT_OWN,    /* Its detail numbers the scenario's own events. */
     EVENT_BREACH, /* Its detail is a requirement. */
+    EVENT_DUE,    /* The delay is over for the own event that its detail numbers. */
 } EventKind;
 
 /* An event's `a == b` under a plain integrator. */
@@ -130,6 +132,7 @@ typedef struct {
     bool is_passive;     /* Nothing that it raises can alter the motion. */
     bool is_condition;   /* It is an event's `when`. */
     bool fires_at_start; /* It rises for a body that starts with it true. */
+    int due_field;       /* For one that waits out a delay: when that is over, or 0 for never. */
     const char *place;
     Audience audience;
     LIST(Equality) equalities;
@@ -161,6 +164,11 @@ typedef struct {
     bool goes_by_rows; /* It reads its position on the row before. */
 } Path;
 
+/* Outcomes of the forces that events read: those from `input` on are copied to fields. */
+typedef struct {
+    int input, field;
+} Outcome;
+
 typedef struct {
     Graph *graph;
     int field_count;
@@ -185,6 +193,8 @@ typedef struct {
     Node solid_radius;           /* 0 for a body that is not. */
     struct Interactions *interactions;
     LIST(Watch) watches;
+    LIST(Outcome) outcomes;
+    int rail_field; /* See rail.h. It is 0 if no body has a rail. */
     LIST(Requirement) requirements;
     LIST(FencedRead) fences;
     int breach_field;      /* The watches of requirements share it, as all are true. */

@@ -28,6 +28,7 @@ typedef struct {
     int kind;
     bool is_fixed;
     bool is_solid;
+    bool has_rail;    /* Its fields come between the properties and the demands. */
     bool is_scripted; /* It is fixed, or has a path. */
     const Path *path; /* For one that is. */
     Laws laws;

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "laws/path.h"
+#include "laws/rail.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -42,6 +43,8 @@ static bool take_starting_values(const Model *model, const Group *group, const d
         record[model->first_property_field + index] = NAN;
     FOR_EACH (field, group->property_fields)
         record[*field] = *values++;
+    for (int index = 0; group->has_rail && index < RAIL_FIELD_COUNT; index++)
+        record[model->scene.rail_field + index] = *values++;
     FOR_EACH (demand, group->demands) {
         if (values[0] != 1)
             return requirement_refuse(demand, values[1], error);

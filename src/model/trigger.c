@@ -19,6 +19,7 @@ static const KeyTable events[EVENT_OWN] = {
     [EVENT_COLLIDE] = {.name = "collide", .help = "Strikes another body."},
     [EVENT_TAUT] = {.name = "taut", .help = "Pulls the piece of rigid rope before it tight."},
     [EVENT_SLACK] = {.name = "slack", .help = "Lets that piece go slack."},
+    [EVENT_RAIL_EXIT] = {.name = "rail_exit", .help = "Leaves the end of its rail."},
 };
 
 const char *event_name(EventKind kind)

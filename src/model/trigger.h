@@ -15,10 +15,19 @@ typedef struct {
 /* What a condition has been since a body's start. */
 typedef enum { HISTORY_ON_THE_EDGE, HISTORY_ALWAYS_TRUE, HISTORY_WAS_FALSE } History;
 
+/* A delayed event keeps a queue of firings in the record, earliest first. A free place is due at 0.
+ */
+enum { FIRING_DUE, FIRING_DETAIL, FIRING_SIZE };
+enum { MOST_WAITING = 128 };
+
 typedef struct {
     const char *name;
     EventKind on; /* EVENT_OWN for a condition; its detail is then the trigger's own number. */
     int detail;
+    const char *leader; /* The own event that sets it off, or NULL. It is then like a condition. */
+    bool is_leader;
+    const Program *delay; /* Or NULL. */
+    int queue_field;
     bool stops;
     bool is_sought;    /* It is the event that an option asks to stop at. */
     bool is_silent;    /* It stands for an option, not for an entry in the scenario. */
@@ -29,9 +38,29 @@ typedef struct {
     const Program *program; /* Whether it applies to the body, then each field's new value. */
 } Trigger;
 
-static inline bool trigger_alters_motion(const Trigger *trigger)
+static inline bool trigger_acts(const Trigger *trigger)
 {
     return trigger->stops || trigger->changes.count || trigger->cut_field;
+}
+
+/* What it sets off, then or later, may act too. */
+static inline bool trigger_alters_motion(const Trigger *trigger)
+{
+    return trigger_acts(trigger) || trigger->delay || trigger->is_leader;
+}
+
+/* Whether it sets any of `count` fields. */
+static inline bool trigger_sets(const Trigger *trigger, int first, int count)
+{
+    FOR_EACH (change, trigger->changes)
+        if (change->field >= first && change->field < first + count)
+            return true;
+    return false;
+}
+
+static inline int trigger_queue_length(const Trigger *trigger)
+{
+    return trigger->fired_field < 0 ? MOST_WAITING : 1;
 }
 
 /* The name of a built-in event. */

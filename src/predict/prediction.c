@@ -23,6 +23,8 @@ static bool require_plain_bodies(const Model *model, Error *error)
             return FAIL_INPUT(error,
                               "the varying radius, area or volume of \"%s\" is not predicted",
                               group->name);
+        if (group->has_rail)
+            return FAIL_INPUT(error, "the rail of \"%s\" is not predicted", group->name);
         if (group->is_solid)
             return FAIL_INPUT(error, "the solid body \"%s\" is not predicted", group->name);
     }
@@ -33,7 +35,7 @@ static bool require_plain_bodies(const Model *model, Error *error)
             return FAIL_INPUT(error, "the friction of the wall \"%s\" is not predicted",
                               surface->name);
     FOR_EACH (trigger, model->triggers)
-        if (trigger_alters_motion(trigger))
+        if (trigger_acts(trigger))
             return FAIL_INPUT(error, "the event \"%s\" has no closed form, as it has \"%s\"",
                               trigger->name, trigger->stops ? "stop" : "set");
     return true;

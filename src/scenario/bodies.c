@@ -166,6 +166,9 @@ static NodeList read_starting_values(Reader *reader, const Value *entry, Group *
         LIST_PUSH(scratch, values, fields[field]);
     FOR_EACH (property, start.properties.names)
         LIST_PUSH(scratch, values, property->node);
+    group->has_rail = read_rail(setting, entry, scratch, &values);
+    if (group->has_rail && group->is_scripted)
+        value_exclude(entry, "rail", group->is_fixed ? "fixed" : "path");
     return values;
 }
 

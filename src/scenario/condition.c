@@ -163,6 +163,7 @@ static void add_limits(Reader *reader, Watch *watch, NodeVector set)
     for (int is_in_velocity = false; is_in_velocity <= true; is_in_velocity++) {
         FOR_EACH (edge, switches) {
             if (graph->nodes[*edge].operation != OP_SIGN ||
+                graph_reads(graph, *edge, TRAIT_OUTCOME) ||
                 !graph_reads(graph, *edge, TRAIT_POSITION | TRAIT_VELOCITY) ||
                 graph_reads(graph, *edge, TRAIT_VELOCITY) != is_in_velocity)
                 continue;
@@ -204,10 +205,10 @@ Node read_condition(Reader *reader, const Value *event, Trigger *trigger, Audien
     watch->value = FORMULA(reader->graph, "selects && condition", audience.selects, condition);
     watch->fires_at_start =
         at_start.json ? value_flag(&at_start) : compares_the_clock(reader, &when);
-    if ((value_flag(&stop) || trigger->changes.count || trigger->cut_field) && !at_start.json &&
-        !watch->fires_at_start)
+    if ((value_flag(&stop) || trigger->changes.count || trigger->cut_field || trigger->is_leader) &&
+        !at_start.json && !watch->fires_at_start)
         trigger->history_field = watch_history(reader, watch->value);
-    if (trigger->fired_field < 0 &&
+    if (trigger->fired_field < 0 && !trigger->delay &&
         memcmp(&new_velocity, &scene->body.velocity, sizeof new_velocity) != 0)
         add_limits(reader, watch, new_velocity);
     scene_watch(scene, *watch);

@@ -3,6 +3,8 @@
 #include "scenario/sections.h"
 #include "scenario/selection.h"
 
+#include <string.h>
+
 static Node read_window(Reader *reader, const Value *entry)
 {
     Graph *graph = reader->graph;
@@ -181,11 +183,55 @@ static void prepare_forces(Reader *reader, bool with_region)
     }
 }
 
+static bool is_of_law(const Force *force, const char *name)
+{
+    return strcmp(force->law->about.name, name) == 0;
+}
+
+/* Until the force is prepared. */
+static NodeVector *wind_of(const Force *force)
+{
+    return (NodeVector *)(force->values.items + force_slot(force->law, "wind"));
+}
+
+/* Gives a thrust the wind of whichever fluid acts on the body. */
+static void share_wind(Reader *reader, const Value *entry, const Force *thrust)
+{
+    Graph *graph = reader->graph;
+    const Force *forces = reader->scene->forces.items;
+    int first = reader->scene->requirements.count;
+    FOR_EACH (fluid, reader->scene->forces) {
+        if (!is_of_law(fluid, "fluid"))
+            continue;
+        *wind_of(thrust) = nodes_select(graph, fluid->selects, *wind_of(fluid), *wind_of(thrust));
+        for (const Force *other = forces; other < fluid; other++) {
+            if (!is_of_law(other, "fluid") ||
+                memcmp(wind_of(other), wind_of(fluid), sizeof(NodeVector)) == 0)
+                continue;
+            Node both = node_when(graph, other->selects, fluid->selects);
+            require(
+                reader, entry, node_not(graph, node_when(graph, thrust->selects, both)),
+                NODE_ABSENT,
+                arena_format(reader->arena,
+                             "the thrust needs its own \"wind\", as %s and %s have different ones",
+                             other->place, fluid->place));
+        }
+    }
+    for (int index = first; index < reader->scene->requirements.count; index++)
+        reader->scene->requirements.items[index].audience = thrust->audience;
+}
+
 void read_forces(Reader *reader)
 {
     Value forces = value_key(&reader->top, "forces");
     FOR_ITEMS (entry, &forces)
         read_force(reader, &entry);
+    FOR_ITEMS (entry, &forces) {
+        const Force *force = &reader->scene->forces.items[entry.index];
+        if (!reader->document.failed && is_of_law(force, "thrust") &&
+            !cJSON_GetObjectItem(entry.json, "wind"))
+            share_wind(reader, &entry, force);
+    }
     prepare_forces(reader, true);
     prepare_forces(reader, false);
 }

@@ -41,6 +41,7 @@ static const Key start_rows[] = {
     {"volume", KEY_SCALAR, .range = RANGE_NOT_NEGATIVE, .unit = "m^3",
      .help = "For fluids. Left out, that of a sphere of the radius."},
     {"properties", KEY_MAP, .help = "Named numbers that formulas can read and events can set."},
+    {"rail", KEY_OBJECT, .table = &rail_keys, .help = "Holds the body on a line as it sets out."},
     {"lifetime", KEY_SCALAR, .range = RANGE_POSITIVE, .unit = "s", .fallback = "unlimited",
      .help = "The body ends at this age."},
     {0},
@@ -266,31 +267,6 @@ static const KeyTable wall_keys = {
     "wall",
     "A plane that bodies stay in front of. Its coefficients may be formulas of the body's state.",
     .keys = wall_rows,
-};
-
-static const Key event_rows[] = {
-    {"name", KEY_TEXT, .required = true, .help = "What the event log calls it."},
-    {"when", KEY_SCALAR,
-     .help = "A condition. It fires as that turns true; a == b, each time a - b arrives at zero."},
-    {"at_start", KEY_FLAG,
-     .help = "Whether a condition that holds at a body's start fires there. Left out, only a "
-             "comparison of t or age with a constant does."},
-    {"on", KEY_CHOICE, .choice = event_choice, .help = "A built-in event that sets it off."},
-    {"detail", KEY_TEXT, .help = "With `on`: only for this surface, region, link or other body."},
-    {"bodies", KEY_TEXTS, .help = "It fires only for the bodies of these names."},
-    {"repeat", KEY_FLAG, .fallback = "false", .help = "Whether it fires more than once a body."},
-    {"stop", KEY_FLAG, .fallback = "false", .help = "Whether it ends the body."},
-    {"cut", KEY_TEXT, .help = "The name of a link to remove."},
-    {"set", KEY_MAP,
-     .help = "New values for vx, vy, vz, mass, radius, area, volume or properties, "
-             "worked out from the state just before the event."},
-    {0},
-};
-
-static const KeyTable event_keys = {
-    "event",
-    "An event of the scenario's own. It needs `when` or `on`.",
-    .keys = event_rows,
 };
 
 static const Key expectation_rows[] = {

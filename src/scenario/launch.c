@@ -1,6 +1,8 @@
-/* How bodies set out: an emitter's schedule, and a velocity given as a speed and a direction. */
+/* How bodies set out: an emitter's schedule, a velocity as a speed and a direction, and a rail. */
 #include "scenario/sections.h"
 
+#include "laws/interaction.h"
+#include "laws/rail.h"
 #include "scenario/formulas.h"
 
 const Emitter *read_emitter(Reader *reader, const Value *entry)
@@ -85,4 +87,66 @@ NodeVector read_velocity(const Setting *setting, const Value *body)
         direction = scatter(setting, &velocity, direction, spread);
     return nodes_scale(setting->reader->graph, direction,
                        read_scalar_key(setting, &velocity, "speed"));
+}
+
+static const Key rail_rows[] = {
+    {"length", KEY_SCALAR, .required = true, .range = RANGE_POSITIVE, .unit = "m",
+     .help = "How far the body goes before it is free."},
+    {"elevation", KEY_SCALAR, .unit = "degrees", .fallback = "0", .help = "Above the horizontal."},
+    {"azimuth", KEY_SCALAR, .unit = "degrees", .fallback = "0",
+     .help = "From +x, anticlockwise about up."},
+    {"direction", KEY_VECTOR, .range = RANGE_NOT_ZERO, .help = "In place of the two angles."},
+    {0},
+};
+
+const KeyTable rail_keys = {
+    "rail",
+    "A smooth line from a body's start, on which it cannot slide back.",
+    .keys = rail_rows,
+};
+
+bool read_rail(const Setting *setting, const Value *body, Arena *arena, NodeList *values)
+{
+    Scene *scene = setting->reader->scene;
+    Graph *graph = scene->graph;
+    Value rail = value_key(body, "rail");
+    if (!rail.json || setting->reader->document.failed)
+        return false;
+    value_open(&rail);
+    if (!scene->rail_field)
+        scene->rail_field = scene_add_fields(scene, RAIL_FIELD_COUNT);
+    NodeVector direction = read_direction(setting, &rail);
+    NodeVector start = {{values->items[0], values->items[1], values->items[2]}};
+    Node length = read_scalar_key(setting, &rail, "length");
+    LIST_PUSH(arena, *values, graph_constant(graph, RAIL_HELD));
+    FOR_AXES (axis)
+        LIST_PUSH(arena, *values, direction.axes[axis]);
+    LIST_PUSH(arena, *values, node_add(graph, nodes_dot(graph, start, direction), length));
+    return true;
+}
+
+static void refuse_rails_among(Reader *reader, Audience bodies)
+{
+    int count = bodies.groups ? bodies.group_count : reader->model->groups.count;
+    for (int index = 0; index < count; index++) {
+        const Group *group =
+            &reader->model->groups.items[bodies.groups ? bodies.groups[index] : index];
+        if (group->has_rail)
+            value_fail(
+                &reader->top,
+                "\"%s\" has a \"rail\", which cannot bear the blows of a rod, a rigid rope or "
+                "a collision; give the rope a \"stiffness\", or leave the body out of "
+                "\"collisions\"",
+                group->name);
+    }
+}
+
+void check_rails(Reader *reader)
+{
+    FOR_EACH (bond, reader->scene->interactions->bonds) {
+        if (bond->is_rigid && reader->scene->rail_field) {
+            refuse_rails_among(reader, bond->some);
+            refuse_rails_among(reader, bond->others);
+        }
+    }
 }

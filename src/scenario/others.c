@@ -49,8 +49,8 @@ static bool find_body(Reader *reader, const char *text, const char *name, Audien
             suggestion_offer(&suggestion, group->name);
         const char *advice =
             strcmp(name, "other") == 0
-                ? "; only a \"pair\" or \"gravitation\" force, and a \"collide\" event, have an "
-                  "other body"
+                ? "; only a \"pair\" or \"gravitation\" force, and a \"collide\" event with no "
+                  "delay, have an other body"
                 : suggestion_or(&suggestion, "; functions and constants take no prefix");
         return FAIL_INPUT(error, "unknown name \"%s\": there is no body \"%s\"%s", text, name,
                           advice);
@@ -152,10 +152,19 @@ static bool read_total(void *context, Node summand, Node *node, Error *error)
                       lacking->name);
 }
 
+static bool refuse_total(void *context, Node summand, Node *node, Error *error)
+{
+    (void)context;
+    *node = summand;
+    return FAIL_INPUT(error, "total() sums over all bodies, which do not share a clock between "
+                             "rows, so an event cannot read it; name the bodies, as in moon.vx");
+}
+
 void others_open(Reader *reader)
 {
     reader->sighted = (Names){.arena = reader->arena};
     reader->motion.others = (Others){reader, .read = read_in_motion};
+    reader->of_events.others = (Others){reader, .read = read_in_motion, .total = refuse_total};
     reader->outcomes.others = (Others){reader, .read = read_in_columns, .total = read_total};
 }
 

@@ -47,11 +47,29 @@ static void offer_place(Reader *reader)
         offer(reader, name->text, COLUMN_NUMBER, name->node);
 }
 
+static void offer_potential_energy(Reader *reader)
+{
+    Graph *graph = reader->graph;
+    const Scene *scene = reader->scene;
+    const BodyNodes *body = &scene->body;
+    Node fall = nodes_dot(graph, scene->gravity, body->position);
+    if (!nodes_read(graph, scene->gravity, TRAITS_OF_MOTION))
+        offer_unless_taken(reader, "potential_energy",
+                           FORMULA(graph, "0 - mass * fall", body->mass, fall));
+    else if (!scope_find(&reader->outcomes, "potential_energy"))
+        scope_define(reader->arena, &reader->outcomes,
+                     (Name){"potential_energy",
+                            .refusal = "needs a constant gravity; write the potential as a "
+                                       "formula, LABEL=FORMULA"});
+}
+
 /* The first DEFAULT_COLUMN_COUNT are written unless others are chosen. */
 enum { DEFAULT_COLUMN_COUNT = 9 };
 
-static void offer_built_in_columns(Reader *reader)
+void output_offer_built_in_columns(Reader *reader)
 {
+    if (reader->model->known_columns.count)
+        return;
     Graph *graph = reader->graph;
     const BodyNodes *body = &reader->scene->body;
     offer(reader, "step", COLUMN_STEP, graph_input(graph, OUTCOME_STEP, TRAIT_TIME));
@@ -82,24 +100,16 @@ static void offer_built_in_columns(Reader *reader)
             offer_unless_taken(reader, arena_format(reader->arena, "%s_tension", name),
                                tally_add(reader->scene, (Tally){TALLY_TENSION, .number = index}));
     }
+    offer_potential_energy(reader);
 }
 
 /* A force's work is the integral of its power. Friction opposes the velocity. */
-static void offer_energy_columns(Reader *reader)
+static void offer_work_columns(Reader *reader)
 {
     Graph *graph = reader->graph;
     const Scene *scene = reader->scene;
     const BodyNodes *body = &scene->body;
     Node impact_work = histories_open(reader);
-    Node fall = nodes_dot(graph, scene->gravity, body->position);
-    if (!nodes_read(graph, scene->gravity, TRAITS_OF_MOTION))
-        offer_unless_taken(reader, "potential_energy",
-                           FORMULA(graph, "0 - mass * fall", body->mass, fall));
-    else if (!scope_find(&reader->outcomes, "potential_energy"))
-        scope_define(reader->arena, &reader->outcomes,
-                     (Name){"potential_energy",
-                            .refusal = "needs a constant gravity; write the potential as a "
-                                       "formula, LABEL=FORMULA"});
     for (int index = 0; index < scene->forces.count; index++) {
         const char *name = scene->forces.items[index].name;
         NodeVector force = body_vector(graph, outcome_of_force(index), TRAIT_DYNAMICS);
@@ -194,8 +204,8 @@ void read_output(Reader *reader)
     Value output = value_key(&reader->top, "output");
     value_open(&output);
     model->every = read_plan_key(reader, &output, "every");
-    offer_built_in_columns(reader);
-    offer_energy_columns(reader);
+    output_offer_built_in_columns(reader);
+    offer_work_columns(reader);
 
     Value columns = value_key(&output, "columns");
     Value option = {&reader->document,

@@ -35,7 +35,7 @@ typedef struct {
     Scope constants; /* Parameters, tables and dt. */
     Scope motion;    /* The body's variables and properties. */
     Scope readings;  /* What named forces tell of, such as air_mach. */
-    Scope of_events; /* Those, and the tensions that events read. */
+    Scope of_events; /* Those, and the columns that events read. */
     Scope outcomes;  /* What only columns and expectations see. */
 
     uint64_t seed;

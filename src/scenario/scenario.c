@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/tolerances.h"
 #include "laws/interaction.h"
+#include "laws/rail.h"
 #include "laws/relief.h"
 #include "scenario/formulas.h"
 #include "scenario/sections.h"
@@ -64,7 +65,8 @@ static void read_timing(Reader *reader)
 static void check_placement(Reader *reader)
 {
     Scene *scene = reader->scene;
-    Node path = scene->is_scripted, dt = scene->dt, pull = NODE_ZERO;
+    Node path = node_add(reader->graph, scene->is_scripted, rail_state(scene)), dt = scene->dt,
+         pull = NODE_ZERO;
     if (!nodes_read(reader->graph, scene->gravity, ~(Traits)TRAIT_RUN))
         pull = nodes_length(reader->graph, scene->gravity);
     Node size = nodes_length(reader->graph, scene->body.position);
@@ -113,6 +115,7 @@ static void sort_requirements(Reader *reader)
 
 static void compile_world(Reader *reader)
 {
+    check_rails(reader);
     sort_requirements(reader);
     model_compile_worlds(reader->model);
 }

@@ -102,6 +102,15 @@ const Emitter *read_emitter(Reader *reader, const Value *entry);
 
 NodeVector read_velocity(const Setting *setting, const Value *body);
 
+extern const KeyTable rail_keys;
+
+/* Appends the fields of laws/rail.h to a body's starting values, if it has a `rail`. */
+bool read_rail(const Setting *setting, const Value *body, Arena *arena, NodeList *values);
+
+/* Refuses a rail on a body that rigid links or collisions could push. Call it after read_links().
+ */
+void check_rails(Reader *reader);
+
 /* forces.c: `forces`. A law's key table says how to read it. */
 
 void read_forces(Reader *reader);
@@ -131,6 +140,13 @@ const char *find_event(Reader *reader, const Value *name, EventKind *kind);
 /* The number of a surface or a region, or ANY_DETAIL if it was left out. */
 int find_event_detail(Reader *reader, const Value *detail, EventKind kind);
 
+/* event_keys.c and event_names.c: an event's keys, and the columns that its formulas read. */
+
+extern const KeyTable event_keys;
+
+/* Adds those columns to `reader->of_events`. The event must be open. */
+void event_names_offer(Reader *reader, const Value *event);
+
 /* condition.c: an event's `when`. */
 
 /* Adds the watches that fire the trigger, and returns the condition. */
@@ -158,6 +174,9 @@ void watches_add(Reader *reader);
 /* output.c: `output`, and the options that choose columns and bodies. */
 
 void read_output(Reader *reader);
+
+/* Makes the built-in columns known, unless they are already. Call it once all links are read. */
+void output_offer_built_in_columns(Reader *reader);
 
 /* A known column, or a variable as one. Call it after read_output(). */
 Column find_column(Reader *reader, const Value *place, const char *name);

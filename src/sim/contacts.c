@@ -95,6 +95,8 @@ static void describe_jam(const Loop *loop, const Heaps *heaps, const int *lanes,
         [JAM_NO_FORCE] =
             "it jams: no finite force fits the links and contacts of %s; friction or a path leaves "
             "no way to move, or links are stretched in one straight line and need some slack",
+        [JAM_TORN] = "an event has set a position that the rod or rope of %s cannot reach; cut the "
+                     "link in that event, or move its other end too",
         [JAM_NO_MOVE] = "no move after this step restores the lengths of the links of %s; try a "
                         "smaller dt or the integrator \"accurate\", and give slack to links in one "
                         "straight line",

@@ -1,6 +1,7 @@
 /* An event is logged, and sets off the scenario's own events. */
 #include "base/number.h"
 #include "dynamics/dynamics.h"
+#include "sim/actions.h"
 #include "sim/worker.h"
 
 #include <string.h>
@@ -50,39 +51,6 @@ static void log_event(Worker *worker, const Instant *instant, const char *name, 
         measure_event(worker, instant, before, values);
 }
 
-static bool apply_changes(const Model *model, const Trigger *trigger, const double *values,
-                          Instant *instant)
-{
-    double *record = instant->probe->record;
-    bool is_set[MEASURE_COUNT] = {0};
-    FOR_EACH (change, trigger->changes) {
-        double value = *values++;
-        bool is_size = change->field >= FIELD_MASS && change->field <= FIELD_VOLUME;
-        if (!isfinite(value) || (is_size && value < 0) ||
-            (change->field == FIELD_MASS && value == 0))
-            return FAIL_SIMULATION(&instant->error, "%s: it cannot be %s", change->place,
-                                   number_text(value).text);
-        record[change->field] = value;
-        if (is_size)
-            is_set[change->field - FIELD_MASS] = true;
-        if (change->field == FIELD_RADIUS && instant->world->kind.has_heaps)
-            record[model->scene.interactions->contact_field + CONTACT_OVERLAP] = OVERLAP_UNKNOWN;
-    }
-    world_shift_laws(instant->world, is_set, record);
-    return model_check_body(model, record, &instant->error) ||
-           FAIL_AT(&instant->error, "after the event \"%s\"", trigger->name);
-}
-
-static bool is_set_off(Worker *worker, const Trigger *trigger, EventKind kind, int detail,
-                       const double *before, const double *record)
-{
-    if (trigger->on != kind || (trigger->detail != ANY_DETAIL && trigger->detail != detail) ||
-        (trigger->fired_field >= 0 && record[trigger->fired_field] != 0))
-        return false;
-    program_evaluate(trigger->program, before, worker->new_values);
-    return worker->new_values[0] != 0;
-}
-
 /* A body that stops ends as it was before the event. What it has cut stays cut. */
 static void take_back(Instant *instant, const double *before)
 {
@@ -96,40 +64,113 @@ static void take_back(Instant *instant, const double *before)
     }
 }
 
-static Reply hear(void *context, Instant *instant, EventKind kind, int detail, const double *before)
+/* One event, on its way through the triggers that it sets off. */
+typedef struct {
+    Worker *worker;
+    Instant *instant;
+    EventKind kind;
+    int detail;
+    const double *before;
+    Reply reply;
+} Hearing;
+
+static bool set_off(Hearing *hearing, const Trigger *trigger, int depth);
+
+/* Logs the trigger's event, acts, and sets off its followers. Returns false on failure. */
+static bool fire(Hearing *hearing, const Trigger *trigger, int depth)
 {
-    Worker *worker = context;
+    Worker *worker = hearing->worker;
+    Instant *instant = hearing->instant;
     const Model *model = worker->course->model;
     Member *member = &worker->members[instant->member];
-    if (kind != EVENT_OWN)
-        log_event(worker, instant, event_name(kind), kind, detail, before);
-    Reply reply = REPLY_NONE;
-    int end = kind == EVENT_OWN ? detail + 1 : model->triggers.count;
-    for (int index = kind == EVENT_OWN ? detail : 0; index < end; index++) {
-        const Trigger *trigger = &model->triggers.items[index];
-        if (!is_set_off(worker, trigger, kind, detail, before, instant->probe->record))
-            continue;
-        if (!trigger->is_silent)
-            log_event(worker, instant, trigger->name, kind, detail, before);
-        if (trigger->fired_field >= 0)
-            instant->probe->record[trigger->fired_field] = 1;
-        if (trigger->stops && (!member->ended_by || trigger->is_sought))
-            member->ended_by = trigger->name;
-        if (trigger->cut_field) {
-            instant->probe->record[trigger->cut_field] = 1;
-            reply = REPLY_CHANGED;
-        }
-        if (trigger->changes.count) {
-            if (!apply_changes(model, trigger, worker->new_values + 1, instant)) {
-                FOR_EACH (change, trigger->changes)
-                    scene_explain_fences(&model->scene, change->value, before, &instant->error);
-                return REPLY_ENDED;
-            }
-            reply = REPLY_CHANGED;
-        }
+    if (!trigger->is_silent)
+        log_event(worker, instant, trigger->name, hearing->kind, hearing->detail, hearing->before);
+    if (trigger->stops && (!member->ended_by || trigger->is_sought))
+        member->ended_by = trigger->name;
+    if (trigger->cut_field)
+        instant->probe->record[trigger->cut_field] = 1;
+    if (trigger->cut_field || trigger->changes.count)
+        hearing->reply = REPLY_CHANGED;
+    if (trigger->changes.count && !actions_set(model, trigger, worker->new_values + 1, instant)) {
+        FOR_EACH (change, trigger->changes)
+            scene_explain_fences(&model->scene, change->value, hearing->before, &instant->error);
+        return false;
     }
-    if (!member->ended_by)
-        return reply;
+    if (!trigger->is_leader)
+        return true;
+    if (depth > model->triggers.count)
+        return FAIL_SIMULATION(&instant->error,
+                               "the event \"%s\" sets itself off without end; give it a \"delay\"",
+                               trigger->name);
+    FOR_EACH (follower, model->triggers)
+        if (follower->leader && strcmp(follower->leader, trigger->name) == 0 &&
+            !set_off(hearing, follower, depth + 1))
+            return false;
+    return true;
+}
+
+static bool set_off(Hearing *hearing, const Trigger *trigger, int depth)
+{
+    Worker *worker = hearing->worker;
+    Instant *instant = hearing->instant;
+    double *record = instant->probe->record, now = record[FIELD_TIME], delay = 0;
+    if (trigger->fired_field >= 0 && record[trigger->fired_field] != 0)
+        return true;
+    program_evaluate(trigger->program, hearing->before, worker->new_values);
+    if (worker->new_values[0] == 0)
+        return true;
+    if (trigger->fired_field >= 0)
+        record[trigger->fired_field] = 1;
+    if (trigger->delay)
+        program_evaluate(trigger->delay, hearing->before, &delay);
+    if (!(delay >= 0 && isfinite(delay)))
+        return FAIL_SIMULATION(&instant->error,
+                               "the delay of the event \"%s\" must be a finite number, 0 or more, "
+                               "but it is %s",
+                               trigger->name, number_text(delay).text);
+    double due = delay > 0 ? plan_snap(&worker->course->plan, now + delay) : now;
+    if (due <= now)
+        return fire(hearing, trigger, depth);
+    if (hearing->reply == REPLY_NONE)
+        hearing->reply = REPLY_NOTED;
+    return actions_put_off(trigger, due, hearing->detail, instant);
+}
+
+/* The log names the surface, region or link of the first cause. Another body may be gone by now. */
+static bool fire_late(Hearing *hearing, const Trigger *trigger)
+{
+    hearing->detail = actions_take_due(trigger, hearing->instant->probe->record);
+    hearing->kind = trigger->on == EVENT_COLLIDE ? EVENT_OWN : trigger->on;
+    hearing->reply = REPLY_NOTED;
+    program_evaluate(trigger->program, hearing->before, hearing->worker->new_values);
+    return fire(hearing, trigger, 0);
+}
+
+static bool pass_on(Hearing *hearing)
+{
+    const Model *model = hearing->worker->course->model;
+    EventKind kind = hearing->kind;
+    int detail = hearing->detail;
+    if (kind == EVENT_DUE)
+        return fire_late(hearing, &model->triggers.items[detail]);
+    if (kind == EVENT_OWN)
+        return set_off(hearing, &model->triggers.items[detail], 0);
+    log_event(hearing->worker, hearing->instant, event_name(kind), kind, detail, hearing->before);
+    FOR_EACH (trigger, model->triggers)
+        if (trigger->on == kind && (trigger->detail == ANY_DETAIL || trigger->detail == detail) &&
+            !set_off(hearing, trigger, 0))
+            return false;
+    return kind != EVENT_RAIL_EXIT || hearing->worker->members[hearing->instant->member].ended_by ||
+           actions_leave_rail(model, hearing->instant);
+}
+
+static Reply hear(void *context, Instant *instant, EventKind kind, int detail, const double *before)
+{
+    Hearing hearing = {context, instant, kind, detail, before, REPLY_NONE};
+    if (!pass_on(&hearing))
+        return REPLY_ENDED;
+    if (!hearing.worker->members[instant->member].ended_by)
+        return hearing.reply;
     take_back(instant, before);
     return REPLY_ENDED;
 }

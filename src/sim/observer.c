@@ -2,6 +2,7 @@
 
 #include "dynamics/dynamics.h"
 #include "dynamics/heaps.h"
+#include "dynamics/outcomes.h"
 #include "dynamics/pin.h"
 
 static bool is_tally(const Scene *scene, int input)
@@ -175,21 +176,6 @@ void observer_take_record(Observer *observer, const double *record)
     tile_write(observer->tile, 0, record);
 }
 
-static void measure_contact(const Tile *tile, double *const *inputs)
-{
-    const double *inertias = tile_root(tile, ROOT_INERTIA);
-    for (int lane = 0; lane < tile->count; lane++) {
-        double mode = tile->columns[FIELD_MODE][lane];
-        double friction = mode == MODE_STUCK ? vec3_length(vec3_load(tile->load, lane))
-                                             : greater(0, tile->grip[lane]);
-        double push = mode == MODE_FREE ? 0 : greater(0, tile->normal_force[lane]);
-        if (tile->columns[FIELD_WALLS][lane] != 0)
-            push = tile->support[lane];
-        inputs[OUTCOME_NORMAL_FORCE][lane] = push * inertias[lane];
-        inputs[OUTCOME_FRICTION_FORCE][lane] = mode == MODE_FREE ? 0 : friction * inertias[lane];
-    }
-}
-
 static Vec3s outcome_vectors(const Observer *observer, int first)
 {
     return (Vec3s){observer->inputs[first], observer->inputs[first + 1],
@@ -248,7 +234,8 @@ static void measure_dynamics(Observer *observer)
         tile_fill(tile, observer->energies, 0);
         coupling_observe(tile->coupling, observer->energies, observer->tensions);
     }
-    measure_contact(tile, observer->inputs);
+    outcomes_of_contact(tile, observer->inputs[OUTCOME_NORMAL_FORCE],
+                        observer->inputs[OUTCOME_FRICTION_FORCE]);
     FOR_EACH (own, world->forces) {
         int first = outcome_of_force((int)(own->force - world->scene->forces.items));
         if (!own->force->name || first < observer->lowest_input)
@@ -257,9 +244,7 @@ static void measure_dynamics(Observer *observer)
         dynamics_isolate_force(tile, own, force);
         if (tile->most_pins)
             blend_force(observer, own, force);
-        for (int lane = 0; lane < tile->count; lane++)
-            vec3_store(force, lane,
-                       vec3_scale(vec3_load(force, lane), tile_root(tile, ROOT_MASS)[lane]));
+        outcomes_weigh(tile, force);
     }
 }
 

@@ -85,7 +85,7 @@ static bool take_step(Loop *loop, int64_t number, Interval step, bool may_end)
     if (tile->overshoots && !loop->has_warned && loop->witness.warn)
         loop->has_warned = loop->witness.warn(loop->witness.listener.context, stepper,
                                               loop->clock.member, number, step.start);
-    if (world->equalities.count && world->kind.sightings.count)
+    if (world->equalities.count && (world->kind.sightings.count || world->scene->outcomes.count))
         keep_sightings(loop);
     bool has_failure = plain_step(loop->course->model->integrator, stepper, step), is_gone = false;
     if (!has_failure && !may_end && world->active.first == world->active.end &&
