@@ -20,8 +20,8 @@ static bool prepare(Scene *scene, Force *force, Error *error)
     Graph *graph = scene->graph;
     Thrust thrust = *FORCE_KEYS(force, Thrust);
     NodeVector airflow = nodes_subtract(graph, scene->body.velocity, thrust.wind);
-    NodeVector heading =
-        nodes_select(graph, nodes_length(graph, airflow), nodes_unit(graph, airflow), scene->local_up);
+    NodeVector heading = nodes_select(graph, nodes_length(graph, airflow),
+                                      nodes_unit(graph, airflow), scene->local_up);
     if (scene->rail_field)
         heading = nodes_select(graph, rail_state(scene),
                                body_vector(graph, scene->rail_field + RAIL_DIRECTION, TRAIT_BODY),
