@@ -50,10 +50,12 @@ def test_a_delay_that_ends_with_the_run_fires():
 
 
 def test_events_follow_one_another():
-    scenario = world({"name": "end", "on": "mark", "stop": True}, {"name": "mark", "when": "x > 2.5"})
+    scenario = world({"name": "end", "on": "mark", "stop": True},
+                     {"name": "mark", "when": "x > 2.5"})
     assert [row["event"] for row in events(scenario)] == ["mark", "end"]
     assert run(scenario)[-1]["t"] == approx(2.5)
-    assert '"mark"' in refusal(world({"name": "mark", "when": "x > 1"}, {"name": "e", "on": "mrak"}))
+    assert '"mark"' in refusal(world({"name": "mark", "when": "x > 1"},
+                                     {"name": "e", "on": "mrak"}))
     assert "0 or more" in refusal(world({"name": "e", "when": "x > 1", "delay": -1}))
 
 
