@@ -52,6 +52,10 @@ enum { BAND_ROUNDINGS = 64 };
 /* The errors of many substeps add up, so each gets this share of `tolerance`. */
 #define SUBSTEP_SHARE 0.1
 
+/* A circular orbit round an Earth climbs by error at up to so many times `tolerance` of its speed.
+ */
+#define ORBIT_ERRORS 100
+
 /* An error is always allowed if it is below this share of the body's peak speed. Otherwise a decay
  * to rest would be followed for ever. */
 static inline double tolerance_floor(double tolerance)

@@ -82,13 +82,14 @@ static Normal normal_at(const Figure *figure, Node ds)
 }
 
 /* The first guess is all but exact at the origin's altitude. One step of Newton's method on
- * ds = plumb(normal(ds)).ds brings it to rounding, from below the sea to far out in space. */
+ * ds = plumb(normal(ds)).ds brings the altitude to rounding, and the normal within 1e-11 radians.
+ */
 static Normal find_normal(const Figure *figure)
 {
     Graph *graph = figure->graph;
     Node e2 = figure->e2, N0 = figure->N0;
     if (e2 == NODE_ZERO)
-        return (Normal){0};
+        return (Normal){.W = NODE_ONE};
     Node along = nodes_dot(graph, figure->position, figure->pole);
     Node shift = FORMULA(graph, "e2 * N0 / (D0 - e2 * N0) * along", e2, N0, figure->D0, along);
     Node guess = plumb_from(figure, shift).ds;
@@ -112,6 +113,21 @@ static Node longitude_of(Graph *graph, Node longitude, Node across, Node out)
     return FORMULA(graph, "sum + 360 * floor((180 - sum) / 360)", sum);
 }
 
+/* Level motion has the radii of curvature N + h to the east and M + h to the north, where
+ * N - M = N e2 c^2 / W^2. Its part along the axis is c times its part to the north, so the poles
+ * need no care. */
+static Node curve_of(const Scene *scene, const Figure *figure, Normal normal, Node length)
+{
+    Graph *graph = figure->graph;
+    NodeVector v = scene->body.velocity, up = scene->local_up;
+    NodeVector level = nodes_add_scaled(graph, v, up, node_negate(graph, nodes_dot(graph, v, up)));
+    Node square = nodes_dot(graph, level, level), axial = nodes_dot(graph, level, figure->pole);
+    Node excess = FORMULA(graph, "e2 * a / (W * W * W)", figure->e2, figure->a, normal.W);
+    return FORMULA(
+        graph, "(square + (e2 ? excess * axial^2 / (length - excess * (1 - s^2)) : 0)) / length",
+        square, figure->e2, excess, axial, length, normal.s);
+}
+
 static void place_body(Scene *scene, Earth *earth, const Figure *figure)
 {
     Graph *graph = scene->graph;
@@ -121,6 +137,7 @@ static void place_body(Scene *scene, Earth *earth, const Figure *figure)
     earth->altitude = node_add(graph, earth->site.altitude, earth->rise);
     NodeVector up = scene->local_up =
         nodes_scale(graph, plumb.line, node_divide(graph, NODE_ONE, plumb.length));
+    earth->curve = curve_of(scene, figure, normal, plumb.length);
 
     Node across = figure->position.axes[0], s0 = figure->s0, c0 = figure->c0;
     Node out = node_add(graph, node_multiply(graph, figure->D0, c0),

@@ -16,7 +16,8 @@ typedef struct Earth {
     NodeVector spin;
     /* These are formulas of the body's position. */
     Node latitude, longitude, altitude;
-    Node rise; /* The altitude above the origin's. Its gradient is the scene's `local_up`. */
+    Node rise;  /* The altitude above the origin's. Its gradient is the scene's `local_up`. */
+    Node curve; /* v . (Hessian of the altitude) v */
     NodeVector east, north;
     Node potential; /* Of the scene's gravity, for each unit of mass. It is 0 at the origin. */
     int node_count; /* The graph's, once these were made. They have no tip or lip to ease. */

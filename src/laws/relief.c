@@ -30,26 +30,45 @@ static NodeVector partials_of(const Scene *scene, Node node)
     return partials;
 }
 
-/* An altitude is long to differentiate, and its gradient is known. Only an input can be
- * differentiated by, so the time, which no ground reads, stands in for it. */
-static NodeVector gradient_of(const Scene *scene, Node node)
+/* On an Earth, a clearance or an F is the altitude plus what this returns. The altitude is long to
+ * differentiate, so its own derivatives are taken from their closed forms. */
+static Node without_altitude(const Scene *scene, Node room)
 {
-    if (!scene->earth)
-        return partials_of(scene, node);
+    if (scene->earth)
+        graph_substitute(scene->graph, (NodeList){&room, 1},
+                         (NodeList){&(Node){scene->earth->rise}, 1}, &(Node){NODE_ZERO});
+    return room;
+}
+
+/* Of a clearance or an F. */
+static NodeVector gradient_of(const Scene *scene, Node room)
+{
+    NodeVector rest = partials_of(scene, without_altitude(scene, room));
+    return scene->earth ? nodes_add_scaled(scene->graph, rest, scene->local_up, NODE_ONE) : rest;
+}
+
+static Node steepness_of(const Scene *scene, Node room)
+{
+    bool is_level =
+        scene->earth && !graph_reads(scene->graph, without_altitude(scene, room), TRAIT_POSITION);
+    return is_level ? NODE_ONE : nodes_length(scene->graph, gradient_of(scene, room));
+}
+
+/* v . (Hessian F) v */
+static Node curve_of(const Scene *scene, Node room)
+{
     Graph *graph = scene->graph;
-    Node rise = scene->earth->rise, stand_in = scene->body.t;
-    graph_substitute(graph, (NodeList){&node, 1}, (NodeList){&rise, 1}, &stand_in);
-    NodeVector gradient = nodes_add_scaled(graph, partials_of(scene, node), scene->local_up,
-                                           derivative_by(graph, node, stand_in));
-    graph_substitute(graph, (NodeList){gradient.axes, 3}, (NodeList){&stand_in, 1}, &rise);
-    return gradient;
+    NodeVector rest = partials_of(scene, without_altitude(scene, room)), still = {0};
+    Node curve =
+        body_rate_of(graph, &scene->body, nodes_dot(graph, rest, scene->body.velocity), still);
+    return scene->earth ? node_add(graph, curve, scene->earth->curve) : curve;
 }
 
 static Node room_of(const Scene *scene, Node clearance, Node sunk)
 {
     if (scene->solid_radius == NODE_ZERO)
         return clearance;
-    Node steepness = nodes_length(scene->graph, gradient_of(scene, clearance));
+    Node steepness = steepness_of(scene, clearance);
     return FORMULA(scene->graph,
                    "solid_radius ? clearance - (solid_radius - sunk) * steepness : clearance", sunk,
                    scene->solid_radius, clearance, steepness);
@@ -140,9 +159,11 @@ static const Program *compile_facet(const Scene *scene, int slot)
     const Relief *relief = scene->relief;
     const BodyNodes *body = &scene->body;
     Node room = relief->held_room, used = field(scene, relief->first_field + SLOT_IS_USED);
-    NodeVector rise = gradient_of(scene, room), normal = nodes_unit(graph, rise), still = {0};
-    Node steepness = nodes_length(graph, rise), along = nodes_dot(graph, normal, body->position);
-    Node curve = body_rate_of(graph, body, nodes_dot(graph, rise, body->velocity), still);
+    NodeVector rise = gradient_of(scene, room);
+    Node steepness = steepness_of(scene, room);
+    NodeVector normal = steepness == NODE_ONE ? rise : nodes_unit(graph, rise);
+    Node along = nodes_dot(graph, normal, body->position);
+    Node curve = curve_of(scene, room);
     Node far = graph_constant(graph, SLOT_UNUSED_OFFSET);
     NodeList roots = {0}, first = {0}, own = {0};
     push_vector(graph->arena, &roots, nodes_select(graph, used, normal, scene->up));
@@ -180,7 +201,7 @@ static void compile_surveys(const Scene *scene, Relief *relief, Node clearance, 
         size = easing_size(scene, held->argument);
         LIST_PUSH(arena, roots, held->inside[EDGE_BELOW]);
         LIST_PUSH(arena, roots, held->inside[EDGE_ABOVE]);
-        push_vector(arena, &roots, gradient_of(scene, held->argument));
+        push_vector(arena, &roots, partials_of(scene, held->argument));
         LIST_PUSH(arena, roots, size);
         LIST_PUSH(arena, roots, held->true_piece);
         LIST_PUSH(arena, sizes, size);

@@ -22,6 +22,8 @@ static Node slowest_climb(const Scene *scene, Node pull)
 {
     Graph *graph = scene->graph;
     Node share = graph_constant(graph, SUBSTEP_SHARE), rounding = graph_constant(graph, ROUNDING);
+    if (scene->earth) /* The errors of a whole orbit tilt the vertical, and make it eccentric. */
+        share = graph_constant(graph, ORBIT_ERRORS);
     Node height = scene->earth ? nodes_length(graph, scene->body.position)
                                : nodes_dot(graph, scene->body.position, scene->up);
     height = graph_apply(graph, OP_MAGNITUDE, height, 0, 0);
