@@ -78,6 +78,18 @@ def sphere_drop(bench: Bench) -> None:
                "--map", "t=t_s", "--map", "z=altitude_m", "--map", "vz=v_up_mps")
 
 
+def turning_earth(bench: Bench) -> None:
+    """The published figures are the cases' own expectations."""
+    for name in ("vacuum_drop", "turning_drop", "wind_shear", "eastward_shot"):
+        case = world_case(f"nasa_{name}")
+        rows = read_rows(bench.run(case, "--columns", "t,altitude,longitude"))
+        at = {row["t"]: row for row in rows}
+        for column, millimetres in (("altitude", 1e3), ("longitude", 111319.49e3)):
+            worst = max(abs(at[item["at"]][column] - item["values"][column])
+                        for item in case["expect"] if column in item["values"])
+            print(f"{name}: largest difference in {column} {worst * millimetres:.2g} mm")
+
+
 def range_table(bench: Bench) -> None:
     for law in ("g1(mach)", "g1(2600 * 0.3048 / 340.294)"):
         print(f"drag_coefficient {law}")
@@ -150,8 +162,8 @@ def main() -> None:
         sys.exit(__doc__)
     program = sys.argv[2] if len(sys.argv) == 3 else str(ROOT / "build" / "trajsim")
     bench = Bench(Path(sys.argv[1]), program)
-    for measure in (standard_atmosphere, sphere_drop, range_table, g7_range_table, raindrops,
-                    rocket, golf):
+    for measure in (standard_atmosphere, sphere_drop, turning_earth, range_table, g7_range_table,
+                    raindrops, rocket, golf):
         print(f"\n{measure.__name__}")
         measure(bench)
 

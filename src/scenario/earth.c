@@ -81,6 +81,13 @@ void earth_add_names(Reader *reader, Scope *scope)
             scope_define(reader->arena, scope, names[index]);
 }
 
+bool earth_gave_name(const Reader *reader, const Name *name)
+{
+    const Earth *earth = reader->scene->earth;
+    return earth && (name->node == earth->latitude || name->node == earth->longitude ||
+                     name->node == earth->altitude);
+}
+
 void earth_turn_wind(Reader *reader, Force *force)
 {
     FOR_KEYS (key, &force->law->about) {

@@ -9,7 +9,7 @@ static const char *const measure_keys[MEASURE_COUNT] = {"mass", "radius", "area"
 /* How one measure's formula is read. It points into itself. */
 typedef struct {
     Name names[5];
-    Scope scope;
+    Scope scope, place;
     Setting setting;
 } View;
 
@@ -26,7 +26,10 @@ static const Setting *view_open(View *view, const Setting *start, Measure measur
                     {"z", .node = body->position.axes[2]}},
                    .setting = *start};
     view->scope = (Scope){start->scope, .names = {view->names, is_size ? 5 : 2}};
-    view->setting.scope = &view->scope;
+    view->place.outer = &view->scope;
+    view->setting.scope = &view->place;
+    if (is_size)
+        earth_add_names(start->reader, &view->place);
     if (is_size)
         view->setting.advice = "; a size sees only t, age, x, y, z, i, the \"parameters\" and the "
                                "body's \"properties\"";

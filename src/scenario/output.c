@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "formula/token.h"
+#include "laws/earth.h"
 #include "laws/interaction.h"
 #include "scenario/formulas.h"
 #include "scenario/selection.h"
@@ -20,7 +21,8 @@ static void offer(Reader *reader, const char *label, ColumnKind kind, Node node)
         LIST_PUSH(reader->arena, reader->labelled, column);
     reader->labelled.items[number] = column; /* A label of the user's own wins. */
     const Name *other = scope_find(&reader->motion, label);
-    if (kind != COLUMN_BODY && (!other || other->refusal))
+    if (kind != COLUMN_BODY &&
+        (!other || other->refusal || (other->node != node && earth_gave_name(reader, other))))
         scope_add(reader->arena, &reader->outcomes, label, node);
 }
 
@@ -52,8 +54,9 @@ static void offer_potential_energy(Reader *reader)
     Graph *graph = reader->graph;
     const Scene *scene = reader->scene;
     const BodyNodes *body = &scene->body;
-    Node fall = nodes_dot(graph, scene->gravity, body->position);
-    if (!nodes_read(graph, scene->gravity, TRAITS_OF_MOTION))
+    Node fall = scene->earth ? node_negate(graph, scene->earth->potential)
+                             : nodes_dot(graph, scene->gravity, body->position);
+    if (scene->earth || !nodes_read(graph, scene->gravity, TRAITS_OF_MOTION))
         offer_unless_taken(reader, "potential_energy",
                            FORMULA(graph, "0 - mass * fall", body->mass, fall));
     else if (!scope_find(&reader->outcomes, "potential_energy"))

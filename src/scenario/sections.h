@@ -44,6 +44,9 @@ void read_earth(Reader *reader);
 /* Adds `latitude`, `longitude` and `altitude`, except those that the scope sees already. */
 void earth_add_names(Reader *reader, Scope *scope);
 
+/* Whether it is one of those three. */
+bool earth_gave_name(const Reader *reader, const Name *name);
+
 /* Takes the force's `wind`, if it has that key, from east, north and up to the scene's axes. */
 void earth_turn_wind(Reader *reader, Force *force);
 

@@ -88,7 +88,8 @@ def test_a_long_flight_matches_an_integration_about_the_centre(integrator, dt, e
 
 def test_total_energy_is_kept():
     case = scenario({"velocity": [3000, 6000, 3000]}, dt=100, duration=2000)
-    for row in run(case, "--columns", "total_energy"):
+    for row in run(case, "--columns", "total_energy,sum=kinetic_energy+potential_energy"):
+        assert row["sum"] == approx(27e6, rel=1e-8)
         assert row["total_energy"] == approx(27e6, rel=1e-8)
 
 
@@ -196,6 +197,12 @@ def test_a_path_lands_on_the_round_ground_and_a_fixed_body_stays():
     assert run(case, "--body", "mast", *PLACE)[-1]["altitude"] == approx(879, abs=1e-12)
 
 
+def test_a_size_can_follow_the_altitude():
+    case = scenario({"radius": "altitude / 1000", "velocity": [2000, 0, 100]})
+    row = run(case, "--columns", "radius,altitude")[-1]
+    assert row["radius"] == approx(row["altitude"] / 1000) and row["altitude"] > 1400
+
+
 def test_the_site_can_be_swept():
     case = scenario({"velocity": [100, 0, 100]}, {"latitude": "north", "altitude": "10 + north"},
                     parameters={"north": 0}, ground={}, events=[LAND], duration=60)
@@ -211,6 +218,8 @@ def test_a_name_of_the_users_own_hides_the_earths():
                     ground={"height": "latitude"})
     assert run(case, "--columns", "latitude,longitude,altitude,sum=latitude+altitude") == [
         {"latitude": 3, "longitude": -116.21, "altitude": 7, "sum": 10}]
+    assert run(scenario(duration=0), "--columns", "altitude=altitude/2,twice=2*altitude") == [
+        {"altitude": 437, "twice": 874}]
 
 
 @pytest.mark.parametrize("keys, words", [
