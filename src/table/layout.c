@@ -218,6 +218,10 @@ static Layout layout_of(const Sample *sample, Candidate best, bool needs_numbers
     layout.title_count = header;
     layout.words_line = sample->rows[best.row].start.line;
     layout.units_line = units == header + 1 ? sample->rows[units].start.line : 0;
+    Shape names = sample->rows[header];
+    const Shape *comment = commented_header(sample, names, names.extent);
+    if (comment && !layout.units_line && names.units == names.filled)
+        layout.names_comment = comment->start;
     for (int row = header - 1; row >= 0; row--)
         if (is_like_data(sample->rows[row], data))
             layout.stray_data_line = sample->rows[row].start.line;

@@ -15,6 +15,7 @@ typedef struct {
     char decimal_mark; /* 0 when no number shows it beyond doubt. */
     HeaderKind kind;
     RowStart header;         /* With none, where the data starts. */
+    RowStart names_comment;  /* Of a comment as wide as a header of units. Else its line is 0. */
     int width;               /* Of the data. */
     int width_of_numbers;    /* The fields up to the last that is a number in some row. */
     bool starts_with_text;   /* The first column has words, so a row may start with "#". */

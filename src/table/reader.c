@@ -2,11 +2,11 @@
 
 #include "base/arena.h"
 #include "base/memory.h"
-#include "base/names.h"
 #include "base/order.h"
 #include "base/suggestion.h"
 #include "base/text.h"
 #include "table/alignment.h"
+#include "table/headings.h"
 #include "table/marks.h"
 #include "table/spelling.h"
 
@@ -17,16 +17,6 @@
 #include <string.h>
 
 enum { SAMPLE_SIZE = 256 << 10 };
-
-/* The first two columns that have a name. */
-typedef struct {
-    int first, second;
-} Namesakes;
-
-typedef struct {
-    Names names;
-    LIST(Namesakes) columns; /* For each of the names. */
-} HeaderIndex;
 
 /* What a file is read for. Only an exact comparison takes units and NaN as they stand. */
 typedef enum { FOR_COMPARING, FOR_DRAWING, FOR_NUMBERS } Purpose;
@@ -40,19 +30,8 @@ struct Reader {
     Alignment alignment;
     Marks marks;
     TextRows rows;
-    LIST(const char *) headings;
-    HeaderIndex as_spelled, as_plain;
+    Headings headings;
 };
-
-static void index_column(Arena *arena, HeaderIndex *index, const char *name, int column)
-{
-    index->names.arena = arena;
-    int number = names_index(&index->names, name);
-    if (number == index->columns.count)
-        LIST_PUSH(arena, index->columns, (Namesakes){column, NO_COLUMN});
-    else if (index->columns.items[number].second == NO_COLUMN)
-        index->columns.items[number].second = column;
-}
 
 static bool require_text(const char *sample, size_t size, Error *error)
 {
@@ -64,16 +43,6 @@ static bool require_text(const char *sample, size_t size, Error *error)
     return true;
 }
 
-static void add_heading(Reader *reader, const char *text)
-{
-    Arena *arena = &reader->arena;
-    const char *name = spelling_visible_name(arena, text);
-    index_column(arena, &reader->as_spelled, name, reader->headings.count);
-    index_column(arena, &reader->as_plain, spelling_plain_name(arena, name),
-                 reader->headings.count);
-    LIST_PUSH(arena, reader->headings, name);
-}
-
 static void take_names(Reader *reader, RowSource source)
 {
     Layout *layout = &reader->layout;
@@ -83,7 +52,8 @@ static void take_names(Reader *reader, RowSource source)
     int skipped = layout->kind == HEADER_COMMENTED && !*unmarked && rows->count > 1 &&
                   (rows->count > layout->width || layout->delimiter == ' ');
     for (int column = skipped; column < rows->count; column++)
-        add_heading(reader, column || !*unmarked ? rows_field(rows, column) : unmarked);
+        headings_add(&reader->arena, &reader->headings,
+                     column || !*unmarked ? rows_field(rows, column) : unmarked);
     layout->header = rows->start;
     if (layout->delimiter == ' ')
         reader->alignment = alignment_measure(&reader->arena, source, skipped);
@@ -95,9 +65,9 @@ static void number_columns(Reader *reader)
     for (int column = 0; column < reader->layout.width; column++) {
         const char *name = arena_format(&reader->arena, "c%d", column + 1);
         if (reader->layout.kind == HEADER_NONE)
-            add_heading(reader, name);
-        else if (column < reader->headings.count && names_find(&reader->as_plain.names, name) < 0)
-            index_column(&reader->arena, &reader->as_plain, name, column);
+            headings_add(&reader->arena, &reader->headings, name);
+        else if (column < reader->headings.names.count)
+            headings_add_alias(&reader->arena, &reader->headings, name, column);
     }
 }
 
@@ -118,9 +88,14 @@ static bool start_rows(Reader *reader, RowSource source, Error *error)
                           layout->stray_data_line, layout->header.line);
     if (layout->kind != HEADER_NONE)
         take_names(reader, source);
+    if (layout->names_comment.line && reader->purpose != FOR_COMPARING) {
+        source.start = layout->names_comment;
+        source.rest = NULL;
+        headings_take_comment(&reader->arena, &reader->headings, source);
+    }
     if (layout->kind != HEADER_PLAIN)
         number_columns(reader);
-    return reader->headings.count || FAIL_INPUT(error, "the file has no columns");
+    return reader->headings.names.count || FAIL_INPUT(error, "the file has no columns");
 }
 
 static bool read_header(Reader *reader, FILE *stream, Error *error)
@@ -225,33 +200,22 @@ const char *reader_titles_note(Reader *reader)
 
 int reader_column_count(const Reader *reader)
 {
-    return reader->headings.count;
+    return reader->headings.names.count;
 }
 
 const char *reader_column_name(const Reader *reader, int column)
 {
-    return reader->headings.items[column];
-}
-
-static bool find_in(const Reader *reader, const HeaderIndex *index, const char *name, int *column,
-                    Error *error)
-{
-    int number = *name ? names_find(&index->names, name) : -1;
-    Namesakes found = number < 0 ? (Namesakes){NO_COLUMN, NO_COLUMN} : index->columns.items[number];
-    *column = found.first;
-    return found.second == NO_COLUMN ||
-           FAIL_INPUT(error, "%s: line %" PRId64 ": columns %d and %d are both \"%s\"; rename one",
-                      reader->name, reader->layout.header.line, found.first + 1, found.second + 1,
-                      name);
+    return reader->headings.names.items[column];
 }
 
 bool reader_find(Reader *reader, const char *name, int *column, Error *error)
 {
-    if (!find_in(reader, &reader->as_spelled, name, column, error))
-        return false;
-    return *column != NO_COLUMN ||
-           find_in(reader, &reader->as_plain, spelling_plain_name(&reader->arena, name), column,
-                   error);
+    Namesakes found = headings_find(&reader->arena, &reader->headings, name);
+    *column = found.first < 0 ? NO_COLUMN : found.first;
+    return found.second < 0 ||
+           FAIL_INPUT(error, "%s: line %" PRId64 ": columns %d and %d are both \"%s\"; rename one",
+                      reader->name, reader->layout.header.line, found.first + 1, found.second + 1,
+                      name);
 }
 
 bool reader_require(Reader *reader, const char *name, int *column, Error *error)
@@ -262,13 +226,13 @@ bool reader_require(Reader *reader, const char *name, int *column, Error *error)
         return true;
     Suggestion suggestion = {.typed = name};
     Buffer known = {0};
-    FOR_EACH (heading, reader->headings) {
+    FOR_EACH (heading, reader->headings.names) {
         suggestion_offer(&suggestion, *heading);
         if (known.size < sizeof error->message / 4)
             buffer_format(&known, "%s\"%.60s\"", known.size ? ", " : "", *heading);
     }
     const char *advice = suggestion_text(&suggestion);
-    if (reader->headings.count == 1 && strpbrk(reader->headings.items[0], " |"))
+    if (reader->headings.names.count == 1 && strpbrk(reader->headings.names.items[0], " |"))
         advice = "; separate the fields with commas, tabs or semicolons";
     else if (reader->layout.kind == HEADER_NONE)
         advice = "";
@@ -292,7 +256,7 @@ static bool check_width(Reader *reader, Error *error)
 {
     TextRows *rows = &reader->rows;
     const Layout *layout = &reader->layout;
-    int named = reader->headings.count;
+    int named = reader->headings.names.count;
     bool is_long = rows->count > named, is_spaced = layout->delimiter == ' ';
     int least = is_spaced ? named : (int)lesser_whole(layout->width_of_numbers, named);
     if (!is_long &&

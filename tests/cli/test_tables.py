@@ -170,3 +170,10 @@ def test_reading_beyond_an_end_is_status_3(keys):
     {"events": [{"name": "early", "when": "t * curve(t) > 1"}]}])
 def test_a_table_that_is_not_read_there_is_no_error(keys):
     assert run({**pushed(FENCED, 0), **keys})[-1]["t"] == 2
+
+
+@pytest.mark.parametrize("text", [
+    "# t,v\ns,m/s\n0,1\n2,5\n", "# t v\ns m\n0 1\n2 5\n", "# v,t\nm,m\n1,0\n5,2\n",
+    "# t,h\ns,v\n0,1\n2,5\n"])
+def test_units_may_lie_under_a_header_in_a_comment(tmp_path, text):
+    assert values({"f": {"file": saved(tmp_path, text), "x": "t", "y": "v"}}, f="f(1)") == [3]
