@@ -3,8 +3,10 @@
 #include "table/reader.h"
 #include "table/spelling.h"
 
+#include <inttypes.h>
 #include <limits.h>
 #include <math.h>
+#include <string.h>
 
 static void read_cell(Arena *arena, Reader *reader, int source, int row, RecordColumn *column)
 {
@@ -43,12 +45,31 @@ static bool find_columns(Arena *arena, Reader *reader, const char *const *roles,
     return true;
 }
 
+/* A spreadsheet's row of sums would pass for one more thing. */
+static bool check_not_total(Arena *arena, Reader *reader, int label_column, Error *error)
+{
+    const char *label = reader_text(reader, label_column);
+    static const char *const totals[] = {"total", "totals", "subtotal", "grand_total", "sum", NULL};
+    const char *plain = spelling_plain_name(arena, label);
+    for (const char *const *total = totals; *total; total++)
+        if (strcmp(plain, *total) == 0)
+            return FAIL_INPUT(error,
+                              "%s: line %" PRId64 ": \"%s\" looks like a sum of the rows above; "
+                              "remove the row, or if it is a body, rename it",
+                              reader_name(reader), reader_line(reader), label);
+    return true;
+}
+
 static bool read_rows(Arena *arena, Reader *reader, int name_column, Records *records, Error *error)
 {
     ReadResult result;
     while ((result = reader_next(reader, error)) == READ_ROW) {
         if (records->lines.count == INT_MAX)
             return FAIL_INPUT(error, "%s: too many rows", reader_name(reader));
+        if (records->lines.count > 1 &&
+            !(check_not_total(arena, reader, 0, error) &&
+              (name_column <= 0 || check_not_total(arena, reader, name_column, error))))
+            return false;
         for (int column = 0; column < records->columns.count; column++)
             if (column == name_column)
                 LIST_PUSH(arena, records->names, arena_text(arena, reader_text(reader, column)));

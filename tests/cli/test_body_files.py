@@ -50,3 +50,16 @@ def test_refusals(scenario, text, body, cause):
 def test_a_size_that_varies_may_read_a_column(scenario):
     rows = run(scenario("k,area\n2,5\n", {"radius": "k * (1 + t)"}), "--columns", "radius,area")
     assert list(rows[-1].values()) == [4, 5]
+
+
+def test_units_under_a_header_in_a_comment_do_not_hide_the_names(tmp_path):
+    (tmp_path / "b.csv").write_text("# x,z,mass\nm,m,kg\n1,2,3\n")
+    row = run({"dt": 1, "steps": 0, "bodies": [{"file": str(tmp_path / "b.csv")}]})[0]
+    assert [row["x"], row["z"]] == [1, 2]
+
+
+@pytest.mark.parametrize("heading", ["name", "note"])
+def test_a_row_of_sums_is_no_body(tmp_path, heading):
+    (tmp_path / "b.csv").write_text(f"{heading},mass\na,1\nb,2\nTotal,3\n")
+    case = {"dt": 1, "steps": 0, "bodies": [{"file": str(tmp_path / "b.csv")}]}
+    assert 'line 4: "Total" looks like a sum' in refusal(case)
