@@ -164,6 +164,13 @@ const Program *prediction_columns(Arena *arena, const Model *model, Error *error
 {
     NodeList nodes = {0};
     FOR_EACH (column, model->columns) {
+        if (graph_reads(model->scene.graph, column->node, TRAIT_HISTORY)) {
+            error_set(error, ERROR_INPUT,
+                      "the column \"%s\" reads a work, highest(), lowest() or integral(), which "
+                      "predict does not follow; choose others with --columns",
+                      column->label);
+            return NULL;
+        }
         const Program *own = program_compile(arena, model->scene.graph, &column->node, 1, 0);
         for (int index = 0; index < own->input_count; index++) {
             if (own->inputs[index] >= OUTCOME_ACCELERATION)

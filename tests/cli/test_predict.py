@@ -141,6 +141,8 @@ BOX = {"pool": {"shape": "box", "min": [0, 0, 0], "max": [1, 1, 1]}}
     (scene(emitters=[{"name": "jet", "rate": 1}]), [], 'emitter "jet"'),
     (scene(events=[{"name": "low", "when": "z < -1", "stop": True}]), [], 'event "low"'),
     (scene(drag("linear", 1, name="air")), ["--columns", "air_fx"], '"air_fx"'),
+    (scene(), ["--columns", "top=highest(z)"], '"top" reads a work, highest()'),
+    (scene(), ["--columns", "impact_work"], '"impact_work"'),
     (scene(spring(1)), ["--discrete"], "(spring) has no discrete"),
     (scene(body=FALLING, ground={}), ["--discrete"], 'contact with "ground"'),
 ])
