@@ -136,6 +136,18 @@ static void take_names(const Loading *loading, Group *group, int number)
     group->row_names = count ? names : NULL;
 }
 
+/* Without a header no column is a starting value, and every body would start alike. */
+static void check_numbered_columns_are_used(const Loading *loading)
+{
+    FOR_EACH (column, loading->records.columns)
+        if (mentions(loading->reader->top.json, column->name))
+            return;
+    value_fail(loading->entry,
+               "%s: there is no header; name the columns, such as x,y,z, or use c1, c2, ... in "
+               "this entry's keys",
+               loading->path);
+}
+
 void read_body_file(Reader *reader, const Value *entry, Group *group, int number)
 {
     if (!value_key(entry, "file").json)
@@ -155,6 +167,8 @@ void read_body_file(Reader *reader, const Value *entry, Group *group, int number
         else
             add_property(&loading, column);
     }
+    if (loading.records.lacks_header)
+        check_numbered_columns_are_used(&loading);
     take_names(&loading, group, number);
     group->count = graph_constant(reader->graph, loading.records.lines.count);
     group->is_numbered = true;

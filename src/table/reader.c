@@ -198,6 +198,11 @@ const char *reader_titles_note(Reader *reader)
                         text_plural(count), reader->name, reader->layout.header.line);
 }
 
+bool reader_has_header(const Reader *reader)
+{
+    return reader->layout.kind != HEADER_NONE;
+}
+
 int reader_column_count(const Reader *reader)
 {
     return reader->headings.names.count;
@@ -239,7 +244,8 @@ bool reader_require(Reader *reader, const char *name, int *column, Error *error)
     else if (!*advice && reader->layout.words_line > reader->layout.header.line)
         advice = "; if that is a title, remove it, as it is as wide as the data";
     else if (!*advice && reader->layout.header.line > 1)
-        advice = "; if that is not the header, put the names directly above the numbers";
+        advice = "; if that is not the header, put the names directly above the numbers, or "
+                 "above units in brackets";
     const char *source = reader->layout.kind == HEADER_NONE
                              ? "there is no header, so the columns are"
                              : arena_format(&reader->arena, "the header, on line %" PRId64 ", has",

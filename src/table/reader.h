@@ -26,6 +26,7 @@ Reader *reader_open_stream(FILE *stream, const char *name, Error *error);
 void reader_close(Reader *reader);
 
 const char *reader_name(const Reader *reader);
+bool reader_has_header(const Reader *reader);
 int reader_column_count(const Reader *reader);
 
 /* Says which rows were skipped as titles, or is NULL. It lasts as long as the reader. */

@@ -91,6 +91,7 @@ bool records_read(Arena *arena, const char *path, const char *const *roles, Reco
     int name_column;
     bool is_read = reader && find_columns(arena, reader, roles, &name_column, records, error) &&
                    read_rows(arena, reader, name_column, records, error);
+    records->lacks_header = is_read && !reader_has_header(reader);
     reader_close(reader);
     return is_read;
 }

@@ -18,6 +18,7 @@ typedef struct {
     LIST(RecordColumn) columns; /* That of the names has no numbers. */
     LIST(const char *) names;   /* From the column "name" or "body", if there is one. */
     LIST(int64_t) lines;
+    bool lacks_header;
 } Records;
 
 /* `roles` names the columns that mean something, and ends with NULL. A file without rows is an

@@ -63,3 +63,8 @@ def test_a_row_of_sums_is_no_body(tmp_path, heading):
     (tmp_path / "b.csv").write_text(f"{heading},mass\na,1\nb,2\nTotal,3\n")
     case = {"dt": 1, "steps": 0, "bodies": [{"file": str(tmp_path / "b.csv")}]}
     assert 'line 4: "Total" looks like a sum' in refusal(case)
+
+
+def test_columns_without_a_header_must_be_used(scenario):
+    assert "there is no header" in refusal(scenario("1,2\n4,5\n"))
+    assert run(scenario("1,2\n4,5\n", {"position": ["c2", 0, 0]}))[1]["x"] == 5
