@@ -191,6 +191,16 @@ static void note_peak_speed(Instant *instant)
                   greater(vec3_largest(probe_velocity(instant->probe)), record[FIELD_PEAK_SPEED]));
 }
 
+/* The load along each axis, were a body at rest to move along that axis at `speed`. */
+static Vec3 loads_along(Probe *probe, Point rest, double speed)
+{
+    Point points[] = {rest, rest, rest};
+    points[0].velocity.x = points[1].velocity.y = points[2].velocity.z = speed;
+    const Tile *tile = probe_evaluate(probe, points, COUNT_OF(points));
+    Vec3s loads = tile->has_grounded ? tile->load : tile->acceleration;
+    return (Vec3){loads.x[0], loads.y[1], loads.z[2]};
+}
+
 /* The creep turns friction into a drag at rest. It must not do the like for a thrust along
  * v / speed, which has no direction there, or give a value to 1 / speed. */
 static void check_direction(Instant *instant)
@@ -199,7 +209,7 @@ static void check_direction(Instant *instant)
     double creep = probe->record[FIELD_CREEP];
     if (!instant->world->has_creep || vec3_largest(probe_velocity(probe)) > 0)
         return;
-    Point here = probe_point(probe), points[] = {here, here, here, here};
+    Point here = probe_point(probe);
     probe_set(probe, FIELD_CREEP, 2 * creep);
     Vec3 change = vec3_sub(probe_point(probe).acceleration, here.acceleration);
     probe_set(probe, FIELD_CREEP, creep);
@@ -207,10 +217,9 @@ static void check_direction(Instant *instant)
         vec3_largest(change) * GLANCE * instant->resolution.dt > probe->record[FIELD_PEAK_SPEED])
         INSTANT_FAIL(instant,
                      "a force divides by its speed, which is 0, and is not a finite number");
-    points[1].velocity.x = points[2].velocity.y = points[3].velocity.z = creep;
-    const Tile *tile = probe_evaluate(probe, points, COUNT_OF(points));
-    Vec3s loads = tile->has_grounded ? tile->load : tile->acceleration;
-    Vec3 gains = {loads.x[1] - loads.x[0], loads.y[2] - loads.y[0], loads.z[3] - loads.z[0]};
+    /* Only what grows within the creep counts: the force `thrust` has its whole size at once. */
+    Vec3 gains =
+        vec3_sub(loads_along(probe, here, creep), loads_along(probe, here, creep * GLANCE));
     if (!instant->has_ended &&
         greater(gains.x, greater(gains.y, gains.z)) * GLANCE * instant->resolution.dt > creep)
         INSTANT_FAIL(instant, "a force pushes it along its velocity, but at rest it has no "

@@ -105,3 +105,25 @@ def test_thrust_takes_the_wind_of_the_fluid():
     assert (a["vx"], a["vy"], b["vx"], b["vy"]) == approx((-6, 0, 0, -6))
     scenario["forces"].append(fluid([0, 1, 0]))
     assert 'its own "wind"' in refusal(scenario)
+
+
+@pytest.mark.parametrize("dt", [1, 0.13])
+@pytest.mark.parametrize("gravity, velocity, end", [
+    (0, [3, 0, 4], (0.375, 0.5)), (10, [0, 0, -4], (0, -0.8)), (10, [0, 0, 0], (0, 0))])
+def test_a_retro_rocket_stops_a_body_and_holds_it(dt, gravity, velocity, end):
+    last = run(launch(-20, dt=dt, gravity=gravity, bodies=[{"velocity": velocity}]))[-1]
+    assert (last["x"], last["z"], last["vz"]) == approx((*end, 0), abs=1e-7)
+
+
+@pytest.mark.parametrize("dt", [1, 0.1])
+def test_a_rocket_with_no_rail_climbs_straight_from_a_round_earth(dt):
+    scenario = launch(30, dt=dt, bodies=[{}], ground={}, earth={"latitude": 45, "longitude": 10})
+    del scenario["gravity"]
+    last = run(scenario)[-1]
+    assert (last["y"], last["z"]) == approx((0, (30 - 9.8062) * 3 ** 2 / 2), abs=2e-3)
+
+
+def test_thrust_starts_a_body_that_has_friction_of_its_own():
+    scenario = launch(30, bodies=[{}])
+    scenario["forces"].append({"type": "force", "value": [0, 0, "-2 * vz / speed"]})
+    assert run(scenario)[-1]["z"] == approx(18 * 3 ** 2 / 2)

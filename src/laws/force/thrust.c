@@ -14,19 +14,42 @@ static const Key keys[] = {
     {0},
 };
 
+/* Up is against the weight. A climb from rest magnifies any lean without bound, and on an Earth the
+ * ellipsoid's normal leans from the weight by some millionths. */
+static NodeVector plumb_up(const Scene *scene)
+{
+    Graph *graph = scene->graph;
+    if (!scene->earth)
+        return scene->local_up;
+    return nodes_scale(graph, nodes_unit(graph, scene->gravity), graph_constant(graph, -1));
+}
+
+/* A negative value brakes, and flips at once at no airspeed. Its division is marked like one in a
+ * user's formula, so that the creep holds the body there, as it does under friction. */
+static NodeVector push_along(const Scene *scene, NodeVector airflow, Node value)
+{
+    Graph *graph = scene->graph;
+    Node drive = graph_apply(graph, OP_LARGER, value, NODE_ZERO, 0);
+    Node brake = node_subtract(graph, value, drive), airspeed = nodes_length(graph, airflow);
+    NodeVector push = nodes_scale(graph, nodes_unit(graph, airflow), drive);
+    if (brake != NODE_ZERO)
+        push = nodes_add_scaled(graph, push, airflow,
+                                graph_mark_wild(graph, node_divide(graph, brake, airspeed)));
+    return nodes_select(graph, airspeed, push, nodes_scale(graph, plumb_up(scene), drive));
+}
+
 static bool prepare(Scene *scene, Force *force, Error *error)
 {
     (void)error;
     Graph *graph = scene->graph;
     Thrust thrust = *FORCE_KEYS(force, Thrust);
     NodeVector airflow = nodes_subtract(graph, scene->body.velocity, thrust.wind);
-    NodeVector heading = nodes_select(graph, nodes_length(graph, airflow),
-                                      nodes_unit(graph, airflow), scene->local_up);
-    if (scene->rail_field)
-        heading = nodes_select(graph, rail_state(scene),
-                               body_vector(graph, scene->rail_field + RAIL_DIRECTION, TRAIT_BODY),
-                               heading);
-    force_set_vector(graph, force, nodes_scale(graph, heading, thrust.value));
+    NodeVector push = push_along(scene, airflow, thrust.value);
+    if (scene->rail_field) {
+        NodeVector rail = body_vector(graph, scene->rail_field + RAIL_DIRECTION, TRAIT_BODY);
+        push = nodes_select(graph, rail_state(scene), nodes_scale(graph, rail, thrust.value), push);
+    }
+    force_set_vector(graph, force, push);
     return true;
 }
 
