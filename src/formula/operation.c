@@ -38,7 +38,9 @@ static double find_segment(OperationArray array, double value)
 double operation_apply(Operation operation, double a, double b, double c, OperationArray array)
 {
     switch (operation) {
-        ARITHMETIC_OPERATIONS(ARITHMETIC_CASE) /* NOLINT(misc-redundant-expression) */
+        /* FLOOR and CELL have the same value. */
+        /* NOLINTNEXTLINE(misc-redundant-expression,bugprone-branch-clone) */
+        ARITHMETIC_OPERATIONS(ARITHMETIC_CASE)
     case OP_SEGMENT:
         return find_segment(array, a);
     case OP_LOOKUP:
