@@ -26,7 +26,7 @@ static const struct {
 } alternatives[] = {
     {"scenario", "oneOf", {"duration", "steps"}},
     {"scenario", "anyOf", {"bodies", "emitters"}},
-    {"table", "oneOf", {"points", "file"}},
+    {"table", "oneOf", {"points", "file", "integral"}},
     {"emitter", "anyOf", {"rate", "bursts"}},
     {"event", "oneOf", {"when", "on"}},
     {"expectation", "anyOf", {"values", "holds", "count"}},
