@@ -59,14 +59,22 @@ static void take_names(Reader *reader, RowSource source)
         reader->alignment = alignment_measure(&reader->arena, source, skipped);
 }
 
-/* A comment may be as wide as the data by chance, so its columns keep their numbers too. */
+static bool has_namesake(Reader *reader, int column)
+{
+    const Headings *headings = &reader->headings;
+    return headings_find(&reader->arena, headings, headings->names.items[column]).second >= 0;
+}
+
+/* A column goes by its number too where its name may not serve: the name is repeated, or comes
+ * from a comment, which may be as wide as the data by chance. */
 static void number_columns(Reader *reader)
 {
     for (int column = 0; column < reader->layout.width; column++) {
         const char *name = arena_format(&reader->arena, "c%d", column + 1);
         if (reader->layout.kind == HEADER_NONE)
             headings_add(&reader->arena, &reader->headings, name);
-        else if (column < reader->headings.names.count)
+        else if (column < reader->headings.names.count &&
+                 (reader->layout.kind != HEADER_PLAIN || has_namesake(reader, column)))
             headings_add_alias(&reader->arena, &reader->headings, name, column);
     }
 }
@@ -93,8 +101,7 @@ static bool start_rows(Reader *reader, RowSource source, Error *error)
         source.rest = NULL;
         headings_take_comment(&reader->arena, &reader->headings, source);
     }
-    if (layout->kind != HEADER_PLAIN)
-        number_columns(reader);
+    number_columns(reader);
     return reader->headings.names.count || FAIL_INPUT(error, "the file has no columns");
 }
 
@@ -218,9 +225,11 @@ bool reader_find(Reader *reader, const char *name, int *column, Error *error)
     Namesakes found = headings_find(&reader->arena, &reader->headings, name);
     *column = found.first < 0 ? NO_COLUMN : found.first;
     return found.second < 0 ||
-           FAIL_INPUT(error, "%s: line %" PRId64 ": columns %d and %d are both \"%s\"; rename one",
+           FAIL_INPUT(error,
+                      "%s: line %" PRId64
+                      ": columns %d and %d are both \"%s\"; rename one, or ask for c%d or c%d",
                       reader->name, reader->layout.header.line, found.first + 1, found.second + 1,
-                      name);
+                      name, found.first + 1, found.second + 1);
 }
 
 bool reader_require(Reader *reader, const char *name, int *column, Error *error)

@@ -95,6 +95,12 @@ def test_a_file_needs_no_header(tmp_path, text):
     assert values({"f": {"file": saved(tmp_path, text), "x": "c1", "y": "c2"}}, f="f(1)") == [3]
 
 
+def test_columns_of_one_name_go_by_their_numbers(tmp_path):
+    path = saved(tmp_path, "yd,in,in\n0,1,10\n2,5,50\n")
+    tables = {"f": {"file": path, "y": "c2"}, "g": {"file": path, "y": "c3 / 2"}}
+    assert values(tables, f="f(1)", g="g(1)") == [3, 15]
+
+
 @pytest.mark.parametrize("text", [
     "t,v\ns,m/s\n0,1\n2,5\n", "Run 7, hall B\nt,v\n[s],(furlong)\n0,1\n2,5\n",
     "  t   u   v\n  s   K   m\n-----------\n  0       1\n  1   8\n  2   9   5\n"])
