@@ -11,6 +11,8 @@ from math import cos, exp, inf, pi, radians, sin, sqrt
 from typing import Any
 
 import numpy as np
+from flight_reference import (rifle_range_table, rocket_from_motor_file, satellite_decay,
+                              sounding_balloon)
 from hillside_reference import descend
 from noise_reference import swirl
 from numpy.typing import NDArray
@@ -286,8 +288,8 @@ def billiard_break() -> Figures:
 
 EXAMPLES = [baseball_in_wind, billiard_break, double_pendulum, figure_eight, golf_drive,
             logs_in_a_pond, movers_in_liquid, mutual_attraction, newtons_cradle, pendulum,
-            projectile, raindrops, rock_on_a_hillside,
-            rocket_with_parachute, turbulent_plume]
+            projectile, raindrops, rifle_range_table, rock_on_a_hillside, rocket_from_motor_file,
+            rocket_with_parachute, satellite_decay, sounding_balloon, turbulent_plume]
 
 if __name__ == "__main__":
     for example in EXAMPLES:
