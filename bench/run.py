@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from collisions import COLLISIONS
+from dispersion import DISPERSION
 from everyday import EVERYDAY, SUBNORMAL
 from interaction import INTERACTION
 from measure import Bench, Failure, Section, Skipped, output_of
@@ -19,8 +20,8 @@ from rivals import PEERS
 from scaling import SCALING
 from targets import BASELINE, SWEEP, THREADS
 
-SECTIONS = [BASELINE, RELEASE, THREADS, SWEEP, EVERYDAY, SUBNORMAL, SCALING, PEERS, INTERACTION,
-            COLLISIONS]
+SECTIONS = [BASELINE, RELEASE, THREADS, SWEEP, EVERYDAY, SUBNORMAL, SCALING, PEERS, DISPERSION,
+            INTERACTION, COLLISIONS]
 INSTALLING_PEERS = """\
 A workload is skipped if its peer is missing. LAMMPS comes from Debian, and the others from
 conda-forge, whose numba vectorises:
