@@ -39,7 +39,7 @@ class Curve:
 
 
 def until(slope: Callable[[float, Any], Any], t: float, state: State,
-          margin: Callable[[float, Any], float] | None, tolerance: float,
+          margin: Callable[[float, State], float] | None, tolerance: float,
           end: float = 1e7) -> tuple[float, State]:
     """The time and state at which `margin` falls through zero, or at `end`."""
     event: Any = margin
