@@ -57,3 +57,20 @@ Reaction reaction_find(Solver *solver, const Vec3 *normals, const double *values
         reaction_of(normals, values, find_active_planes(solver, normals, values, count, slack));
     return together.corner.surfaces.count && vec3_is_finite(together.push) ? together : alone;
 }
+
+Reaction reaction_take_back(Trio pushed, const Vec3 *normals, const double *values, double slack)
+{
+    Reaction back = {0};
+    double own[3];
+    bool is_clear = false;
+    for (int index = 0; index < pushed.count; index++)
+        corner_add(&back.corner, pushed.items[index], normals[pushed.items[index]]);
+    for (int index = 0; index < back.corner.surfaces.count; index++) {
+        own[index] = values[back.corner.surfaces.items[index]];
+        is_clear |= own[index] > slack;
+    }
+    if (!is_clear)
+        return (Reaction){0};
+    back.push = corner_cancel(&back.corner, own);
+    return vec3_is_finite(back.push) ? back : (Reaction){0};
+}

@@ -15,3 +15,7 @@ typedef struct {
  * infinite value. */
 Reaction reaction_find(Solver *solver, const Vec3 *normals, const double *values, int count,
                        double slack);
+
+/* The pull that brings the values of the planes that have `pushed` back to zero. There is none
+ * unless one of them is above `slack`. */
+Reaction reaction_take_back(Trio pushed, const Vec3 *normals, const double *values, double slack);

@@ -44,3 +44,11 @@ static inline Trio trio_without(Trio trio, int item)
             rest.items[rest.count++] = trio.items[index];
     return rest;
 }
+
+static inline bool trio_are_same(Trio a, Trio b)
+{
+    for (int index = 0; index < a.count; index++)
+        if (!trio_has(b, a.items[index]))
+            return false;
+    return a.count == b.count;
+}

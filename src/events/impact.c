@@ -115,9 +115,16 @@ bool impact_place(Instant *instant)
 {
     if (rail_holds(instant->world->scene, instant->probe->record))
         return false;
+    Reaction last = {0};
     for (int round = 0; round < 30; round++) {
         measure_surfaces(instant);
         Reaction reaction = find_reaction(instant, 0);
+        /* A plain step ends deep, and a push to the tangent plane overshoots a convex surface. */
+        if (round && !reaction.corner.surfaces.count && !instant->world->scene->is_continuous)
+            reaction = reaction_take_back(
+                last.corner.surfaces, instant->surface_normals, instant->surface_values,
+                NEAR_BANDS * rounding_in_gap(instant, vec3_unit(last.push)));
+        last = reaction;
         Vec3 placed = vec3_add(probe_position(instant->probe), reaction.push);
         if (!reaction.corner.surfaces.count)
             return round > 0;
@@ -367,14 +374,6 @@ static Corner find_supports(Instant *instant)
     return corner;
 }
 
-static bool are_same(Trio a, Trio b)
-{
-    for (int index = 0; index < a.count; index++)
-        if (!trio_has(b, a.items[index]))
-            return false;
-    return a.count == b.count;
-}
-
 bool impact_choose_supports(Instant *instant)
 {
     double mode = instant->probe->record[FIELD_MODE], walls = instant->probe->record[FIELD_WALLS];
@@ -382,7 +381,7 @@ bool impact_choose_supports(Instant *instant)
     if (!measure_approaches(instant) && !old.count)
         return false;
     Corner corner = find_supports(instant);
-    bool is_same = are_same(old, corner.surfaces);
+    bool is_same = trio_are_same(old, corner.surfaces);
     probe_set(instant->probe, FIELD_WALLS,
               is_same ? walls : contact_pack_walls(instant->world->scene, corner.surfaces));
     if (contact_footing(instant->world->scene, corner.surfaces) >= 0) {

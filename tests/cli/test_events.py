@@ -229,3 +229,12 @@ def test_an_equality_fires_once_at_an_impact_that_falls_on_a_row(dt):
                 "bodies": [{"position": [0, 0, 5]}],
                 "events": [{"name": "lands", "when": "z == 0", "repeat": True}]}
     assert [time for name, time in story(scenario) if name == "lands"] == [1, 3]
+
+
+@pytest.mark.parametrize("integrator", ["euler", "verlet", "rk4"])
+def test_a_plain_step_strikes_the_convex_side_of_a_hill(integrator):
+    scenario = {"dt": 0.002, "duration": 0.6, "ground": {"height": "0.3 * sin(x)"},
+                "bodies": [{"position": [53.5, 0, 1.32], "velocity": [18.35, 0, 0]}]}
+    exact, plain = (events(scenario, "--integrator", name) for name in ("accurate", integrator))
+    assert plain[0]["event"] == exact[0]["event"] == "impact"
+    assert plain[0]["t"] == approx(exact[0]["t"], abs=0.003)
