@@ -236,6 +236,7 @@ void dynamics_project_heaps(Tile *tile)
 static void publish_outcomes(Tile *tile)
 {
     const World *world = tile->world;
+    outcomes_keep_margins(tile);
     FOR_EACH (outcome, world->scene->outcomes) {
         double *const *columns = tile->columns + outcome->field;
         if (outcome->input == OUTCOME_FRICTION_FORCE)
@@ -245,8 +246,7 @@ static void publish_outcomes(Tile *tile)
         FOR_EACH (own, world->forces) {
             if (outcome->input != outcome_of_force((int)(own->force - world->scene->forces.items)))
                 continue;
-            dynamics_isolate_force(tile, own, tile_vectors(tile, outcome->field));
-            outcomes_weigh(tile, tile_vectors(tile, outcome->field));
+            dynamics_measure_force(tile, own, tile_vectors(tile, outcome->field));
         }
     }
     outcomes_feed_back(tile);
@@ -297,6 +297,15 @@ void dynamics_isolate_force(Tile *tile, const WorldForce *force, Vec3s accelerat
 {
     tile_clear_vectors(tile, acceleration);
     apply_force(tile, force, acceleration, acceleration, true);
+}
+
+void dynamics_measure_force(Tile *tile, const WorldForce *force, Vec3s newtons)
+{
+    if (tile->most_pins)
+        pin_blend_force(tile, force, newtons, dynamics_isolate_force);
+    else
+        dynamics_isolate_force(tile, force, newtons);
+    outcomes_weigh(tile, newtons);
 }
 
 /* A surface's margin is a gap, or a reaction that has its own slack. Likewise friction's. */

@@ -30,5 +30,8 @@ void dynamics_sum_forces(Tile *tile, Vec3s acceleration);
 /* One force's own acceleration, before added mass, and its damping. */
 void dynamics_isolate_force(Tile *tile, const WorldForce *force, Vec3s acceleration);
 
+/* What one force comes to in an evaluated tile, blended where a boundary holds the body. */
+void dynamics_measure_force(Tile *tile, const WorldForce *force, Vec3s newtons);
+
 /* Sets `tile->bands`: how far rounding can move each margin. */
 void dynamics_measure_bands(Tile *tile);

@@ -31,14 +31,18 @@ static void copy_other_margins(const Tile *tile, double **target, double *const 
             tile_copy(tile, target[margin], source[margin]);
 }
 
+void outcomes_keep_margins(Tile *tile)
+{
+    if (!tile->most_pins && !tile->has_limits)
+        return;
+    if (!tile->kept_margins)
+        tile->kept_margins = tile_new_margins(tile);
+    copy_other_margins(tile, tile->kept_margins, tile->margins);
+}
+
 void outcomes_feed_back(Tile *tile)
 {
-    bool has_own_margins = tile->most_pins || tile->has_limits;
-    if (has_own_margins && !tile->kept_margins)
-        tile->kept_margins = tile_new_margins(tile);
-    if (has_own_margins)
-        copy_other_margins(tile, tile->kept_margins, tile->margins);
     machine_run(&tile->machine, tile->columns, tile->count);
-    if (has_own_margins)
+    if (tile->most_pins || tile->has_limits)
         copy_other_margins(tile, tile->margins, tile->kept_margins);
 }

@@ -94,7 +94,8 @@ static bool find_shares(Tile *tile, int lane, Trio pins, double *shares)
     return true;
 }
 
-double pin_share(Tile *tile, int lane, int pass)
+/* The share that a pass after the first has in an evaluated lane's blend. */
+static double pin_share(Tile *tile, int lane, int pass)
 {
     Trio pins = trio_unpack(tile->columns[FIELD_PINS][lane]);
     double shares[3];
@@ -131,4 +132,34 @@ void pin_blend_loads(Tile *tile, void (*apply_loads)(Tile *))
     for (int lane = 0; lane < tile->count; lane++)
         if (tile->columns[FIELD_PINS][lane] != 0)
             blend(tile, lane, trio_unpack(tile->columns[FIELD_PINS][lane]));
+}
+
+static void run_pass(Tile *tile, int pass)
+{
+    pin_shift(tile, pass, 1);
+    machine_prepare(&tile->machine, tile->columns, tile->count);
+    machine_run(&tile->machine, tile->columns, tile->count);
+    pin_shift(tile, pass, -1);
+}
+
+void pin_blend_force(Tile *tile, const WorldForce *own, Vec3s force,
+                     void (*isolate)(Tile *, const WorldForce *, Vec3s))
+{
+    Vec3s *sides = tile->pin_sides;
+    if (!sides[0].x)
+        for (int side = 0; side < 2; side++)
+            sides[side] = tile_new_vectors(tile);
+    run_pass(tile, 0);
+    isolate(tile, own, force);
+    tile_copy_vectors(tile, sides[0], force);
+    for (int pass = 1; pass <= tile->most_pins; pass++) {
+        run_pass(tile, pass);
+        isolate(tile, own, sides[1]);
+        for (int lane = 0; lane < tile->count; lane++) {
+            Vec3 jump = vec3_sub(vec3_load(sides[1], lane), vec3_load(sides[0], lane));
+            vec3_store(force, lane,
+                       vec3_add_scaled(vec3_load(force, lane), jump, pin_share(tile, lane, pass)));
+        }
+    }
+    run_pass(tile, 0);
 }

@@ -25,8 +25,10 @@ void pin_shift(Tile *tile, int pass, double sign);
 /* Finds the loads of each pass with `apply_loads`, and blends them. */
 void pin_blend_loads(Tile *tile, void (*apply_loads)(Tile *));
 
-/* The share that a pass after the first has in an evaluated lane's blend. */
-double pin_share(Tile *tile, int lane, int pass);
+/* One force in an evaluated tile is the same blend of its sides as their sum is. `isolate` finds
+ * each side. This overwrites the pinned guards' margins. */
+void pin_blend_force(Tile *tile, const WorldForce *own, Vec3s force,
+                     void (*isolate)(Tile *, const WorldForce *, Vec3s));
 
 /* An evaluated lane's acceleration, as a blend would count it. */
 Vec3 pin_acceleration(const Tile *tile, int lane);

@@ -56,6 +56,7 @@ typedef struct {
     Machine guard_sizes;
     double *pin_results;
     double **kept_margins;
+    Vec3s pin_sides[2]; /* Scratch, made when a pinned body's force is first measured. */
 
     int64_t evaluations; /* Counts lanes. */
 } Tile;

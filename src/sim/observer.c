@@ -3,7 +3,6 @@
 #include "dynamics/dynamics.h"
 #include "dynamics/heaps.h"
 #include "dynamics/outcomes.h"
-#include "dynamics/pin.h"
 
 static bool is_tally(const Scene *scene, int input)
 {
@@ -195,35 +194,6 @@ static void release_switches(Tile *tile)
     coupling_hold(tile);
 }
 
-static void run_pass(Tile *tile, int pass)
-{
-    pin_shift(tile, pass, 1);
-    machine_prepare(&tile->machine, tile->columns, tile->count);
-    machine_run(&tile->machine, tile->columns, tile->count);
-    pin_shift(tile, pass, -1);
-}
-
-/* On a boundary that holds the body, a force is the same blend of its sides as their sum is. */
-static void blend_force(Observer *observer, const WorldForce *own, Vec3s force)
-{
-    Tile *tile = observer->tile;
-    if (!observer->sides[0].x)
-        for (int side = 0; side < 2; side++)
-            observer->sides[side] = tile_new_vectors(tile);
-    tile_copy_vectors(tile, observer->sides[0], force);
-    for (int pass = 1; pass <= tile->most_pins; pass++) {
-        run_pass(tile, pass);
-        dynamics_isolate_force(tile, own, observer->sides[1]);
-        for (int lane = 0; lane < tile->count; lane++) {
-            Vec3 jump =
-                vec3_sub(vec3_load(observer->sides[1], lane), vec3_load(observer->sides[0], lane));
-            vec3_store(force, lane,
-                       vec3_add_scaled(vec3_load(force, lane), jump, pin_share(tile, lane, pass)));
-        }
-    }
-    run_pass(tile, 0);
-}
-
 static void measure_dynamics(Observer *observer)
 {
     Tile *tile = observer->tile;
@@ -240,11 +210,7 @@ static void measure_dynamics(Observer *observer)
         int first = outcome_of_force((int)(own->force - world->scene->forces.items));
         if (!own->force->name || first < observer->lowest_input)
             continue;
-        Vec3s force = outcome_vectors(observer, first);
-        dynamics_isolate_force(tile, own, force);
-        if (tile->most_pins)
-            blend_force(observer, own, force);
-        outcomes_weigh(tile, force);
+        dynamics_measure_force(tile, own, outcome_vectors(observer, first));
     }
 }
 

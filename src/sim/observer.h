@@ -14,7 +14,6 @@ typedef struct {
     int lowest_input;  /* Of the forces' own vectors. */
     double *energies,
         **tensions; /* Where the pairs' tallies go; by link. NULL if none is needed. */
-    Vec3s sides[2]; /* Scratch, made when a body is first pinned. */
     bool needs_dynamics, needs_record;
     const double *const *values; /* By column, then by lane. */
 } Observer;

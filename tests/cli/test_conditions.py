@@ -214,3 +214,13 @@ def test_a_velocity_never_passes_the_wind_that_it_settles_on(wind, when, rate, d
 def test_a_condition_follows_the_velocity_of_a_fast_path(dt):
     bodies = [{"path": ["sin(20 * t)", 0, 0]}]
     assert len(times("vx < -19", dt=dt, duration=10, bodies=bodies)) == 32
+
+
+def test_a_condition_reads_a_force_as_blended_on_a_boundary():
+    scenario = {"dt": 1, "duration": 3, "gravity": 10, "bodies": [{"velocity": [0, 0, 5]}],
+                "forces": [{"type": "force", "name": "lift", "value": [0, 0, "vz < 0 ? 30 : 0"]}],
+                "events": [{"name": "held", "when": "t > 2 && abs(lift_fz - 10) < 1e-6"}]}
+    assert [row["t"] for row in events(scenario) if row["event"] == "held"] == [approx(2)]
+    assert run(scenario, "--columns", "lift_fz")[-1]["lift_fz"] == approx(10)
+    scenario["forces"][0]["value"][2] = "vz < 0 ? 30 - 8 * t : 0"  # It lets go at t = 2.5.
+    assert run(scenario)[-1]["vz"] == approx(-1)
