@@ -1,10 +1,12 @@
 #include "base/memory.h"
+#include "base/number.h"
 #include "base/random.h"
 #include "base/text.h"
 #include "cli/loading.h"
 #include "cli/message.h"
 #include "cli/output.h"
 #include "cli/trajectory.h"
+#include "study/cases.h"
 #include "study/sweep.h"
 
 #include <inttypes.h>
@@ -16,14 +18,23 @@ static const Option options[] = {
      .value = "NAME=VALUES",
      .repeats = true,
      .help = "Vary a parameter over FROM:TO:STEP, with TO included, or over A,B,C."},
+    {.name = "cases",
+     .value = "FILE",
+     .help = "Make a grid point of each row of a CSV whose columns are parameters."},
     {.name = "runs", .value = "N", .help = "Make this many random draws at each grid point."},
     {.name = "at", .value = "EVENT", .help = "End each body at its first such event."},
     {.name = "stats", .help = "Write one line of statistics for each grid point."},
+    {.name = "ellipse",
+     .value = "A,B",
+     .help = "With --stats, add the 95% ellipse of these two columns."},
+    {.name = "sensitivity", .help = "Write how strongly each column follows each parameter."},
     {.name = "replay", .value = "K", .help = "Write the whole trajectory of run K."},
     {.name = "shard", .value = "I/N", .help = "Do only the Ith of N consecutive parts."},
     {.name = "fingerprint",
      .help = "Run nothing; write a hash that all of a sweep's shards share."},
-    {.name = "columns", .value = "LIST", .help = "Write these in place of body,t,x,y,z,vx,vy,vz."},
+    {.name = "columns",
+     .value = "LIST",
+     .help = "Write these, not the scenario's or body,t,x,y,z,vx,vy,vz."},
     {.name = "body", .value = "NAME", .repeats = true, .help = "Write only this body."},
     {.name = "digits", .value = "N", .help = "Round to this many significant digits."},
     {.name = "output",
@@ -80,30 +91,80 @@ static bool read_shard(const char *text, SweepOptions *sweep, Error *error)
     return true;
 }
 
-static bool read_options(const Arguments *arguments, SweepOptions *sweep, Error *error)
+static bool check_combinations(const Arguments *arguments, Error *error)
 {
-    *sweep = (SweepOptions){.grid = {.point_count = 1, .draw_count = 1},
-                            .part_count = 1,
-                            .wants_summaries = arguments_has(arguments, "stats")};
-    const char *shard = arguments_text(arguments, "shard");
-    if (!loading_thread_count(arguments, &sweep->thread_count, error) ||
-        !arguments_whole(arguments, "runs", 1, 1000000000000, &sweep->grid.draw_count, error) ||
-        !trajectory_read_digits(arguments, &sweep->digits, error) ||
-        (shard && !read_shard(shard, sweep, error)))
-        return false;
-    TextList axes = arguments_all(arguments, "vary");
-    FOR_EACH (axis, axes)
-        if (!grid_add_axis(arguments->arena, &sweep->grid, *axis, error))
-            return FAIL_AT(error, "--vary %.80s", *axis);
-    static const char *const of_many_runs[] = {"shard", "stats", "fingerprint"};
-    for (int index = 0; index < COUNT_OF(of_many_runs); index++)
-        if (arguments_has(arguments, "replay") && arguments_has(arguments, of_many_runs[index]))
-            return FAIL_INPUT(error, "--replay writes one run; leave out --%s",
-                              of_many_runs[index]);
+    static const struct {
+        const char *name, *reason, *others[6];
+    } rules[] = {
+        {"replay", "writes one run", {"shard", "stats", "ellipse", "sensitivity", "fingerprint"}},
+        {"sensitivity", "is one regression on all the runs", {"shard", "stats", "ellipse"}},
+    };
+    for (int rule = 0; rule < COUNT_OF(rules); rule++)
+        for (const char *const *other = rules[rule].others; *other; other++)
+            if (arguments_has(arguments, rules[rule].name) && arguments_has(arguments, *other))
+                return FAIL_INPUT(error, "--%s %s; leave out --%s", rules[rule].name,
+                                  rules[rule].reason, *other);
+    const char *cases = arguments_text(arguments, "cases");
+    if (cases && text_is_dash(cases) && text_is_dash(arguments->operands[0]))
+        return FAIL_INPUT(error, "the scenario and --cases cannot both be standard input");
+    if (cases && text_is_dash(cases) && arguments_has(arguments, "fingerprint"))
+        return FAIL_INPUT(error, "--fingerprint needs a file of cases, not standard input");
     return true;
 }
 
-static Model *load(const Arguments *arguments, const Grid *grid, Error *error)
+static bool read_layout(const Arguments *arguments, SweepLayout *layout, Error *error)
+{
+    layout->kind = arguments_has(arguments, "stats")         ? SWEEP_SUMMARIES
+                   : arguments_has(arguments, "sensitivity") ? SWEEP_SENSITIVITY
+                                                             : SWEEP_ROWS;
+    layout->has_chosen_columns = arguments_has(arguments, "columns");
+    if (arguments_has(arguments, "ellipse")) {
+        TextList sides = arguments_list(arguments, "ellipse");
+        if (sides.count != 2 || strcmp(sides.items[0], sides.items[1]) == 0)
+            return FAIL_INPUT(error, "--ellipse needs two different columns, such as x,y");
+        if (layout->kind != SWEEP_SUMMARIES)
+            return FAIL_INPUT(error, "--ellipse adds to the statistics; add --stats");
+        memcpy(layout->ellipse, sides.items, sizeof layout->ellipse);
+    }
+    return trajectory_read_digits(arguments, &layout->digits, error);
+}
+
+static bool read_options(const Arguments *arguments, SweepOptions *sweep, Error *error)
+{
+    *sweep = (SweepOptions){.grid = {.point_count = 1, .draw_count = 1}, .part_count = 1};
+    const char *shard = arguments_text(arguments, "shard");
+    return check_combinations(arguments, error) &&
+           loading_thread_count(arguments, &sweep->thread_count, error) &&
+           arguments_whole(arguments, "runs", 1, 1000000000000, &sweep->grid.draw_count, error) &&
+           read_layout(arguments, &sweep->layout, error) &&
+           (!shard || read_shard(shard, sweep, error));
+}
+
+/* The cases come first, and so change slowest. */
+static bool read_grid(const Arguments *arguments, const Source *source, Grid *grid, Error *error)
+{
+    const char *cases = arguments_text(arguments, "cases"), *note = NULL;
+    Texts parameters;
+    if (cases && !(scenario_parameter_names(arguments->arena, source, &parameters, error) &&
+                   cases_read(arguments->arena, cases, parameters, grid, &note, error)))
+        return false;
+    if (note)
+        message_note(note);
+    int column_count = grid->axes.count;
+    TextList axes = arguments_all(arguments, "vary");
+    FOR_EACH (axis, axes) {
+        if (!grid_add_axis(arguments->arena, grid, *axis, error))
+            return FAIL_AT(error, "--vary %.80s", *axis);
+        const char *name = grid->axes.items[grid->axes.count - 1].name;
+        for (int column = 0; column < column_count; column++)
+            if (strcmp(grid->axes.items[column].name, name) == 0)
+                return FAIL_INPUT(error, "--vary: \"%s\" is also a column of %s; leave out one",
+                                  name, cases);
+    }
+    return true;
+}
+
+static LoadOptions load_options(const Arguments *arguments, const Grid *grid)
 {
     static const char *const usual[] = {"body", "t", "x", "y", "z", "vx", "vy", "vz"};
     LoadOptions load = loading_options(arguments);
@@ -116,10 +177,26 @@ static Model *load(const Arguments *arguments, const Grid *grid, Error *error)
             LIST_PUSH(arguments->arena, columns, *column);
     load.varied = texts_of(varied);
     load.draws_vary = grid->draw_count > 1;
-    load.columns = columns.count || arguments_has(arguments, "replay")
-                       ? texts_of(columns)
-                       : (Texts){usual, COUNT_OF(usual)};
-    return loading_model(arguments->operands[0], &load, error);
+    load.columns = texts_of(columns);
+    if (!arguments_has(arguments, "replay"))
+        load.usual_columns = (Texts){usual, COUNT_OF(usual)};
+    return load;
+}
+
+/* Fills in the grid. The cases become the last of the model's files, which -o never replaces. */
+static Model *load(const Arguments *arguments, Grid *grid, Error *error)
+{
+    Source source;
+    Model *model = NULL;
+    if (source_read(&source, arguments->operands[0], error) &&
+        read_grid(arguments, &source, grid, error)) {
+        LoadOptions load = load_options(arguments, grid);
+        model = scenario_load(&source, &load, error);
+    }
+    source_free(&source);
+    if (model && arguments_has(arguments, "cases"))
+        LIST_PUSH(&model->arena, model->files, arguments_text(arguments, "cases"));
+    return model;
 }
 
 static bool replay(const Arguments *arguments, const Model *model, const SweepOptions *sweep,
@@ -136,12 +213,24 @@ static bool replay(const Arguments *arguments, const Model *model, const SweepOp
                                     .columns = model->columns,
                                     .thread_count = sweep->thread_count};
     TrajectoryFiles files = {.rows_path = arguments_text(arguments, "output"),
-                             .digits = sweep->digits};
+                             .digits = sweep->layout.digits};
     return trajectory_write(model, &simulation, files, error);
 }
 
+/* Cases count as they were read: their file may be a pipe, or far larger than any scenario. */
+static uint64_t mix_lists(uint64_t hash, const Grid *grid)
+{
+    FOR_EACH (axis, grid->axes) {
+        hash = random_mix_text(hash, axis->name);
+        for (int64_t index = 0; axis->list && index < axis->count; index++)
+            hash = random_mix_text(hash, number_text(axis->list[index]).text);
+    }
+    return hash;
+}
+
 /* A hash of all that decides the rows: the version, the options and the files' contents. */
-static bool write_fingerprint(const Arguments *arguments, Reporter *reporter, Error *error)
+static bool write_fingerprint(const Arguments *arguments, const Grid *grid, Reporter *reporter,
+                              Error *error)
 {
     uint64_t hash = random_mix_text(0, TRAJSIM_VERSION);
     FOR_EACH (given, arguments->options) {
@@ -150,7 +239,12 @@ static bool write_fingerprint(const Arguments *arguments, Reporter *reporter, Er
             strcmp(name, "output") != 0 && strcmp(name, "fingerprint") != 0)
             hash = random_mix_text(random_mix_text(hash, name), given->value);
     }
-    FOR_EACH (path, reporter->model->files) {
+    Texts files = {reporter->model->files.items, reporter->model->files.count};
+    if (arguments_has(arguments, "cases")) {
+        hash = mix_lists(hash, grid);
+        files.count--;
+    }
+    FOR_EACH (path, files) {
         if (text_is_dash(*path))
             return FAIL_INPUT(error, "--fingerprint needs a scenario file, not standard input");
         Source source;
@@ -177,9 +271,10 @@ static bool write_results(const Arguments *arguments, const SweepOptions *sweep,
                       .progress = report_progress};
     reporter->progress = progress_start(output_is_standard(path));
     reporter->output = output_open(path, model->files.items, model->files.count, error);
-    bool succeeded = reporter->output && (arguments_has(arguments, "fingerprint")
-                                              ? write_fingerprint(arguments, reporter, error)
-                                              : sweep_run(model, sweep, &sink, error));
+    bool succeeded =
+        reporter->output && (arguments_has(arguments, "fingerprint")
+                                 ? write_fingerprint(arguments, &sweep->grid, reporter, error)
+                                 : sweep_run(model, sweep, &sink, error));
     progress_clear(&reporter->progress);
     succeeded = succeeded && output_commit(reporter->output, error);
     output_close(reporter->output);
@@ -213,7 +308,8 @@ const Command sweep_command = {
     .details = "Each line is a body's last row, after the run's number and every parameter, and "
                "before what ended the body. Runs count from 0, and every grid point sees the same "
                "random draws. A run that fails is named on standard error and has no lines; the "
-               "others finish, and the status is 3.",
+               "others finish, and the status is 3. --sensitivity writes standardised regression "
+               "coefficients in place of the runs, the largest first.",
     .example = "trajsim sweep shot.json --vary angle=20:70:5 --runs 1000 --at impact --stats",
     .options = {options, scenario_options},
     .run = run,

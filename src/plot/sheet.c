@@ -73,7 +73,9 @@ bool sheet_open(Sheet *sheet, Arena *arena, const Reference *file, Error *error)
     /* The parameters come before the results, of which there is at least one. With --columns, only
      * a name tells where those start. */
     for (int source = first; source < end && source != body; source++) {
-        if (body == NO_COLUMN && *units_of(reference_column_name(file, source)))
+        const char *name = reference_column_name(file, source);
+        if (strcmp(name, "step") == 0 || strcmp(name, "t") == 0 ||
+            (body == NO_COLUMN && *units_of(name)))
             break;
         add_column(sheet, source)->is_parameter = true;
     }

@@ -218,10 +218,12 @@ void read_output(Reader *reader)
         add_column(reader, &item, value_text(&item, ""), &listed);
     if (columns.json && !model->columns.count)
         value_fail(&columns, "the list is empty");
-    if (options->columns.count)
+    Texts given =
+        options->columns.count || columns.json ? options->columns : options->usual_columns;
+    if (given.count)
         model->columns = (Columns){0};
-    for (int index = 0; index < options->columns.count; index++)
-        add_column(reader, &option, options->columns.items[index], &chosen);
+    for (int index = 0; index < given.count; index++)
+        add_column(reader, &option, given.items[index], &chosen);
     if (!model->columns.count)
         model->columns = (Columns){reader->model->known_columns.items, DEFAULT_COLUMN_COUNT};
     if (options->marks.count)

@@ -139,6 +139,21 @@ static void read_document(Reader *reader, const cJSON *json)
         parts[part](reader);
 }
 
+bool scenario_parameter_names(Arena *arena, const Source *source, Texts *names, Error *error)
+{
+    cJSON *json = syntax_parse(source->text.bytes, source->text.size, error);
+    if (!json)
+        return FAIL_AT(error, "%s", source_name(source));
+    LIST(const char *) found = {0};
+    const cJSON *parameters = cJSON_GetObjectItemCaseSensitive(json, "parameters");
+    for (const cJSON *entry = parameters ? parameters->child : NULL; entry; entry = entry->next)
+        if (entry->string)
+            LIST_PUSH(arena, found, arena_text(arena, entry->string));
+    cJSON_Delete(json);
+    *names = (Texts){found.items, found.count};
+    return true;
+}
+
 Model *scenario_load(const Source *source, const LoadOptions *options, Error *error)
 {
     Model *model = memory_allocate(1, sizeof *model);

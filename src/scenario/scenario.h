@@ -22,6 +22,7 @@ typedef struct {
     const char *dt, *duration, *integrator, *seed; /* As typed; numbers may be formulas. */
     Texts settings;                                /* NAME=VALUE, for parameters. */
     Texts columns;
+    Texts usual_columns;        /* In place of `run`'s, when nothing else chooses any. */
     const char *columns_option; /* What messages call them; NULL for "--columns". */
     Texts bodies;               /* The ones to write. */
     Texts varied;               /* Parameters that each Run gives a value. */
@@ -34,6 +35,9 @@ typedef struct {
 
 /* Returns NULL on failure. Release the model with model_free(). */
 Model *scenario_load(const Source *source, const LoadOptions *options, Error *error);
+
+/* The names under "parameters", for a caller that needs them to choose its LoadOptions. */
+bool scenario_parameter_names(Arena *arena, const Source *source, Texts *names, Error *error);
 
 /* The keys at the top of a scenario. Every other table can be reached from it. */
 extern const KeyTable earth_keys, scenario_keys;

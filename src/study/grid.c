@@ -94,6 +94,16 @@ static bool make_range(GridAxis *axis, double from, double to, double step, Erro
     return true;
 }
 
+bool grid_push_axis(Arena *arena, Grid *grid, GridAxis axis, Error *error)
+{
+    int64_t factor = axis.follows ? 1 : axis.count;
+    if ((double)grid->point_count * (double)grid->draw_count * (double)factor > MOST_RUNS)
+        return FAIL_INPUT(error, "that makes more than 10^15 runs; use fewer values");
+    grid->point_count *= factor;
+    LIST_PUSH(arena, grid->axes, axis);
+    return true;
+}
+
 bool grid_add_axis(Arena *arena, Grid *grid, const char *text, Error *error)
 {
     GridAxis axis = {0};
@@ -110,11 +120,7 @@ bool grid_add_axis(Arena *arena, Grid *grid, const char *text, Error *error)
     } else if (!make_range(&axis, numbers.items[0], numbers.items[1], numbers.items[2], error)) {
         return false;
     }
-    if ((double)grid->point_count * (double)grid->draw_count * (double)axis.count > MOST_RUNS)
-        return FAIL_INPUT(error, "that makes more than 10^15 runs; use fewer values");
-    grid->point_count *= axis.count;
-    LIST_PUSH(arena, grid->axes, axis);
-    return true;
+    return grid_push_axis(arena, grid, axis, error);
 }
 
 void grid_point(const Grid *grid, int64_t point, double *values)
@@ -122,7 +128,8 @@ void grid_point(const Grid *grid, int64_t point, double *values)
     for (int number = grid->axes.count - 1; number >= 0; number--) {
         const GridAxis *axis = &grid->axes.items[number];
         int64_t index = point % axis->count;
-        point /= axis->count;
+        if (!axis->follows)
+            point /= axis->count;
         if (axis->list)
             values[number] = axis->list[index];
         else

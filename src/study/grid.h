@@ -12,6 +12,7 @@ typedef struct {
     int64_t count;
     const double *list;
     double start, step, divisor, last;
+    bool follows; /* It moves in step with the axis before it, as the columns of cases do. */
 } GridAxis;
 
 /* Every combination of the axes' values, each with the same random draws. Run K is draw
@@ -23,7 +24,10 @@ typedef struct {
     int64_t point_count, draw_count;
 } Grid;
 
-/* Takes NAME=FROM:TO:STEP or NAME=A,B,C. The last axis added changes fastest. */
+/* The last axis added changes fastest. */
+bool grid_push_axis(Arena *arena, Grid *grid, GridAxis axis, Error *error);
+
+/* The same, from NAME=FROM:TO:STEP or NAME=A,B,C. */
 bool grid_add_axis(Arena *arena, Grid *grid, const char *text, Error *error);
 
 /* Writes one value for each axis. */

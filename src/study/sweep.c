@@ -5,10 +5,9 @@
 #include "base/number.h"
 #include "base/pool.h"
 #include "study/parcel.h"
-#include "study/sweep_table.h"
+#include "study/sensitivity.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 /* Parcels for each thread in a round: enough that few threads wait at its end. */
 enum { ROUND_LENGTH = 16 };
@@ -17,13 +16,13 @@ typedef struct {
     Parcel parcel;
     int64_t first_run;
     Buffer text;
-
 } Job;
 
 typedef struct {
     const SweepOptions *options;
     const SweepSink *sink;
     SweepTable table;
+    Sensitivity sensitivity;
     int64_t first_run, end_run;
     int parcel_capacity;
     Job *jobs;
@@ -68,7 +67,7 @@ static void do_job(void *context, int index, int worker)
         runs[run] = sweep_run_at(&parcel->arena, &sweep->options->grid, job->first_run + run);
     parcel->options.runs = runs;
     parcel_simulate(parcel);
-    for (int row = 0, count; !sweep->table.is_summary && row < parcel->endings.count;
+    for (int row = 0, count; sweep->table.layout.kind == SWEEP_ROWS && row < parcel->endings.count;
          row += count) {
         int run = parcel->endings.items[row].body.run;
         count = count_endings(parcel, row, run);
@@ -102,6 +101,18 @@ static void summarise(Sweep *sweep, Job *job)
     }
 }
 
+static void regress(Sweep *sweep, const Parcel *parcel)
+{
+    int last_run = -1;
+    FOR_EACH (row, parcel->endings) {
+        if (sweep_table_is_miss(&sweep->table, row))
+            continue;
+        int run = row->body.run;
+        sensitivity_gather(&sweep->sensitivity, parcel->options.runs[run], row, run != last_run);
+        last_run = run;
+    }
+}
+
 static bool send(const Sweep *sweep, Buffer *text, Error *error)
 {
     size_t size = text->size;
@@ -120,12 +131,13 @@ static bool deliver(Sweep *sweep, Job *job, Error *error)
         if (parcel->failures[run])
             report_failure(sweep, job->first_run + run, parcel->options.runs[run],
                            *parcel->failures[run]);
-    const char *sought = sweep->table.sought_event;
     sweep->body_count += parcel->endings.count;
     FOR_EACH (row, parcel->endings)
-        sweep->missed_count += sought && strcmp(row->ended_by, sought) != 0;
-    if (sweep->table.is_summary)
+        sweep->missed_count += sweep_table_is_miss(&sweep->table, row);
+    if (sweep->table.layout.kind == SWEEP_SUMMARIES)
         summarise(sweep, job);
+    if (sweep->table.layout.kind == SWEEP_SENSITIVITY)
+        regress(sweep, parcel);
     return send(sweep, &job->text, error);
 }
 
@@ -154,7 +166,7 @@ static bool run_rounds(Sweep *sweep, Arena *arena, Error *error)
 static int64_t first_run_of_part(const SweepOptions *options, int64_t part)
 {
     const Grid *grid = &options->grid;
-    int64_t unit = options->wants_summaries ? grid->draw_count : 1;
+    int64_t unit = options->layout.kind == SWEEP_SUMMARIES ? grid->draw_count : 1;
     return unit *
            grid_part_start(grid->point_count * grid->draw_count / unit, part, options->part_count);
 }
@@ -173,24 +185,36 @@ static void warn_of_misses(const Sweep *sweep, Arena *arena)
                      lacks_surface ? "; there is no floor until you add \"ground\": {}" : ""));
 }
 
+static bool send_sensitivity(Sweep *sweep, Buffer *text, Error *error)
+{
+    if (!sensitivity_write(&sweep->sensitivity, &sweep->table, text, error))
+        return false;
+    FOR_EACH (warning, sweep->sensitivity.warnings)
+        sweep->sink->warning(sweep->sink->context, *warning);
+    return send(sweep, text, error);
+}
+
 bool sweep_run(const Model *model, const SweepOptions *options, const SweepSink *sink, Error *error)
 {
-    Sweep sweep = {
-        .options = options,
-        .sink = sink,
-        .table = {.model = model, .grid = &options->grid, .is_summary = options->wants_summaries},
-        .first_run = first_run_of_part(options, options->part),
-        .end_run = first_run_of_part(options, options->part + 1)};
+    Sweep sweep = {.options = options,
+                   .sink = sink,
+                   .table = {.model = model, .grid = &options->grid, .layout = options->layout},
+                   .first_run = first_run_of_part(options, options->part),
+                   .end_run = first_run_of_part(options, options->part + 1)};
     sweep.progress = (ParcelProgress){sink->context, sink->progress,
                                       .run_count = sweep.end_run - sweep.first_run};
     Arena arena = {0};
-    Buffer header = {0};
-    bool succeeded = sweep_table_start(&sweep.table, &arena, options->digits, &header, error) &&
+    Buffer text = {0};
+    bool regresses = options->layout.kind == SWEEP_SENSITIVITY;
+    bool succeeded = sweep_table_start(&sweep.table, &arena, &text, error) &&
+                     (!regresses || sensitivity_start(&sweep.sensitivity, &arena, model,
+                                                      sweep.table.columns, error)) &&
                      parcel_capacity(model, &sweep.parcel_capacity, error) &&
-                     send(&sweep, &header, error) && run_rounds(&sweep, &arena, error);
+                     send(&sweep, &text, error) && run_rounds(&sweep, &arena, error);
     if (succeeded && sweep.missed_count)
         warn_of_misses(&sweep, &arena);
-    buffer_free(&header);
+    succeeded = succeeded && (!regresses || send_sensitivity(&sweep, &text, error));
+    buffer_free(&text);
     sweep_table_free(&sweep.table);
     arena_free(&arena);
     return succeeded;

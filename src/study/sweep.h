@@ -2,15 +2,14 @@
  * the threads nor the part. */
 #pragma once
 
-#include "model/model.h"
-#include "study/grid.h"
+#include "study/sweep_table.h"
 
 typedef struct {
     Grid grid; /* Its axes are the model's varied parameters. */
     /* Parts are consecutive runs or, for summaries, consecutive grid points. The first is 0. */
     int64_t part, part_count;
-    bool wants_summaries;
-    int digits, thread_count;
+    SweepLayout layout;
+    int thread_count;
 } SweepOptions;
 
 /* No two of these are called at once. */
@@ -18,7 +17,7 @@ typedef struct {
     void *context;
     bool (*write)(void *context, const char *bytes, size_t size, Error *error);
     void (*failure)(void *context, const Error *error); /* For each run that fails, in order. */
-    void (*warning)(void *context, const char *text);   /* At most once. */
+    void (*warning)(void *context, const char *text);
     void (*progress)(void *context, double share_done);
 } SweepSink;
 

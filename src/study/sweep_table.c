@@ -1,5 +1,6 @@
 #include "study/sweep_table.h"
 
+#include "base/ellipse.h"
 #include "base/memory.h"
 #include "base/names.h"
 #include "base/order.h"
@@ -9,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { STATISTIC_COUNT = 9 };
+enum { STATISTIC_COUNT = 9, ELLIPSE_PERCENT = 95 };
 enum { MEAN, DEVIATION, FIRST_PERCENTILE };
 
 static const struct {
@@ -67,6 +68,59 @@ static bool is_written_anyway(const Model *model, const Column *column)
     return false;
 }
 
+static bool may_have_many_bodies(const Model *model)
+{
+    const Graph *graph = model->scene.graph;
+    const Group *first = model->groups.items;
+    return model->groups.count > 1 || first->emitter || !graph_is_constant(graph, first->count) ||
+           graph_value(graph, first->count) > 1;
+}
+
+static bool is_label_taken(const Model *model, const char *label)
+{
+    FOR_EACH (parameter, model->parameters)
+        if (strcmp(parameter->name, label) == 0)
+            return true;
+    return strcmp(label, "run") == 0 || strcmp(label, "ended_by") == 0;
+}
+
+/* Columns that were not chosen for a sweep may not tell its lines apart, or may have the name of
+ * something else on a line, as when `volume` is also the parameter that it starts from. */
+static void choose_row_columns(SweepTable *table, Arena *arena)
+{
+    const Model *model = table->model;
+    bool adapts = !table->layout.has_chosen_columns, has_body = false;
+    FOR_EACH (column, model->columns)
+        has_body |= column->kind == COLUMN_BODY;
+    table->adds_body = adapts && !has_body && may_have_many_bodies(model);
+    FOR_EACH (column, model->columns) {
+        Column own = *column;
+        if (adapts && is_label_taken(model, own.label))
+            own.label = arena_format(arena, "final_%s", own.label);
+        if (!is_written_anyway(model, column))
+            LIST_PUSH(arena, table->columns, own);
+    }
+}
+
+static bool find_ellipse_column(SweepTable *table, int side, Error *error)
+{
+    const char *label = table->layout.ellipse[side];
+    for (int column = 0; column < table->columns.count; column++) {
+        table->ellipse_columns[side] = column;
+        if (strcmp(table->columns.items[column].label, label) == 0)
+            return true;
+    }
+    Buffer known = {0};
+    FOR_EACH (column, table->columns)
+        buffer_format(&known, "%s%s", known.size ? "," : "", column->label);
+    error_set(error, ERROR_INPUT,
+              "--ellipse: \"%.80s\" is not among the sweep's numeric columns (%.600s); choose one "
+              "of those, or list it in --columns",
+              label, known.size ? known.bytes : "none");
+    buffer_free(&known);
+    return false;
+}
+
 typedef LIST(const char *) Labels;
 
 static void label_rows(const SweepTable *table, Arena *arena, Labels *labels)
@@ -74,6 +128,8 @@ static void label_rows(const SweepTable *table, Arena *arena, Labels *labels)
     LIST_PUSH(arena, *labels, "run");
     FOR_EACH (parameter, table->model->parameters)
         LIST_PUSH(arena, *labels, parameter->name);
+    if (table->adds_body)
+        LIST_PUSH(arena, *labels, is_label_taken(table->model, "body") ? "final_body" : "body");
     FOR_EACH (column, table->columns)
         LIST_PUSH(arena, *labels, column->label);
     LIST_PUSH(arena, *labels, "ended_by");
@@ -90,35 +146,49 @@ static void label_summaries(const SweepTable *table, Arena *arena, Labels *label
         for (int statistic = 0; statistic < STATISTIC_COUNT; statistic++)
             LIST_PUSH(arena, *labels,
                       arena_format(arena, "%s_%s", column->label, statistics_name(statistic)));
+    if (table->layout.ellipse[0]) {
+        LIST_PUSH(arena, *labels, "ellipse_major");
+        LIST_PUSH(arena, *labels, "ellipse_minor");
+        LIST_PUSH(arena, *labels, "ellipse_angle");
+    }
 }
 
-bool sweep_table_start(SweepTable *table, Arena *arena, int digits, Buffer *text, Error *error)
+static bool write_header(const SweepTable *table, Arena *arena, Buffer *text, Error *error)
 {
-    const Model *model = table->model;
-    FOR_EACH (column, model->columns)
-        if (table->is_summary ? column->kind != COLUMN_BODY : !is_written_anyway(model, column))
-            LIST_PUSH(arena, table->columns, *column);
-    table->format = csv_format_create(arena, model, table->columns, digits);
-    table->sought_event = parcel_sought_event(model);
-    table->samples = ARENA_NEW(arena, Buffer, table->columns.count);
-
     Labels labels = {0};
-    (table->is_summary ? label_summaries : label_rows)(table, arena, &labels);
+    (table->layout.kind == SWEEP_ROWS ? label_rows : label_summaries)(table, arena, &labels);
     Names seen = {.arena = arena};
     for (int index = 0; index < labels.count; index++) {
         if (names_index(&seen, labels.items[index]) != index)
             return FAIL_INPUT(error,
                               "%s: the sweep would have two columns called \"%s\"; give the "
                               "parameter or the column another name",
-                              model->name, labels.items[index]);
+                              table->model->name, labels.items[index]);
         csv_put_text(labels.items[index], text);
     }
     csv_end_line(text);
     return true;
 }
 
-/* A number that does not exist is an empty field. */
-static void put_numbers(const SweepTable *table, const double *values, int count, Buffer *text)
+bool sweep_table_start(SweepTable *table, Arena *arena, Buffer *text, Error *error)
+{
+    const Model *model = table->model;
+    if (table->layout.kind == SWEEP_ROWS)
+        choose_row_columns(table, arena);
+    else
+        FOR_EACH (column, model->columns)
+            if (column->kind != COLUMN_BODY)
+                LIST_PUSH(arena, table->columns, *column);
+    table->format = csv_format_create(arena, model, table->columns, table->layout.digits);
+    table->sought_event = parcel_sought_event(model);
+    table->samples = ARENA_NEW(arena, Buffer, table->columns.count);
+    if (table->layout.ellipse[0] &&
+        !(find_ellipse_column(table, 0, error) && find_ellipse_column(table, 1, error)))
+        return false;
+    return table->layout.kind == SWEEP_SENSITIVITY || write_header(table, arena, text, error);
+}
+
+void sweep_table_put_numbers(const SweepTable *table, const double *values, int count, Buffer *text)
 {
     for (int index = 0; index < count; index++) {
         if (isfinite(values[index]))
@@ -136,7 +206,9 @@ void sweep_table_write_run(const SweepTable *table, int64_t number, Run run, con
     model_parameter_values(table->model, run, parameters);
     for (const Row *row = rows; row < rows + row_count; row++) {
         csv_put_whole(number, text);
-        put_numbers(table, parameters, parameter_count, text);
+        sweep_table_put_numbers(table, parameters, parameter_count, text);
+        if (table->adds_body)
+            csv_put_body(table->format, row->body, text);
         for (int column = 0; column < table->columns.count; column++) {
             ColumnKind kind = table->columns.items[column].kind;
             if (kind == COLUMN_BODY)
@@ -152,9 +224,14 @@ void sweep_table_write_run(const SweepTable *table, int64_t number, Run run, con
     free(parameters);
 }
 
+bool sweep_table_is_miss(const SweepTable *table, const Row *row)
+{
+    return table->sought_event && strcmp(row->ended_by, table->sought_event) != 0;
+}
+
 void sweep_table_gather(SweepTable *table, const Row *row)
 {
-    if (table->sought_event && strcmp(row->ended_by, table->sought_event) != 0) {
+    if (sweep_table_is_miss(table, row)) {
         table->missed_count++;
         return;
     }
@@ -165,16 +242,24 @@ void sweep_table_gather(SweepTable *table, const Row *row)
 
 void sweep_table_write_summary(SweepTable *table, Run run, Buffer *text)
 {
-    put_numbers(table, run.values, table->grid->axes.count, text);
+    Ellipse ellipse = {0}; /* It goes first, as the statistics sort each column by itself. */
+    if (table->layout.ellipse[0])
+        ellipse = ellipse_of_points((double *)table->samples[table->ellipse_columns[0]].bytes,
+                                    (double *)table->samples[table->ellipse_columns[1]].bytes,
+                                    table->count, ELLIPSE_PERCENT);
+    sweep_table_put_numbers(table, run.values, table->grid->axes.count, text);
     csv_put_whole(table->count, text);
     csv_put_whole(table->missed_count, text);
     csv_put_whole(table->failed_count, text);
     for (int column = 0; column < table->columns.count; column++) {
         double results[STATISTIC_COUNT];
         statistics_compute((double *)table->samples[column].bytes, table->count, results);
-        put_numbers(table, results, STATISTIC_COUNT, text);
+        sweep_table_put_numbers(table, results, STATISTIC_COUNT, text);
         table->samples[column].size = 0;
     }
+    if (table->layout.ellipse[0])
+        sweep_table_put_numbers(table, (double[]){ellipse.major, ellipse.minor, ellipse.angle}, 3,
+                                text);
     csv_end_line(text);
     table->count = table->missed_count = table->failed_count = 0;
 }

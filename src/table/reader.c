@@ -210,6 +210,11 @@ bool reader_has_header(const Reader *reader)
     return reader->layout.kind != HEADER_NONE;
 }
 
+int64_t reader_header_line(const Reader *reader)
+{
+    return reader->layout.header.line;
+}
+
 int reader_column_count(const Reader *reader)
 {
     return reader->headings.names.count;

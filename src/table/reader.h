@@ -27,6 +27,7 @@ void reader_close(Reader *reader);
 
 const char *reader_name(const Reader *reader);
 bool reader_has_header(const Reader *reader);
+int64_t reader_header_line(const Reader *reader);
 int reader_column_count(const Reader *reader);
 
 /* Says which rows were skipped as titles, or is NULL. It lasts as long as the reader. */
