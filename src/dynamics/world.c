@@ -279,7 +279,8 @@ static const Program *compile_sizes(const Builder *builder, NodeList nodes, Node
 }
 
 /* Adds the roots that no guard holds, and leaves out the hazards, which are only bounded. */
-static const Program *compile_main(const Builder *builder, NodeList *roots, Node next_knot)
+static const Program *compile_main(const Builder *builder, NodeList *roots, Node next_knot,
+                                   bool is_held)
 {
     World *world = builder->world;
     for (int force = 0; force < world->forces.count; force++)
@@ -288,17 +289,20 @@ static const Program *compile_main(const Builder *builder, NodeList *roots, Node
     LIST_PUSH(builder->arena, *roots, next_knot);
     if (!world->kind.is_coupled)
         add_path(builder, roots);
-    return program_compile(builder->arena, builder->graph, roots->items, roots->count,
-                           TRAITS_OF_MOTION);
+    NodeList all = *roots;
+    world->abscissa_roots = all.count;
+    for (int guard = 0; is_held && guard < world->guards.count; guard++)
+        LIST_PUSH(builder->arena, all, world->guards.items[guard].abscissa);
+    return program_compile(builder->arena, builder->graph, all.items, all.count, TRAITS_OF_MOTION);
 }
 
 static void compile_programs(const Builder *builder, Guarded *guarded)
 {
     World *world = builder->world;
     Graph *graph = builder->graph;
-    world->held = world->live = compile_main(builder, &guarded->held, guarded->next_knot);
+    world->held = world->live = compile_main(builder, &guarded->held, guarded->next_knot, true);
     if (guarded->live.count)
-        world->live = compile_main(builder, &guarded->live, guarded->next_knot);
+        world->live = compile_main(builder, &guarded->live, guarded->next_knot, false);
     NodeList margins = {ARENA_NEW(builder->arena, Node, world->guards.count), world->guards.count};
     for (int guard = 0; guard < margins.count; guard++)
         margins.items[guard] = guarded->held.items[world->guard_roots + 2 * guard + 1];

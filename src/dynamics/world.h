@@ -115,9 +115,10 @@ typedef struct {
     bool *is_steady;              /* By root: it changes only in an instant. */
     LIST(WorldForce) forces;
     LIST(WorldWatch) watches;
-    int guard_roots; /* Each guard's piece, then its margin. */
-    int knot_root;   /* When the next known knot is due. */
-    int path_roots;  /* A path's position, velocity and acceleration. */
+    int guard_roots;    /* Each guard's piece, then its margin. */
+    int abscissa_roots; /* Each guard's. Only the held program has them. */
+    int knot_root;      /* When the next known knot is due. */
+    int path_roots;     /* A path's position, velocity and acceleration. */
 
     int law_roots;                     /* In a coupled world: what the laws give, by measure. */
     int restitution_root, heap_margin; /* With heaps. */

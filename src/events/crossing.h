@@ -51,3 +51,7 @@ void search_hand_over(Search *search, int lane, Instant *instant);
  * search_resume() when all are back. */
 void search_take_back(Search *search, int lane, const Instant *instant);
 void search_resume(Search *search);
+
+/* If all that the visited lane has met is a knot of a continuous table, writes to `record` what an
+ * instant would make of it, and returns true. */
+bool search_pass_knot(const Search *search, int lane, double *record);

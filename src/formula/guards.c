@@ -104,6 +104,10 @@ static void add_guard(Holder *holder, Node node, Entry *entry, Node operands[FOR
                    .is_watched = entry->is_watched,
                    .reads_velocity = graph_reads(graph, node, holder->options->velocity)};
     guard.is_equality = guard.is_sign && entry->is_tested_for_zero;
+    if (source.operation == OP_SEGMENT && !curve_has_steps(source.array)) {
+        guard.knots = source.array;
+        guard.abscissa = operands[HELD][0];
+    }
     Node piece = entry->forms[HELD] = graph_input(graph, guard.input, 0);
     entry->forms[LIVE] =
         graph_apply(graph, OP_HOLD, piece, graph_rebuild(graph, node, operands[LIVE]), 0);

@@ -14,7 +14,9 @@ typedef struct {
     bool is_watched;  /* An event's condition reads it. */
     bool is_equality; /* That condition asks whether this sign is 0. */
     bool reads_velocity;
-    Node argument; /* The signed distance above the boundary at or below the piece. */
+    Node argument;        /* The signed distance above the boundary at or below the piece. */
+    OperationArray knots; /* Of a table that has no steps. Otherwise it is empty. */
+    Node abscissa;        /* What that table is looked up at, in the held form. */
 } Guard;
 
 typedef LIST(Guard) Guards;

@@ -254,10 +254,25 @@ static bool leave_to_heaps(Loop *loop, int lane)
     return loop->stepper->is_stale = true;
 }
 
+/* Returns whether the crossing needs no instant. It counts as one, so that the reviews fall alike.
+ */
+static bool pass_knot(Loop *loop, int lane)
+{
+    Search *search = loop->search;
+    int source = search->sources[lane];
+    double tries = loop->trial->tries[source] + TRIES_AN_INSTANT;
+    if (tries > ACCURATE_WORK_BUDGET || !search_pass_knot(search, lane, search->tile->record))
+        return false;
+    loop->trial->tries[source] = tries;
+    tile_write(loop->stepper->tile, source, search->tile->record);
+    return loop->stepper->is_stale = true;
+}
+
 void loop_resolve_crossings(Loop *loop)
 {
     for (int lane = 0; lane < loop->search->tile->count; lane++) {
-        if (!(loop->ends[lane] <= 1) || (loop->lookout && leave_to_heaps(loop, lane)))
+        if (!(loop->ends[lane] <= 1) || (loop->lookout && leave_to_heaps(loop, lane)) ||
+            pass_knot(loop, lane))
             continue;
         resolve(loop, lane, OCCASION_ACTIVE);
         loop_end_instant(loop, loop->search->sources[lane], false);
