@@ -13,6 +13,8 @@ void model_bind(const Model *model, Run run, double *record)
     record[FIELD_DRAW] = (double)run.draw;
     for (int index = 0; index < model->varied_count; index++)
         record[model->first_varied_field + index] = run.values[index];
+    FOR_EACH (drawn, model->drawn)
+        program_evaluate(drawn->program, record, &record[drawn->field]);
 }
 
 void model_parameter_values(const Model *model, Run run, double *values)

@@ -20,6 +20,12 @@ typedef struct {
     Node node;
 } Parameter;
 
+/* A parameter that each run of a study draws anew. It is drawn once, into a field. */
+typedef struct {
+    const Program *program;
+    int field;
+} DrawnParameter;
+
 typedef enum { COLUMN_NUMBER, COLUMN_STEP, COLUMN_TIME, COLUMN_BODY } ColumnKind;
 
 typedef struct {
@@ -73,6 +79,7 @@ typedef struct {
     LIST(Parameter) parameters;
     const Program *parameter_values;
     int first_varied_field, varied_count;
+    LIST(DrawnParameter) drawn; /* Each may read those before it. */
     int first_property_field;
     LIST(const char *) properties;
 

@@ -85,6 +85,19 @@ static Node read_parameter(Reader *reader, const Value *entry, const Named *sett
     return read_scalar(&setting, &given);
 }
 
+/* Left as a formula, a draw would be made again whenever a tile is prepared. */
+static Node keep_in_field(Reader *reader, Node node)
+{
+    if (!reader->options->draws_vary || reader->document.failed)
+        return node;
+    const Program *program = program_compile(reader->arena, reader->graph, &node, 1, 0);
+    if (!program_reads(program, FIELD_DRAW))
+        return node;
+    DrawnParameter drawn = {program, scene_add_fields(reader->scene, 1)};
+    LIST_PUSH(reader->arena, reader->model->drawn, drawn);
+    return graph_input(reader->graph, drawn.field, TRAIT_RUN);
+}
+
 /* Parameters may use tables of plain numbers, and other tables may use parameters. */
 void read_parameters_and_tables(Reader *reader)
 {
@@ -98,7 +111,8 @@ void read_parameters_and_tables(Reader *reader)
     Value parameters = value_key(&reader->top, "parameters");
     FOR_ITEMS (entry, &parameters) {
         Parameter parameter = {.name = names_check_new(reader, &entry)};
-        parameter.node = read_parameter(reader, &entry, &settings, &variations);
+        parameter.node =
+            keep_in_field(reader, read_parameter(reader, &entry, &settings, &variations));
         names_add_constant(reader, &entry, (Name){parameter.name, .node = parameter.node});
         LIST_PUSH(reader->arena, model->parameters, parameter);
         LIST_PUSH(reader->arena, nodes, parameter.node);
