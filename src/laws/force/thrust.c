@@ -24,17 +24,19 @@ static NodeVector plumb_up(const Scene *scene)
     return nodes_scale(graph, nodes_unit(graph, scene->gravity), graph_constant(graph, -1));
 }
 
-/* A negative value brakes, and flips at once at no airspeed. Its division is marked like one in a
- * user's formula, so that the creep holds the body there, as it does under friction. */
+/* A negative value brakes, and flips at once at no airspeed. The creep holds the body there, as it
+ * does under friction. That is a step and no pulse, so it needs no pacing. */
 static NodeVector push_along(const Scene *scene, NodeVector airflow, Node value)
 {
     Graph *graph = scene->graph;
     Node drive = graph_apply(graph, OP_LARGER, value, NODE_ZERO, 0);
     Node brake = node_subtract(graph, value, drive), airspeed = nodes_length(graph, airflow);
     NodeVector push = nodes_scale(graph, nodes_unit(graph, airflow), drive);
+    Node creep = graph_input(graph, FIELD_CREEP, TRAIT_BODY);
+    Node divisor =
+        scene->is_continuous ? graph_apply(graph, OP_HYPOT, airspeed, creep, 0) : airspeed;
     if (brake != NODE_ZERO)
-        push = nodes_add_scaled(graph, push, airflow,
-                                graph_mark_wild(graph, node_divide(graph, brake, airspeed)));
+        push = nodes_add_scaled(graph, push, airflow, node_divide(graph, brake, divisor));
     return nodes_select(graph, airspeed, push, nodes_scale(graph, plumb_up(scene), drive));
 }
 
