@@ -13,6 +13,7 @@ typedef enum { OUTSIDE_LEVEL, OUTSIDE_ZERO, OUTSIDE_ERROR } Outside;
 typedef struct {
     Outside outside;
     double period, least_angle; /* Unless the period is 0, values wrap into one that starts here. */
+    bool is_angle;              /* It was given a period, even if no value needs it. */
     const char *arguments[LATTICE_MOST_AXES]; /* Those of a grid, for messages. */
 } TableRules;
 

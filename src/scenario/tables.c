@@ -205,6 +205,7 @@ static Name read_table(Reader *reader, const Value *table)
     if (outside.json)
         rules->outside = (Outside)value_choice(&outside);
     rules->period = period.json ? read_constant(reader, &period) : 0;
+    rules->is_angle = period.json != NULL;
     if (cJSON_IsArray(value_key(table, "x").json))
         return (Name){.lattice = read_lattice(reader, table, rules), .rules = rules};
     return (Name){.curve = read_curve(reader, table, rules), .rules = rules};
@@ -228,8 +229,10 @@ static Name read_integral(Reader *reader, const Value *table)
     }
     if (source->lattice)
         value_fail(&named, "\"%s\" has several arguments, and an integral needs one", source->text);
-    else if (source->rules->period)
-        value_fail(&named, "\"%s\" is an angle that wraps round, and has no integral",
+    else if (source->rules->is_angle)
+        value_fail(&named,
+                   "\"%s\" has a \"period\", and an angle that wraps round has no integral; "
+                   "integrate a table without one",
                    source->text);
     if (reader->document.failed)
         return (Name){0};

@@ -1,6 +1,7 @@
 #include "table/alignment.h"
 
 #include "base/order.h"
+#include "table/notes.h"
 
 static void widen(Stretch *column, Stretch field)
 {
@@ -18,7 +19,7 @@ Alignment alignment_measure(Arena *arena, RowSource source, int skipped)
     Stretch *columns = ARENA_NEW(arena, Stretch, count);
     for (int column = 0; column < count; column++)
         columns[column] = rows_stretch(&rows, column + skipped);
-    while (rows_next(&rows, &ignored) == READ_ROW)
+    while (rows_next(&rows, &ignored) == READ_ROW && (rows.is_marked || !notes_has_label(&rows)))
         for (int column = 0; rows.count == count && !rows.is_marked && column < count; column++)
             widen(&columns[column], rows_stretch(&rows, column));
     rows_free(&rows);

@@ -8,8 +8,11 @@
 #include "table/alignment.h"
 #include "table/headings.h"
 #include "table/marks.h"
+#include "table/notes.h"
+#include "table/sample.h"
 #include "table/spelling.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <math.h>
@@ -31,6 +34,9 @@ struct Reader {
     Marks marks;
     TextRows rows;
     Headings headings;
+    RowStart notes;     /* Where the table ends in the sample. */
+    bool has_rows;      /* Some have been handed out. */
+    bool may_end_early; /* Spaces separate its fields, and its first row has only numbers. */
 };
 
 static bool require_text(const char *sample, size_t size, Error *error)
@@ -55,6 +61,7 @@ static void take_names(Reader *reader, RowSource source)
         headings_add(&reader->arena, &reader->headings,
                      column || !*unmarked ? rows_field(rows, column) : unmarked);
     layout->header = rows->start;
+    source.size = reader->notes.offset;
     if (layout->delimiter == ' ')
         reader->alignment = alignment_measure(&reader->arena, source, skipped);
 }
@@ -118,9 +125,11 @@ static bool read_header(Reader *reader, FILE *stream, Error *error)
     if (!sample[strspn(sample, " \t\r\n")])
         return FAIL_INPUT(error, "the file is empty");
 
-    reader->layout = spelling_is_motor(reader->name)
-                         ? layout_of_motor(sample, size)
-                         : layout_detect(sample, size, reader->purpose == FOR_NUMBERS);
+    reader->notes = notes_find(sample, size);
+    reader->layout =
+        spelling_is_motor(reader->name)
+            ? layout_of_motor(sample, size)
+            : layout_detect(sample, reader->notes.offset, reader->purpose == FOR_NUMBERS);
     return start_rows(reader,
                       (RowSource){.text = sample,
                                   .size = size,
@@ -303,12 +312,30 @@ static bool is_skipped(const Reader *reader)
            (reader->purpose != FOR_COMPARING && reader_line(reader) == reader->layout.units_line);
 }
 
+/* A row of words that fits the table is data, unless the sample shows that notes start there. */
+static bool is_at_notes(Reader *reader)
+{
+    TextRows *rows = &reader->rows;
+    if (!reader->has_rows && reader_line(reader) != reader->layout.units_line) {
+        reader->has_rows = true;
+        reader->may_end_early = reader->layout.delimiter == ' ' &&
+                                !spelling_is_motor(reader->name) && !shape_of(rows).word_bits;
+    }
+    if (!reader->may_end_early || !isalpha((unsigned char)*rows_field(rows, 0)) ||
+        !notes_may_begin(rows))
+        return false;
+    Error ignored;
+    return reader_line(reader) == reader->notes.line || !check_width(reader, &ignored);
+}
+
 ReadResult reader_next(Reader *reader, Error *error)
 {
     ReadResult result;
     do
         result = rows_next(&reader->rows, error);
     while (result == READ_ROW && is_skipped(reader));
+    if (result == READ_ROW && is_at_notes(reader))
+        result = notes_skip(&reader->rows, error) ? READ_END : READ_FAILED;
     if (result != READ_FAILED && (result == READ_END || check_width(reader, error)) &&
         marks_follow(&reader->marks, &reader->rows, result == READ_END, error))
         return result;

@@ -183,3 +183,51 @@ def test_a_table_that_is_not_read_there_is_no_error(keys):
     "# t,h\ns,v\n0,1\n2,5\n"])
 def test_units_may_lie_under_a_header_in_a_comment(tmp_path, text):
     assert values({"f": {"file": saved(tmp_path, text), "x": "t", "y": "v"}}, f="f(1)") == [3]
+
+
+LISTING = "   PRES   HGHT   TEMP\n    hPa      m      C\n 1000.0     -7\n  978.0    345    7.8\n" \
+          "  971.0    404    7.2\n"
+NOTES = """Station information and sounding indices
+                         Station identifier: ABC
+                             Station number: 12345
+              1000 hPa to 500 hPa thickness: 5496.00
+Precipitable water [mm] for entire sounding: 15.35
+
+Close this window, or select another map.
+"""
+
+
+@pytest.mark.parametrize("text", [
+    LISTING + NOTES, "12345 ABC Somewhere Observations at 12Z 20 Jan 2013\n\n" + LISTING + NOTES,
+    LISTING + "Station number: 12345\n", LISTING + "  971.0    404    7.2\n" * 13000 + NOTES],
+    ids=range(4))
+def test_notes_beneath_a_sounding_are_skipped(tmp_path, text):
+    table = {"file": saved(tmp_path, text), "x": "HGHT", "y": "TEMP"}
+    assert values({"f": table}, a="f(0)", b="f(374.5)", c="f(9000)") == approx([7.8, 7.5, 7.2])
+
+
+@pytest.mark.parametrize("tail, cause", [
+    (NOTES + "  950.0    600    5.0\n", "line 6 is a note, but line 13 below it may be data"),
+    (NOTES + LISTING, "keep one table in a file"),
+    (NOTES + "late: 950.0 600 5.0\n", "may be data"),
+    ("  950.0 600 5.0 remark: iced\n" + NOTES, "line 6"),
+    ("the balloon was lost here\n", "start a note with #")], ids=range(5))
+def test_no_data_is_dropped_among_notes(tmp_path, tail, cause):
+    table = {"file": saved(tmp_path, LISTING + tail), "x": "HGHT", "y": "TEMP"}
+    assert cause in refusal(pushed(table, 0))
+
+
+@pytest.mark.parametrize("last", [20, 350])
+def test_an_angle_has_no_integral_whether_it_wraps_or_not(last):
+    case = pushed({"points": [[0, 10], [1, last]], "period": 360}, 0)
+    case["tables"]["sum"] = {"integral": "curve"}
+    assert "no integral" in refusal(case)
+
+
+def test_a_swing_through_many_knots_keeps_its_energy():
+    """The force is odd and straight between its points, so the potential is a sum of trapezia."""
+    points = [[k / 20, -(k / 20) ** 3] for k in range(-40, 41)]
+    work = sum((k / 20) ** 3 + ((k + 1) / 20) ** 3 for k in range(30)) / 40
+    case = pushed({"points": points}, "curve(x)", {"position": [1.5, 0, 0]}, duration=20)
+    last = run(case, "--columns", "top=highest(vx),far=lowest(x)")[-1]
+    assert [last["top"], last["far"]] == approx([math.sqrt(2 * work), -1.5], rel=1e-7)
