@@ -21,7 +21,7 @@ ARITHMETIC := -fno-fast-math -ffp-contract=off -fno-math-errno -fno-trapping-mat
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(ARITHMETIC) -MMD -MP
 # Linking with these would switch the processor to flushing subnormal numbers.
 LINK = $(CC) $(filter-out -Ofast -ffast-math -funsafe-math-optimizations,$(CFLAGS)) $(LDFLAGS)
-LIBRARIES := -lcjson -lcsv -lsleef -lm -pthread
+LIBRARIES := -lcjson -lcminpack -lcsv -lsleef -lm -pthread
 
 SOURCES := $(sort $(wildcard src/*/*.c src/*/*/*.c))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)

@@ -32,11 +32,12 @@ def output_of(command: Command) -> str:
     return done.stdout
 
 
-def process(command: Command) -> Timer:
+def process(command: Command, is_quiet: bool = False) -> Timer:
     """Times a whole process, from start to exit, and throws its output away."""
     def seconds() -> float:
         start = time.perf_counter()
-        subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
+        subprocess.run(command, stdout=subprocess.DEVNULL,
+                       stderr=subprocess.DEVNULL if is_quiet else None, check=True)
         return time.perf_counter() - start
     return seconds
 

@@ -13,6 +13,7 @@ from pathlib import Path
 from collisions import COLLISIONS
 from dispersion import DISPERSION
 from everyday import EVERYDAY, SUBNORMAL
+from fitting import FITTING
 from interaction import INTERACTION
 from measure import Bench, Failure, Section, Skipped, output_of
 from release import RELEASE
@@ -21,7 +22,7 @@ from scaling import SCALING
 from targets import BASELINE, SWEEP, THREADS
 
 SECTIONS = [BASELINE, RELEASE, THREADS, SWEEP, EVERYDAY, SUBNORMAL, SCALING, PEERS, DISPERSION,
-            INTERACTION, COLLISIONS]
+            FITTING, INTERACTION, COLLISIONS]
 INSTALLING_PEERS = """\
 A workload is skipped if its peer is missing. LAMMPS comes from Debian, and the others from
 conda-forge, whose numba vectorises:

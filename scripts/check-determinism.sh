@@ -8,7 +8,8 @@
 #          Pins the hash of the normal build, after a change that was meant to alter the results.
 #        scripts/check-determinism.sh --aarch64
 #          Cross-compiles, and checks under emulation. On Debian, this needs the packages
-#          gcc-aarch64-linux-gnu, libcjson-dev:arm64, libcsv-dev:arm64 and libsleef-dev:arm64.
+#          gcc-aarch64-linux-gnu, libcjson-dev:arm64, libcminpack-dev:arm64,
+#          libcsv-dev:arm64 and libsleef-dev:arm64.
 set -euo pipefail
 
 root=$(realpath "$(dirname "$0")/..")

@@ -24,6 +24,7 @@ fi
 missing=
 accepts '#include <stdio.h>' "$@" || missing="$missing build-essential"
 accepts '#include <cjson/cJSON.h>' "$@" || missing="$missing libcjson-dev"
+accepts '#include <cminpack-1/cminpack.h>' "$@" || missing="$missing libcminpack-dev"
 accepts '#include <csv.h>' "$@" || missing="$missing libcsv-dev"
 accepts '#include <sleef.h>' "$@" || missing="$missing libsleef-dev"
 [ -z "$missing" ] || refuse "Missing packages (Debian's names):$missing" \

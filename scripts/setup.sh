@@ -9,7 +9,7 @@
 #              how to get numba, REBOUND and SciPy from conda-forge
 set -eu
 
-build="build-essential libcjson-dev libcsv-dev libsleef-dev gnuplot-nox"
+build="build-essential libcjson-dev libcminpack-dev libcsv-dev libsleef-dev gnuplot-nox"
 test="libcmocka-dev python3-pytest python3-jsonschema python3-mpmath python3-numpy python3-pandas
       python3-scipy miller groff-base parallel locales time"
 lint="clang clang-format clang-tidy libclang-rt-dev shellcheck flake8 mypy qemu-user"

@@ -41,35 +41,15 @@ void bracket_root(Bracket *bracket, double target)
     }
 }
 
-/* From the best point to the bottom of the parabola through it and the ends; 0 if there is none.
- * With the ends at offsets l and r, and higher by dl and dr, that is
- *     (r^2 dl - l^2 dr) / (2 (r dl - l dr)). */
-static double step_to_vertex(const Bracket *bracket, SearchPoint best)
-{
-    double left = bracket->left.x - best.x, right = bracket->right.x - best.x;
-    double left_weight = right * (bracket->left.y - best.y);
-    double right_weight = -left * (bracket->right.y - best.y);
-    double step = (left_weight * right + right_weight * left) / (2 * (left_weight + right_weight));
-    return isfinite(step) ? step : 0;
-}
-
-/* Golden section, with parabolic steps for a smooth function, after Brent. */
-SearchPoint bracket_minimum(Bracket *bracket, SearchPoint best, bool is_smooth)
+/* Golden section. */
+SearchPoint bracket_minimum(Bracket *bracket, SearchPoint best)
 {
     const double golden = 0.3819660112501051; /* (3 - sqrt(5)) / 2 */
-    /* Parabolas close in slowly on a kink. After this many, only every other step is one. */
-    const int trusted_parabolas = 6;
-    /* Such a step to each side of the bottom ends the search. */
-    double least_step = bracket->absolute / 3;
     SearchPoint *left = &bracket->left, *right = &bracket->right;
     assert(left->x <= best.x && best.x <= right->x);
-    for (int round = 0; !is_narrow(bracket) && !(is_smooth && isnan(left->y + right->y)); round++) {
+    while (!is_narrow(bracket)) {
         double longer = (best.x - left->x > right->x - best.x ? left : right)->x - best.x;
         double step = golden * longer;
-        if (is_smooth && (round < trusted_parabolas || round % 2))
-            step = step_to_vertex(bracket, best);
-        if (is_smooth && fabs(step) < least_step)
-            step = copysign(least_step, longer);
         if (best.x + step == best.x)
             break;
         SearchPoint next = point_at(bracket, best.x + step);

@@ -24,6 +24,5 @@ typedef struct {
 void bracket_root(Bracket *bracket, double target);
 
 /* Narrows the bracket around `best`, which is no higher than its ends, and returns the lowest point
- * found. `is_smooth` says that y is nearly a parabola. That saves most of the evaluations, but the
- * search then stops at the first gap, which is left as an end. */
-SearchPoint bracket_minimum(Bracket *bracket, SearchPoint best, bool is_smooth);
+ * found. */
+SearchPoint bracket_minimum(Bracket *bracket, SearchPoint best);

@@ -72,15 +72,30 @@ double polynomial_integral(const Polynomial *polynomial, double end)
     return end * polynomial_at(&mean, end) + polynomial_at(&mean, -1);
 }
 
+/* Newton's method from the chord, kept within a bracket. Its error after a step is about the square
+ * of that step. Beside a double root it is slow, and bisection takes over. */
 double polynomial_solve(const Polynomial *polynomial, double level, double low, double high)
 {
-    double first = polynomial_at(polynomial, low) - level;
-    double last = polynomial_at(polynomial, high) - level;
+    const int newton_steps = 12;
+    Polynomial excess = *polynomial;
+    excess.terms[0] -= level;
+    double first = polynomial_at(&excess, low), last = polynomial_at(&excess, high);
     if (first == 0 || last == 0 || (first < 0) == (last < 0))
         return fabs(first) <= fabs(last) ? low : high;
-    while (high - low > 0x1p-52) {
-        double middle = (low + high) / 2;
-        *((polynomial_at(polynomial, middle) < level) == (first < 0) ? &low : &high) = middle;
+    double u = low + (high - low) * (first / (first - last));
+    for (int round = 0; high - low > 0x1p-52; round++) {
+        if (round >= newton_steps || !(u >= low && u <= high))
+            u = (low + high) / 2;
+        double value = 0, slope = 0;
+        for (int power = POLYNOMIAL_TERMS - 1; power >= 0; power--) {
+            slope = slope * u + value;
+            value = value * u + excess.terms[power];
+        }
+        *((value < 0) == (first < 0) ? &low : &high) = u;
+        double step = value / slope;
+        u -= step;
+        if (fabs(step) < 0x1p-32 && u >= low && u <= high)
+            return u;
     }
     return high;
 }

@@ -16,7 +16,8 @@ static int compare_numbers(const void *a, const void *b)
     return ORDER_OF(*(const double *)a, *(const double *)b);
 }
 
-bool marked_rows_read_option(Arena *arena, const char *text, Marks *marks, Error *error)
+bool marked_rows_read_option(Arena *arena, const char *text, const char **marked, Marks *marks,
+                             Error *error)
 {
     Grid grid = {.point_count = 1, .draw_count = 1};
     if (!grid_add_axis(arena, &grid, text, error))
@@ -27,19 +28,21 @@ bool marked_rows_read_option(Arena *arena, const char *text, Marks *marks, Error
     for (int64_t point = 0; point < grid.point_count; point++)
         grid_point(&grid, point, &values[point]);
     qsort(values, grid.point_count, sizeof *values, compare_numbers);
-    *marks = (Marks){grid.axes.items[0].name, .values = values};
+    *marked = grid.axes.items[0].name;
+    *marks = (Marks){.values = values};
     for (int64_t point = 0; point < grid.point_count; point++)
         if (!point || values[point] > values[marks->count - 1])
             values[marks->count++] = values[point];
     return true;
 }
 
-MarkedRows marked_rows_start(Arena *arena, const Model *model, const CsvFormat *format,
+MarkedRows marked_rows_start(Arena *arena, const Model *model, const CsvFormat *format, Marks marks,
                              Columns written)
 {
     MarkedRows rows = {arena,
                        model,
                        format,
+                       marks,
                        .groups = ARENA_NEW(arena, Passages, model->groups.count),
                        .values = ARENA_NEW(arena, double, written.count),
                        .pointers = ARENA_NEW(arena, const double *, written.count)};
@@ -66,7 +69,7 @@ static Passage *passage_of(MarkedRows *rows, BodyId body)
         LIST_PUSH(rows->arena, *group, (Passage){0});
     Passage *passage = &group->items[body.index];
     if (!passage->has_had)
-        passage->has_had = ARENA_NEW(rows->arena, bool, rows->model->histories.mark_count);
+        passage->has_had = ARENA_NEW(rows->arena, bool, rows->marks.count);
     return passage;
 }
 
@@ -81,9 +84,9 @@ static bool write_once(MarkedRows *rows, Row row, int number, Error *error)
     for (int index = 0; index < written_count(rows); index++) {
         const Column *column = &rows->columns.items[index];
         bool is_marked = column->node == histories->marked;
-        rows->values[index] = is_marked ? histories->marks[number] : row.values[index];
+        rows->values[index] = is_marked ? rows->marks.values[number] : row.values[index];
         if (is_marked && column->kind == COLUMN_TIME)
-            row.time = histories->marks[number];
+            row.time = rows->marks.values[number];
         if (!isfinite(rows->values[index]))
             return FAIL_SIMULATION(error, "at t=%s: the column \"%s\" is not a finite number",
                                    number_text(row.time).text, column->label);
@@ -101,7 +104,7 @@ bool marked_rows_take_meeting(MarkedRows *rows, const Row *row, Error *error)
 static bool write_between(MarkedRows *rows, const double *last, Row row, int number, Error *error)
 {
     int count = written_count(rows);
-    double left = row.values[count] - rows->model->histories.marks[number];
+    double left = row.values[count] - rows->marks.values[number];
     double share = left == 0 ? 0 : left / (row.values[count] - last[count]);
     for (int column = 0; column < count; column++)
         rows->values[column] = row.values[column] + share * (last[column] - row.values[column]);
@@ -112,7 +115,6 @@ static bool write_between(MarkedRows *rows, const double *last, Row row, int num
 
 bool marked_rows_take_row(MarkedRows *rows, const Row *row, Error *error)
 {
-    const Histories *histories = &rows->model->histories;
     int count = written_count(rows);
     if (rows->model->scene.is_continuous && row->values[count + EXTRA_AGE] > 0)
         return true;
@@ -122,8 +124,8 @@ bool marked_rows_take_row(MarkedRows *rows, const Row *row, Error *error)
         passage->last[count + 1] = row->time;
     }
     double *last = passage->last, from = last[count], to = row->values[count];
-    int low = histories_marks_below(histories, lesser(from, to));
-    int end = histories_marks_below(histories, nextafter(greater(from, to), INFINITY));
+    int low = marks_below(rows->marks, lesser(from, to));
+    int end = marks_below(rows->marks, nextafter(greater(from, to), INFINITY));
     for (int turn = 0; turn < end - low && !isnan(from + to); turn++)
         if (!write_between(rows, last, *row, from <= to ? low + turn : end - 1 - turn, error))
             return false;

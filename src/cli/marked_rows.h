@@ -16,6 +16,7 @@ typedef struct {
     Arena *arena;
     const Model *model;
     const CsvFormat *format;
+    Marks marks;
     Columns columns;  /* To simulate with: those that are written, and some that find the marks. */
     Passages *groups; /* By group, and then by index. */
     double *values;
@@ -24,9 +25,10 @@ typedef struct {
 } MarkedRows;
 
 /* Takes COLUMN=FROM:TO:STEP or COLUMN=A,B,C. */
-bool marked_rows_read_option(Arena *arena, const char *text, Marks *marks, Error *error);
+bool marked_rows_read_option(Arena *arena, const char *text, const char **marked, Marks *marks,
+                             Error *error);
 
-MarkedRows marked_rows_start(Arena *arena, const Model *model, const CsvFormat *format,
+MarkedRows marked_rows_start(Arena *arena, const Model *model, const CsvFormat *format, Marks marks,
                              Columns written);
 
 /* Under `accurate`: takes the row of an event without a name. */

@@ -25,7 +25,10 @@ static bool run_scenario(const Arguments *arguments, Error *error)
     const char *by = arguments_text(arguments, "by");
     if (by && (simulation.every || simulation.only_last_rows))
         return FAIL_INPUT(error, "--by chooses the rows; leave out --every and --final");
-    if (by && !marked_rows_read_option(arguments->arena, by, &load.marks, error))
+    Run only_run = {0};
+    simulation.runs = &only_run;
+    simulation.run_count = 1;
+    if (by && !marked_rows_read_option(arguments->arena, by, &load.marked, &only_run.marks, error))
         return FAIL_AT(error, "--by %.80s", by);
     Model *model = loading_model(arguments->operands[0], &load, error);
     if (!model)

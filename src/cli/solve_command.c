@@ -10,8 +10,14 @@
 #include <string.h>
 
 static const Option options[] = {
-    {.name = "for", .value = "NAME=LO:HI", .help = "Search for this parameter in this interval."},
-    {.name = "target", .value = "COLUMN=VALUE", .help = "Make the last row have this value."},
+    {.name = "for",
+     .value = "NAME=LO:HI",
+     .repeats = true,
+     .help = "Search for this parameter in this interval."},
+    {.name = "target",
+     .value = "COLUMN=VALUE",
+     .repeats = true,
+     .help = "Make the last row have this value. Give one for each --for."},
     {.name = "maximize", .value = "COLUMN", .help = "Make this greatest on the last row."},
     {.name = "minimize", .value = "COLUMN", .help = "Make this least on the last row."},
     {.name = "fit", .value = "CSV", .help = "Match these measurements, by least squares."},
@@ -27,19 +33,21 @@ static const Option options[] = {
     {0},
 };
 
-/* How many points of a long file the search for a fit starts with. */
-enum { SAMPLE_SIZE = 250 };
+static const char *const goals[] = {[GOAL_TARGET] = "target",
+                                    [GOAL_MAXIMUM] = "maximize",
+                                    [GOAL_MINIMUM] = "minimize",
+                                    [GOAL_FIT] = "fit"};
 
 typedef struct {
     Problem problem;
-    Model *model, *sample_model;
-    Measurements points, sample;
+    Model *model;
+    Measurements points;
     int digits;
 } Job;
 
 static bool check_usage(const Arguments *arguments, Error *error)
 {
-    static const char *const goals[] = {"target", "maximize", "minimize", "fit"};
+
     static const char *const of_fit[] = {"by", "map", "columns"};
     const char *fit = arguments_text(arguments, "fit");
     int goal_count = 0;
@@ -57,100 +65,128 @@ static bool check_usage(const Arguments *arguments, Error *error)
     return true;
 }
 
-/* Sets `column` to the goal's, or to NULL for a fit. */
-static bool read_goal(const Arguments *arguments, Problem *problem, const char **column,
-                      Error *error)
+static bool read_intervals(const Arguments *arguments, Problem *problem, Texts *names, Error *error)
 {
-    const char *target = arguments_text(arguments, "target");
-    const char *maximized = arguments_text(arguments, "maximize");
-    problem->goal = target ? GOAL_TARGET : maximized ? GOAL_MAXIMUM : GOAL_MINIMUM;
-    *column = maximized ? maximized : arguments_text(arguments, "minimize");
-    if (!target)
-        return true;
-    /* The last one, because the column may be LABEL=FORMULA. */
-    const char *equals = strrchr(target, '=');
-    if (!equals)
-        return FAIL_INPUT(error, "--target %.80s: write it as COLUMN=VALUE", target);
-    *column = text_between(arguments->arena, target, equals);
-    return grid_read_number(arguments->arena, equals + 1, &problem->target, error) ||
-           FAIL_AT(error, "--target %.80s", target);
+    TextList texts = arguments_all(arguments, "for");
+    if (texts.count > MOST_UNKNOWNS)
+        return FAIL_INPUT(error, "--for can be given at most %d times", MOST_UNKNOWNS);
+    const char **list = ARENA_NEW(arguments->arena, const char *, texts.count);
+    for (int index = 0; index < texts.count; index++) {
+        GridInterval *interval = &problem->intervals[index];
+        if (!grid_read_interval(arguments->arena, texts.items[index], interval, error))
+            return FAIL_AT(error, "--for %.80s", texts.items[index]);
+        list[index] = interval->name;
+    }
+    problem->count = texts.count;
+    *names = (Texts){list, texts.count};
+    return true;
 }
 
-static Model *load_with_points(const Source *source, LoadOptions load, bool locates_points,
-                               Measurements *measurements, Error *error)
+/* A target's value may read parameters, so it is a column too. */
+static bool read_targets(const Arguments *arguments, Problem *problem, Texts *columns, Error *error)
 {
-    if (locates_points)
-        load.marks = (Marks){.variable = measurements->columns.items[0].label,
-                             .values = measurements->places,
-                             .count = measurements->count};
-    Model *model = scenario_load(source, &load, error);
-    if (model)
-        measurements_rebind(measurements, model);
-    return model;
+    Arena *arena = arguments->arena;
+    TextList targets = arguments_all(arguments, "target");
+    if (targets.count != problem->count)
+        return FAIL_INPUT(error, "give one --target for each --for, not %d for %d", targets.count,
+                          problem->count);
+    const char **list = ARENA_NEW(arena, const char *, (size_t)2 * targets.count);
+    for (int index = 0; index < targets.count; index++) {
+        /* The last one, because the column may be LABEL=FORMULA. */
+        const char *target = targets.items[index], *equals = strrchr(target, '=');
+        if (!equals)
+            return FAIL_INPUT(error, "--target %.80s: write it as COLUMN=VALUE", target);
+        list[index] = text_between(arena, target, equals);
+        list[targets.count + index] =
+            arena_format(arena, "value_of_target_%d%s", index + 1, equals);
+        problem->wanted[index] = equals + 1;
+    }
+    *columns = (Texts){list, 2 * targets.count};
+    return true;
 }
 
-/* A first model says which columns to read, and the points then go into the models to be run. */
+/* A first model says which columns to read, and so which of them the second must mark. */
 static bool load_for_fit(const Arguments *arguments, const Source *source, LoadOptions load,
                          Job *job, Error *error)
 {
     const char *by = arguments_text(arguments, "by");
+    double middles[MOST_UNKNOWNS];
+    /* Not quite the middle, which is often 0. */
+    for (int index = 0; index < job->problem.count; index++)
+        middles[index] =
+            0.4 * job->problem.intervals[index].low + 0.6 * job->problem.intervals[index].high;
     MeasurementOptions reading = {.path = arguments_text(arguments, "fit"),
                                   .by = by ? by : "t",
                                   .maps = texts_of(arguments_all(arguments, "map")),
                                   .uses_chosen_columns = load.columns.count > 0,
-                                  .body = arguments_text(arguments, "body")};
+                                  .body = arguments_text(arguments, "body"),
+                                  .varied = middles};
     Model *first = scenario_load(source, &load, error);
-    bool locates_points = first && first->integrator->is_continuous;
-    if (first && measurements_read(arguments->arena, first, &reading, &job->points, error))
-        job->model = load_with_points(source, load, locates_points, &job->points, error);
+    if (first && measurements_read(arguments->arena, first, &reading, &job->points, error)) {
+        load.marked = first->integrator->is_continuous ? job->points.columns.items[0].label : NULL;
+        job->model = scenario_load(source, &load, error);
+    }
+    if (job->model)
+        measurements_rebind(&job->points, job->model);
     model_free(first);
     job->problem.trials.measurements = &job->points;
-    if (!job->model || !locates_points || job->points.count <= 2 * SAMPLE_SIZE)
-        return job->model != NULL;
-    job->sample = measurements_sample(arguments->arena, &job->points, SAMPLE_SIZE);
-    job->sample_model = load_with_points(source, load, true, &job->sample, error);
-    job->problem.sample = &job->sample;
-    return job->sample_model != NULL;
+    return job->model != NULL;
 }
 
 static bool load(const Arguments *arguments, Job *job, Error *error)
 {
     Problem *problem = &job->problem;
-    const char *interval = arguments_text(arguments, "for"), *column;
-    if (!grid_read_interval(arguments->arena, interval, &problem->interval, error))
-        return FAIL_AT(error, "--for %.80s", interval);
-    if (!read_goal(arguments, problem, &column, error))
-        return false;
     LoadOptions load = loading_options(arguments);
-    load.varied = (Texts){&problem->interval.name, 1};
-    if (column) {
-        static const char *const names[] = {[GOAL_TARGET] = "--target",
-                                            [GOAL_MAXIMUM] = "--maximize",
-                                            [GOAL_MINIMUM] = "--minimize"};
-        load.columns = (Texts){&column, 1};
-        load.columns_option = names[problem->goal];
-        job->model = loading_model(arguments->operands[0], &load, error);
-        return job->model != NULL;
+    if (!read_intervals(arguments, problem, &load.varied, error))
+        return false;
+    while (!arguments_has(arguments, goals[problem->goal]))
+        problem->goal++;
+    if (problem->goal == GOAL_FIT) {
+        Source source;
+        bool is_loaded = source_read(&source, arguments->operands[0], error) &&
+                         load_for_fit(arguments, &source, load, job, error);
+        source_free(&source);
+        return is_loaded;
     }
-    Source source;
-    bool is_loaded = source_read(&source, arguments->operands[0], error) &&
-                     load_for_fit(arguments, &source, load, job, error);
-    source_free(&source);
-    return is_loaded;
+    const char *column = arguments_text(arguments, goals[problem->goal]);
+    load.columns = (Texts){&column, 1};
+    load.columns_option = arena_format(arguments->arena, "--%s", goals[problem->goal]);
+    if (problem->goal != GOAL_TARGET && problem->count > 1)
+        return FAIL_INPUT(error, "%s takes one --for; several go with --fit or --target",
+                          load.columns_option);
+    if (problem->goal == GOAL_TARGET && !read_targets(arguments, problem, &load.columns, error))
+        return false;
+    job->model = loading_model(arguments->operands[0], &load, error);
+    return job->model != NULL;
 }
 
 static bool write_solution(Arena *arena, const Job *job, const Solution *solution, Error *error)
 {
+    const Problem *problem = &job->problem;
     const CsvFormat *format = csv_format_create(arena, job->model, (Columns){0}, job->digits);
-    Buffer text = {0};
-    csv_put_text(job->problem.interval.name, &text);
-    csv_put_text(solution->measure_name, &text);
-    csv_end_line(&text);
-    csv_put_number(format, solution->parameter, &text);
-    csv_put_number(format, solution->measure, &text);
-    csv_end_line(&text);
-    bool succeeded = output_save(NULL, NULL, 0, &text, error);
-    buffer_free(&text);
+    bool is_fit = problem->goal == GOAL_FIT;
+    Buffer header = {0}, row = {0};
+    for (int index = 0; index < problem->count; index++) {
+        csv_put_text(problem->intervals[index].name, &header);
+        csv_put_number(format, solution->parameters[index], &row);
+    }
+    for (int index = 0; index < (is_fit ? 1 : problem->count); index++) {
+        csv_put_text(is_fit ? "residual" : job->model->columns.items[index].label, &header);
+        csv_put_number(format, solution->measures[index], &row);
+    }
+    for (int index = 0; is_fit && index < problem->count; index++) {
+        csv_put_text(arena_format(arena, "%s_se", problem->intervals[index].name), &header);
+        if (isnan(solution->errors[index]))
+            csv_put_text("", &row);
+        else
+            csv_put_number(format, solution->errors[index], &row);
+    }
+    csv_end_line(&header);
+    csv_end_line(&row);
+    buffer_append(&header, row.bytes, row.size);
+    bool succeeded = output_save(NULL, NULL, 0, &header, error);
+    buffer_free(&header);
+    buffer_free(&row);
     return succeeded;
 }
 
@@ -165,7 +201,7 @@ static Status solve_and_report(Arena *arena, const Job *job)
     Progress progress = progress_start(false);
     Problem problem = job->problem;
     problem.trials.model = job->model;
-    problem.sample_model = job->sample_model;
+
     problem.progress = (TrialProgress){&progress, report_progress};
     Error error;
     Solution solution;
@@ -197,7 +233,7 @@ static Status run(const Arguments *arguments)
                      load(arguments, &job, &error);
     Status status = is_loaded ? solve_and_report(arguments->arena, &job) : message_error(&error);
     model_free(job.model);
-    model_free(job.sample_model);
+
     return status;
 }
 
@@ -206,12 +242,14 @@ const Command solve_command = {
     .operands = "SCENARIO",
     .least_operands = 1,
     .most_operands = 1,
-    .summary = "Find the parameter value that meets a goal.",
-    .details = "It scans the interval, closes in, and writes a two-line CSV: the parameter, then "
-               "the value reached or the root mean square residual. Of several solutions it gives "
-               "the lowest. COLUMN may be LABEL=FORMULA. A fit names each column's residual on "
-               "standard error. No solution, an optimum at a bound, a pole, or a fit no better "
-               "than the data's mean is status 1.",
+    .summary = "Find the parameter values that meet a goal.",
+    .details = "It searches the whole of the intervals, and writes a two-line CSV: the parameters, "
+               "then the values reached. A fit writes its root mean square residual and each "
+               "parameter's standard error, and names each column's residual on standard error. "
+               "Up to 10 --for go with --fit, or with as many --target. Of several solutions it "
+               "gives the lowest. COLUMN may be LABEL=FORMULA. VALUE and a --map may read "
+               "parameters. No solution, an optimum at a bound, a pole, parameters that cannot be "
+               "told apart, or a fit no better than the data's mean is status 1.",
     .example = "trajsim solve shot.json --for angle=10:80 --maximize x --at impact",
     .options = {options, scenario_options},
     .run = run,

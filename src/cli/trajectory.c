@@ -180,8 +180,9 @@ bool trajectory_write(const Model *model, const SimulationOptions *options, Traj
     Arena arena = {0};
     Writer writer = {model, csv_format_create(&arena, model, options->columns, files.digits),
                      .progress = progress_start(output_is_standard(files.rows_path))};
-    if (model->histories.mark_count)
-        writer.marked = marked_rows_start(&arena, model, writer.format, options->columns);
+    if (options->runs && options->runs->marks.count)
+        writer.marked =
+            marked_rows_start(&arena, model, writer.format, options->runs->marks, options->columns);
     bool succeeded = open_outputs(&writer, files, error) && simulate(&writer, *options, error) &&
                      commit(&writer, error);
     output_close(writer.rows);

@@ -103,6 +103,29 @@ VECTORISED static void dense_place_lanes(const Dense *dense, const double *share
     }
 }
 
+static inline double horner_one(double *const (*terms)[3], int count, int axis, int lane, double s)
+{
+    double sum = terms[count - 1][axis][lane];
+    for (int power = count - 2; power >= 0; power--)
+        sum = terms[power][axis][lane] + sum * s;
+    return sum;
+}
+
+void dense_place_one(const Dense *dense, int lane, double share, Tile *tile, int seat)
+{
+    double end = dense->end_time[lane];
+    tile->columns[FIELD_TIME][seat] =
+        share == 1 ? end : lesser(dense->start_time[lane] + share * dense->h[lane], end);
+    FOR_AXES (axis) {
+        tile->columns[FIELD_POSITION + axis][seat] =
+            share == 1 ? dense->end_position[axis][lane]
+                       : horner_one(dense->position, DENSE_POSITION_TERMS, axis, lane, share);
+        tile->columns[FIELD_VELOCITY + axis][seat] =
+            share == 1 ? dense->end_velocity[axis][lane]
+                       : horner_one(dense->velocity, DENSE_VELOCITY_TERMS, axis, lane, share);
+    }
+}
+
 void dense_place(const Dense *dense, const double *shares, Tile *tile)
 {
     dense_place_lanes(dense, shares, tile);

@@ -20,6 +20,9 @@ void dense_fit(Dense *dense, int lane, const Trial *trial, int source);
 /* Puts the time, position and velocity at `shares` in the tile. */
 void dense_place(const Dense *dense, const double *shares, Tile *tile);
 
+/* The same for one lane and one share, into the tile's lane `seat`. */
+void dense_place_one(const Dense *dense, int lane, double share, Tile *tile, int seat);
+
 /* Gives the bounds their inputs for the part of each substep from `from` to `to`. The tile is
  * scratch. */
 void dense_bound(const Dense *dense, const double *from, const double *to, Tile *tile,

@@ -33,19 +33,22 @@ typedef struct {
     LIST(Record) records;
     int first_field, end_field;
 
-    /* See LoadOptions.marks. */
-    const double *marks;
-    int mark_count, mark_trigger;
-    Node marked, mark_number;
+    Node marked, mark_number; /* See LoadOptions.marked. */
 } Histories;
 
+/* Values of the marked column, finite and in rising order. */
+typedef struct {
+    const double *values;
+    int count;
+} Marks;
+
 /* How many of the marks are less than `value`. */
-static inline int histories_marks_below(const Histories *histories, double value)
+static inline int marks_below(Marks marks, double value)
 {
-    int low = 0, end = histories->mark_count;
+    int low = 0, end = marks.count;
     while (low < end) {
         int middle = low + (end - low) / 2;
-        if (histories->marks[middle] < value)
+        if (marks.values[middle] < value)
             low = middle + 1;
         else
             end = middle;

@@ -13,11 +13,13 @@
 typedef struct {
     const double *values; /* In the order in which the parameters were named for varying. */
     int64_t draw;
+    Marks marks;
 } Run;
 
 typedef struct {
     const char *name;
     Node node;
+    double guess; /* Of a varied one: the number that the scenario gives it, or NaN. */
 } Parameter;
 
 /* A parameter that each run of a study draws anew. It is drawn once, into a field. */

@@ -147,3 +147,13 @@ int64_t plan_step_holding(const Plan *plan, double time)
         step++;
     return step;
 }
+
+void plan_abridge(Plan *plan, double time)
+{
+    int64_t steps = plan_step_holding(plan, time) + 2;
+    if (steps >= plan->steps)
+        return;
+    plan->steps = steps;
+    plan->is_abridged = true;
+    plan_end_on_a_whole_step(plan);
+}

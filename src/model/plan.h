@@ -24,6 +24,7 @@ typedef struct {
     double end; /* The time of the last row. Under `accurate` it may cut the last step short. */
     int64_t *counts; /* By group; 0 for an emitter. */
     int64_t listed_count;
+    bool is_abridged;
     LIST(PlannedEmitter) emitters;
 } Plan;
 
@@ -52,3 +53,7 @@ double plan_snap(const Plan *plan, double time);
 
 /* The first row at or after `time`; past the last row, `steps + 1`. */
 int64_t plan_step_holding(const Plan *plan, double time);
+
+/* Ends the run two rows after `time`, which a cubic through the rows needs, unless it ends sooner.
+ */
+void plan_abridge(Plan *plan, double time);

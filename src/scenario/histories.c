@@ -55,27 +55,6 @@ Node histories_open(Reader *reader)
     return field_node(reader, histories->first_field);
 }
 
-/* Meeting a mark is an event without a name. */
-void histories_add_marks(Reader *reader, Marks marks, Node marked)
-{
-    Model *model = reader->model;
-    Histories *histories = &model->histories;
-    histories->marks = arena_copy(reader->arena, marks.values, marks.count, sizeof(double));
-    histories->mark_count = marks.count;
-    histories->marked = marked;
-    histories->mark_trigger = model->triggers.count;
-    if (!reader->scene->is_continuous)
-        return;
-    histories->mark_number = histories_add(reader, RECORD_MARKS, marked);
-    Trigger trigger = {.name = "",
-                       .on = EVENT_OWN,
-                       .detail = model->triggers.count,
-                       .fired_field = -1,
-                       .program =
-                           program_compile(reader->arena, reader->graph, &(Node){NODE_ONE}, 1, 0)};
-    LIST_PUSH(reader->arena, model->triggers, trigger);
-}
-
 static const Program *compile(Reader *reader, NodeList roots)
 {
     return program_compile(reader->arena, reader->graph, roots.items, roots.count, 0);

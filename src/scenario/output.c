@@ -145,8 +145,6 @@ Column find_column(Reader *reader, const Value *place, const char *name)
     const Name *variable = scope_find(&reader->outcomes, name);
     if (variable && variable->refusal)
         value_fail(place, "\"%s\" %s", name, variable->refusal);
-    if (variable && variable->refusal)
-        value_fail(place, "\"%s\" %s", name, variable->refusal);
     if (variable && !name_is_table(variable))
         return (Column){variable->text, COLUMN_NUMBER, variable->node};
     FOR_EACH (column, reader->model->known_columns)
@@ -190,14 +188,17 @@ static void add_column(Reader *reader, const Value *place, const char *text, Nam
     LIST_PUSH(reader->arena, reader->model->columns, column);
 }
 
-static void read_marks(Reader *reader, Marks marks)
+static void read_marked(Reader *reader, const char *label)
 {
     Value option = {&reader->document, .name = "--by"};
-    Column column = find_column(reader, &option, marks.variable);
+    Column column = find_column(reader, &option, label);
     if (column.kind == COLUMN_BODY || column.kind == COLUMN_STEP)
         value_fail(&option, "\"%s\" does not change smoothly; choose a column such as t, x or z",
                    column.label);
-    histories_add_marks(reader, marks, column.node);
+    Histories *histories = &reader->model->histories;
+    histories->marked = column.node;
+    if (reader->scene->is_continuous)
+        histories->mark_number = histories_add(reader, RECORD_MARKS, column.node);
 }
 
 void read_output(Reader *reader)
@@ -226,8 +227,8 @@ void read_output(Reader *reader)
         add_column(reader, &option, given.items[index], &chosen);
     if (!model->columns.count)
         model->columns = (Columns){reader->model->known_columns.items, DEFAULT_COLUMN_COUNT};
-    if (options->marks.count)
-        read_marks(reader, options->marks);
+    if (options->marked)
+        read_marked(reader, options->marked);
 
     Selection selection =
         selection_of_texts(reader, &(Value){&reader->document, .name = "--body"}, options->bodies);

@@ -110,7 +110,8 @@ void read_parameters_and_tables(Reader *reader)
     NodeList nodes = {0};
     Value parameters = value_key(&reader->top, "parameters");
     FOR_ITEMS (entry, &parameters) {
-        Parameter parameter = {.name = names_check_new(reader, &entry)};
+        Parameter parameter = {.name = names_check_new(reader, &entry),
+                               .guess = cJSON_GetNumberValue(entry.json)};
         parameter.node =
             keep_in_field(reader, read_parameter(reader, &entry, &settings, &variations));
         names_add_constant(reader, &entry, (Name){parameter.name, .node = parameter.node});

@@ -9,14 +9,6 @@ typedef struct {
     int count;
 } Texts;
 
-/* Values of a column, such as t or x. Meeting each is an event without a name,
- * which alters nothing. So `accurate` gives the state there, whatever dt is. */
-typedef struct {
-    const char *variable;
-    const double *values; /* Finite, and in rising order. */
-    int count;
-} Marks;
-
 /* What a command line can change. A zeroed LoadOptions changes nothing. */
 typedef struct {
     const char *dt, *duration, *integrator, *seed; /* As typed; numbers may be formulas. */
@@ -30,7 +22,9 @@ typedef struct {
     const char *stop_at;        /* An event that ends each body. */
     bool logs_events;    /* Also look for the events that nothing in the scenario reacts to. */
     int64_t subdivision; /* Divides dt and multiplies the steps. */
-    Marks marks;
+    /* A column, such as t or x. `accurate` finds where it meets each of a Run's marks, and so gives
+     * the state there, whatever dt is. */
+    const char *marked;
 } LoadOptions;
 
 /* Returns NULL on failure. Release the model with model_free(). */

@@ -156,15 +156,13 @@ void event_names_offer(Reader *reader, const Value *event);
 Node read_condition(Reader *reader, const Value *event, Trigger *trigger, Audience audience,
                     NodeVector new_velocity);
 
-/* histories.c: what is kept of a body's past, and LoadOptions.marks. */
+/* histories.c: what is kept of a body's past. */
 
 /* Lets columns call highest() and the like. Returns the work that impacts have done. */
 Node histories_open(Reader *reader);
 
 /* Returns what a column reads. */
 Node histories_add(Reader *reader, RecordKind kind, Node formula);
-
-void histories_add_marks(Reader *reader, Marks marks, Node marked);
 
 /* Call it once all that can read them is read. */
 void histories_close(Reader *reader);

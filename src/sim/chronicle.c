@@ -7,7 +7,14 @@ struct Chronicle {
     LIST(Tracker *) trackers; /* Each comes after those that it reads. */
     Tracker *marks;           /* Or NULL. */
     double *shares;
+
+    /* To work out the columns at many meetings at once. It is NULL if they need more than the
+     * body's own record and its dense output. */
+    Observer *sampler;
+    double *values; /* The columns at one meeting. */
 };
+
+enum { SAMPLER_LANES = 32 };
 
 /* Whether the program reads the field, itself or through a total. */
 static bool is_read(const Course *course, const Program *program, int field)
@@ -24,7 +31,7 @@ static bool is_needed(const Course *course, const Record *record)
 {
     const Histories *histories = &course->model->histories;
     if (record->kind == RECORD_MARKS)
-        return course->sink->event != NULL;
+        return course->sink->event || course->sink->meeting;
     if (is_read(course, course->columns, record->field))
         return true;
     for (const Record *later = record + 1;
@@ -58,6 +65,10 @@ Chronicle *chronicle_create(Loop *loop)
     if (!own.trackers.count && !own.marks)
         return NULL;
     own.shares = tile_new_column(tile);
+    const Course *course = loop->course;
+    own.values = ARENA_NEW(tile->arena, double, course->options->columns.count);
+    if (!own.trackers.count && !course->has_census && !loop->world->kind.path)
+        own.sampler = observer_create(tile->arena, course, loop->world, NULL, SAMPLER_LANES);
     return arena_copy(tile->arena, &own, 1, sizeof own);
 }
 
@@ -133,8 +144,7 @@ static void describe_meeting(Loop *loop, Meeting meeting, double *record)
     tile_read(tile, meeting.lane, record);
     seat->count = 1;
     dense_fit(&marks->dense, 0, loop->trial, meeting.lane);
-    marks->shares[0] = meeting.share;
-    dense_place(&marks->dense, marks->shares, seat);
+    dense_place_one(&marks->dense, 0, meeting.share, seat, 0);
     for (int field = FIELD_TIME; field < FIELD_MASS; field++)
         record[field] = seat->columns[field][0];
     const Path *path = world_is_scripted(loop->world, record) ? loop->world->kind.path : NULL;
@@ -154,18 +164,69 @@ static void describe_meeting(Loop *loop, Meeting meeting, double *record)
     world_weigh(loop->world, record);
 }
 
+/* Tells of a meeting, whose columns are in the chronicle's `values`. */
+static void tell_meeting(Loop *loop, Meeting meeting, double time)
+{
+    Row row = {(int64_t)loop->clock.step[meeting.lane], time, .values = loop->chronicle->values};
+    loop->witness.meet(loop->witness.listener.context, (int)loop->clock.member[meeting.lane], row,
+                       meeting.number);
+}
+
+static void sample_one(Loop *loop, Meeting meeting)
+{
+    Instant *instant = loop->instant;
+    instant_begin(instant, (int)loop->clock.member[meeting.lane],
+                  (int64_t)loop->clock.step[meeting.lane]);
+    describe_meeting(loop, meeting, instant->before);
+    loop->witness.measure(loop->witness.listener.context, instant, instant->before,
+                          loop->chronicle->values);
+    tell_meeting(loop, meeting, instant->before[FIELD_TIME]);
+}
+
+/* Gives each meeting a lane of the sampler, with the body as it is there. */
+static void seat_meetings(Loop *loop, const Meeting *meetings, int count)
+{
+    Tracker *marks = loop->chronicle->marks;
+    Observer *sampler = loop->chronicle->sampler;
+    const Tile *tile = loop->stepper->tile;
+    int lanes[SAMPLER_LANES];
+    for (int seat = 0; seat < count; seat++)
+        lanes[seat] = meetings[seat].lane;
+    observer_take_lanes(sampler, tile, lanes, (const double[SAMPLER_LANES]){0}, count);
+    for (int seat = 0; seat < count; seat++) {
+        if (!seat || lanes[seat] != lanes[seat - 1])
+            dense_fit(&marks->dense, 0, loop->trial, lanes[seat]);
+        dense_place_one(&marks->dense, 0, meetings[seat].share, sampler->tile, seat);
+        sampler->tile->columns[marks->record->field][seat] = meetings[seat].number + 1;
+    }
+}
+
+static void sample_many(Loop *loop, const Meeting *meetings, int count)
+{
+    Chronicle *chronicle = loop->chronicle;
+    Observer *sampler = chronicle->sampler;
+    seat_meetings(loop, meetings, count);
+    observer_evaluate(sampler, 0);
+    for (int seat = 0; seat < count; seat++)
+        sampler->inputs[OUTCOME_STEP][seat] = loop->clock.step[meetings[seat].lane];
+    observer_conclude(sampler);
+    for (int seat = 0; seat < count; seat++) {
+        for (int column = 0; column < loop->course->options->columns.count; column++)
+            chronicle->values[column] = sampler->values[column][seat];
+        tell_meeting(loop, meetings[seat], sampler->tile->columns[FIELD_TIME][seat]);
+    }
+}
+
 static void tell_meetings(Loop *loop)
 {
     const Tracker *marks = loop->chronicle->marks;
-    const Listener *listener = &loop->witness.listener;
-    for (int index = 0; index < marks->meeting_count; index++) {
-        Meeting meeting = marks->meetings.items[index];
-        Instant *instant = loop->instant;
-        instant_begin(instant, (int)loop->clock.member[meeting.lane],
-                      (int64_t)loop->clock.step[meeting.lane]);
-        describe_meeting(loop, meeting, instant->before);
-        listener->hear(listener->context, instant, EVENT_OWN, marks->histories->mark_trigger,
-                       instant->before);
+    for (int first = 0, count = 1; first < marks->meeting_count; first += count) {
+        if (loop->chronicle->sampler) {
+            count = (int)lesser_whole(SAMPLER_LANES, marks->meeting_count - first);
+            sample_many(loop, marks->meetings.items + first, count);
+        } else {
+            sample_one(loop, marks->meetings.items[first]);
+        }
     }
 }
 
@@ -177,19 +238,42 @@ static void take_substeps(Loop *loop, Tracker *tracker, bool is_cut)
         store(tracker, loop->search->tile, loop->search->sources);
 }
 
-void chronicle_take_substeps(Loop *loop, bool is_cut)
+static void find_shares(Loop *loop, bool is_cut)
 {
-    Chronicle *chronicle = loop->chronicle;
     const Trial *trial = loop->trial;
-    double *shares = chronicle->shares;
+    double *shares = loop->chronicle->shares;
     for (int lane = 0; lane < loop->stepper->tile->count; lane++)
         shares[lane] = trial->error[lane] <= 1 && trial->h[lane] > 0;
     for (int lane = 0; is_cut && lane < loop->search->tile->count; lane++)
         shares[loop->search->sources[lane]] *= lesser(loop->ends[lane], 1);
+}
+
+/* When the marks are times, it is plain which substeps have none. Each is widened a little, as a
+ * mark may be met within rounding. */
+static void pass_over_unmarked(Loop *loop)
+{
+    const Trial *trial = loop->trial;
+    const Tile *tile = loop->stepper->tile;
+    for (int lane = 0; lane < tile->count; lane++) {
+        Marks marks = loop->course->options->runs[(int)tile->columns[FIELD_RUN][lane]].marks;
+        int next = marks_below(marks, trial->start_time[lane] * (1 - 0x1p-40));
+        if (next == marks.count || marks.values[next] > trial->end_time[lane] * (1 + 0x1p-40))
+            loop->chronicle->shares[lane] = 0;
+    }
+}
+
+void chronicle_take_substeps(Loop *loop, bool is_cut)
+{
+    Chronicle *chronicle = loop->chronicle;
     if (chronicle->marks) {
+        find_shares(loop, is_cut);
+        if (chronicle->marks->record->formula == loop->world->scene->body.t)
+            pass_over_unmarked(loop);
         take_substeps(loop, chronicle->marks, is_cut);
         tell_meetings(loop);
     }
+    if (chronicle->trackers.count)
+        find_shares(loop, is_cut);
     FOR_EACH (tracker, chronicle->trackers)
         take_substeps(loop, *tracker, is_cut);
 }

@@ -6,9 +6,9 @@
 
 #include <string.h>
 
-static void measure_event(Worker *worker, const Instant *instant, const double *before,
-                          double *values)
+static void measure(void *context, const Instant *instant, const double *before, double *values)
 {
+    Worker *worker = context;
     int count = worker->course->options->columns.count;
     if (worker->course->has_census) {
         worker->replay->course.ends_before_blows = before != instant->before;
@@ -26,6 +26,32 @@ static void measure_event(Worker *worker, const Instant *instant, const double *
         values[column] = observer->values[column][0];
 }
 
+/* Returns the zeroed room for its values. */
+static double *log_record(Worker *worker, int member, EventRecord record)
+{
+    Buffer *events = &worker->batch->events;
+    size_t size = course_values_size(worker->course);
+    record.order = worker->batch->first + member;
+    buffer_append(events, &record, sizeof record);
+    double *values = memset(buffer_reserve(events, size), 0, size);
+    events->size += size;
+    return values;
+}
+
+static void meet(void *context, int member, Row row, int number)
+{
+    Worker *worker = context;
+    const Sink *sink = worker->course->sink;
+    row.body = worker->members[member].id;
+    if (!worker->members[member].is_written)
+        return;
+    if (sink->meeting)
+        sink->meeting(sink->context, &row, number);
+    else
+        memcpy(log_record(worker, member, (EventRecord){.event = {row, .name = "", .detail = ""}}),
+               row.values, course_values_size(worker->course));
+}
+
 static void log_event(Worker *worker, const Instant *instant, const char *name, EventKind kind,
                       int detail, const double *before)
 {
@@ -40,15 +66,12 @@ static void log_event(Worker *worker, const Instant *instant, const char *name, 
         .position = vec3_read(before + FIELD_POSITION),
         .velocity = vec3_read(before + FIELD_VELOCITY),
     };
-    EventRecord record = {event, .order = worker->batch->first + instant->member};
+    EventRecord record = {.event = event};
     if (kind == EVENT_COLLIDE)
         record.other = worker->members[detail].id;
-    buffer_append(&worker->batch->events, &record, sizeof record);
-    double *values = memset(buffer_reserve(&worker->batch->events, course_values_size(course)), 0,
-                            course_values_size(course));
-    worker->batch->events.size += course_values_size(course);
+    double *values = log_record(worker, instant->member, record);
     if (!course->sink->events_omit_columns)
-        measure_event(worker, instant, before, values);
+        measure(worker, instant, before, values);
 }
 
 /* A body that stops ends as it was before the event. What it has cut stays cut. */
@@ -249,7 +272,8 @@ static bool conclude(void *context, Instant *instant, bool has_expired)
     double time = instant->probe->record[FIELD_TIME];
     if (has_expired && !instant->has_ended)
         member->ended_by = "lifetime";
-    check_histories(instant, worker->course->model);
+    if (!worker->course->plan.is_abridged)
+        check_histories(instant, worker->course->model);
     if (instant->error.kind != ERROR_NONE)
         happenings_fail(worker, instant->member, instant->step, time, instant->error);
     else if (member->ended_by)
@@ -317,6 +341,8 @@ Witness happenings_witness(Worker *worker)
     return (Witness){{hear, worker},
                      conclude,
                      name_of,
+                     measure,
+                     meet,
                      tell_overlap,
                      sink->warning || sink->kept_warning ? warn : NULL};
 }

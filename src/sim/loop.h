@@ -17,6 +17,10 @@ typedef struct {
     bool (*conclude)(void *context, Instant *instant, bool has_expired);
     /* Appends a member's name to the buffer, and returns the buffer's text. */
     const char *(*name)(void *context, int member, Buffer *buffer);
+    /* Works out the columns of the instant's body, when its record is `before`. */
+    void (*measure)(void *context, const Instant *instant, const double *before, double *values);
+    /* A member meets a mark. The row lacks only its `body`. */
+    void (*meet)(void *context, int member, Row row, int number);
     /* Two members have been put into each other. */
     void (*overlap)(void *context, int member, int other, int64_t step, double time);
     /* One plain step of drag takes all the speed of some lane. Returns whether that was reported.

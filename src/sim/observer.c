@@ -53,7 +53,8 @@ void observer_plan(Arena *arena, Course *course)
     find_tallies(arena, course);
     course->has_census = course->tallies.count || (model->scene.interactions->bonds.count &&
                                                    reads_dynamics(&model->scene, course->columns));
-    bool leaves_rows = course->sink->event && !course->sink->events_omit_columns;
+    bool leaves_rows =
+        course->sink->meeting || (course->sink->event && !course->sink->events_omit_columns);
     FOR_EACH (trigger, model->triggers)
         leaves_rows |= trigger->stops;
     FOR_EACH (group, model->groups)

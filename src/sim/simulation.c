@@ -188,6 +188,9 @@ static bool start(Simulation *simulation, Arena *arena)
     if (!plan_make(arena, model, options->runs[0], &course->plan, simulation->error) ||
         !roster_make(arena, course, simulation->error))
         return false;
+    if (options->needed_until > 0)
+        plan_abridge(&course->plan, options->needed_until);
+    course->plan.tolerance = greater(course->plan.tolerance, options->least_tolerance);
     observer_plan(arena, course);
     course->selects = program_compile(arena, model->scene.graph, &model->selects, 1, 0);
     if (!options->only_last_rows)

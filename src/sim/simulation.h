@@ -13,6 +13,8 @@ typedef struct {
     bool allows_non_finite; /* Otherwise such a value in a row is a failure. */
     int64_t every;          /* 0 for the scenario's own. Each body's last row comes regardless. */
     bool only_last_rows;
+    double needed_until;    /* If positive, the run may end soon after this time. */
+    double least_tolerance; /* For a rough run. */
     int thread_count;
     int64_t *evaluations; /* Optional: counts the times that a body's forces are summed. */
 } SimulationOptions;

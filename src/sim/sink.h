@@ -45,8 +45,8 @@ typedef struct {
     const double *const *values; /* By column, then by row. */
 } Rows;
 
-/* Every member is optional. Only `encode` is ever called on two threads at once. One that
- * returns false, with its error set, ends the simulation. */
+/* Every member is optional. Only `encode` and `meeting` are ever called on two threads at once. One
+ * that returns false, with its error set, ends the simulation. */
 typedef struct {
     void *context;
     /* Rows come in order of step, then body. Runs that share a simulation are interleaved. */
@@ -57,6 +57,9 @@ typedef struct {
     /* Events come in order of time, then body. See LoadOptions.logs_events. */
     bool (*event)(void *context, const Event *event, Error *error);
     bool events_omit_columns; /* `event` reads none of its row's values. */
+    /* A body meets the mark `number` of its run. This comes at once, from the thread that steps the
+     * body. Without it, each meeting is an event with no name. */
+    void (*meeting)(void *context, const Row *row, int number);
     /* With this, a body that fails is reported and dropped, and the others go on. */
     void (*failure)(void *context, BodyId body, const Error *error);
     /* There is at most one warning. It is told as it arises, or kept for later, or both. */

@@ -36,7 +36,7 @@ Tracker *tracker_create(const Course *course, const Record *record, const Tile *
 {
     Arena *arena = source->arena;
     Tracker *tracker = ARENA_NEW(arena, Tracker, 1);
-    *tracker = (Tracker){record, &course->model->histories,
+    *tracker = (Tracker){record, course->options->runs,
                          observer_create_within(course, record->update, source), .trial = trial,
                          .steps = steps};
     const Tile *tile = tracker->observer->tile;
@@ -207,15 +207,16 @@ static void note_meeting(Tracker *tracker, Meeting meeting)
  * but for rounding counts, as where a body ends on the ground. */
 static void meet_marks(Tracker *tracker, int lane, const Polynomial *curve, const double *stretch)
 {
-    const Histories *histories = tracker->histories;
+    const double *runs = tracker->trial->stepper->tile->columns[FIELD_RUN];
+    Marks marks = tracker->runs[(int)runs[tracker->sources[lane]]].marks;
     Way *way = &tracker->ways[tracker->sources[lane]];
     double first = polynomial_at(curve, stretch[0]), last = polynomial_at(curve, stretch[1]);
     double slack = MARK_SLACK * way->scale, from = tracker->from[lane];
-    int low = histories_marks_below(histories, lesser(first, last) - slack);
-    int end = histories_marks_below(histories, nextafter(greater(first, last) + slack, INFINITY));
+    int low = marks_below(marks, lesser(first, last) - slack);
+    int end = marks_below(marks, nextafter(greater(first, last) + slack, INFINITY));
     for (int turn = 0; turn < end - low; turn++) {
         int number = first <= last ? low + turn : end - 1 - turn;
-        double mark = histories->marks[number];
+        double mark = marks.values[number];
         if (way->value == number + 1)
             continue;
         way->value = number + 1;
@@ -226,7 +227,7 @@ static void meet_marks(Tracker *tracker, int lane, const Polynomial *curve, cons
         double share = from + (place + 1) / 2 * (tracker->to[lane] - from);
         note_meeting(tracker, (Meeting){tracker->sources[lane], number, lesser(share, way->until)});
     }
-    if (way->value > 0 && fabs(last - histories->marks[(int)way->value - 1]) > slack)
+    if (way->value > 0 && fabs(last - marks.values[(int)way->value - 1]) > slack)
         way->value = 0;
 }
 

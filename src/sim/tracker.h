@@ -28,7 +28,7 @@ typedef struct {
 
 typedef struct Tracker {
     const Record *record;
-    const Histories *histories;
+    const Run *runs;
     Observer *observer;
     LIST(struct Tracker *) inner; /* Those whose records the formula reads. */
 

@@ -59,7 +59,7 @@ static Crew *create_crew(Worker *worker, int kind, int capacity)
     Crew *crew = ARENA_NEW(arena, Crew, 1);
     crew->loop = loop_create(arena, course, world, &worker->roster, capacity, worker->witness);
     crew->row_observer = observer_create(arena, course, world, &worker->roster, capacity);
-    if (course->sink->event && !course->has_census)
+    if ((course->sink->event || course->sink->meeting) && !course->has_census)
         crew->event_observer = observer_create(arena, course, world, &worker->roster, 1);
     return crew;
 }

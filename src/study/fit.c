@@ -6,79 +6,66 @@
 #include <math.h>
 #include <string.h>
 
-/* An event lies at its point only to about this share of the points' range. */
+/* A row that is at a point may miss it by about this share of the points' range. */
 static const double SLACK = 1e-9;
 
-Fit fit_start(Arena *arena, const Measurements *measurements, bool interpolates)
+Fit fit_start(Arena *arena, const Points *points, bool interpolates)
 {
-    int width = measurements->columns.count;
-    Fit fit = {.measurements = measurements,
+    int width = points->measurements->columns.count;
+    Fit fit = {.points = points,
+               .width = width,
                .interpolates = interpolates,
                .first_time = INFINITY,
-               .times = ARENA_NEW(arena, double, measurements->count),
-               .last_times = ARENA_NEW(arena, double, measurements->count),
-               .fitted = ARENA_NEW(arena, double, (size_t)width * measurements->count),
+               .times = ARENA_NEW(arena, double, points->count),
+               .last_times = ARENA_NEW(arena, double, points->count),
+               .fitted = ARENA_NEW(arena, double, (size_t)width * points->count),
                .first_row = ARENA_NEW(arena, double, width),
                .scratch = ARENA_NEW(arena, double, width + 1),
                .window = cubic_create(arena, width + 1)};
-    for (int point = 0; point < measurements->count; point++)
-        fit.times[point] = INFINITY;
+    for (int mark = 0; mark < points->count; mark++)
+        fit.times[mark] = INFINITY;
     return fit;
 }
 
-static void take_values(Fit *fit, int point, const double *values)
+static void note_passage(Fit *fit, int mark, double time, const double *values)
 {
-    size_t width = fit->measurements->columns.count;
-    memcpy(fit->fitted + point * width, values, width * sizeof *values);
+    for (int column = 0; time < fit->times[mark] && column < fit->width; column++)
+        fit->fitted[(size_t)mark * fit->width + column] = values[column];
+    fit->times[mark] = lesser(time, fit->times[mark]);
+    fit->last_times[mark] = greater(time, fit->last_times[mark]);
 }
 
-/* Returns whether this is the point's earliest passage so far. */
-static bool note_passage(Fit *fit, int point, double time)
+void fit_meet(Fit *fit, const Row *row, int mark)
 {
-    bool is_earliest = time < fit->times[point];
-    fit->times[point] = lesser(time, fit->times[point]);
-    fit->last_times[point] = greater(time, fit->last_times[point]);
-    return is_earliest;
+    note_passage(fit, mark, row->time, row->values);
 }
 
 typedef struct {
     int first, end;
-} Stretch;
+} MarkRange;
 
-static Stretch points_between(const Measurements *measurements, double a, double b)
+static MarkRange marks_between(Marks marks, double a, double b)
 {
-    const double *places = measurements->places;
-    double slack = SLACK * fmax(fabs(places[0]), fabs(places[measurements->count - 1]));
-    Stretch span = {0};
-    for (int high = measurements->count; span.first < high;) {
-        int middle = span.first + (high - span.first) / 2;
-        if (places[middle] < fmin(a, b) - slack)
-            span.first = middle + 1;
-        else
-            high = middle;
-    }
-    span.end = span.first;
-    while (span.end < measurements->count && places[span.end] <= fmax(a, b) + slack)
-        span.end++;
-    return span;
+    if (!marks.count)
+        return (MarkRange){0};
+    double slack = SLACK * fmax(fabs(marks.values[0]), fabs(marks.values[marks.count - 1]));
+    return (MarkRange){marks_below(marks, fmin(a, b) - slack),
+                     marks_below(marks, nextafter(fmax(a, b) + slack, INFINITY))};
 }
 
-/* The points between a row of the window and the next. These calls come in order of time. */
+/* The points between a row of the window and the next. */
 static void sample_between(Fit *fit, int row)
 {
     const SlidingCubic *window = &fit->window;
     double from = window->places[row], to = window->places[row + 1];
-    double start = window->rows[row][window->width - 1],
-           end = window->rows[row + 1][window->width - 1];
-    Stretch span = points_between(fit->measurements, from, to);
-    for (int point = span.first; point < span.end; point++) {
-        double place = fit->measurements->places[point];
-        bool is_new = !isfinite(fit->times[point]);
-        note_passage(fit, point, start + (place - from) / (to - from) * (end - start));
-        if (is_new) {
+    double start = window->rows[row][fit->width], end = window->rows[row + 1][fit->width];
+    MarkRange span = marks_between(fit->points->marks, from, to);
+    for (int mark = span.first; mark < span.end; mark++) {
+        double place = fit->points->marks.values[mark];
+        double time = start + (place - from) / (to - from) * (end - start);
+        if (time < fit->times[mark])
             cubic_evaluate(window, row, place, fit->scratch);
-            take_values(fit, point, fit->scratch);
-        }
+        note_passage(fit, mark, time, fit->scratch);
     }
 }
 
@@ -88,8 +75,8 @@ static void slide_window(Fit *fit, double time, const double *values)
     if (window->count && values[0] == window->places[window->count - 1])
         return;
     double *added = cubic_add(window, values[0]);
-    memcpy(added, values, (window->width - 1) * sizeof *values);
-    added[window->width - 1] = time;
+    memcpy(added, values, fit->width * sizeof *values);
+    added[fit->width] = time;
     /* The first interval has no row before it, and so shares the window of the second. */
     for (int row = 0; window->count == CUBIC_ROWS && row < CUBIC_ROWS / 2; row++)
         sample_between(fit, row);
@@ -97,57 +84,54 @@ static void slide_window(Fit *fit, double time, const double *values)
 
 void fit_observe(Fit *fit, const Row *row)
 {
-    bool is_first = row->time < fit->first_time;
-    if (is_first) {
+    if (row->time < fit->first_time) {
         fit->first_time = row->time;
-        memcpy(fit->first_row, row->values, fit->measurements->columns.count * sizeof(double));
+        memcpy(fit->first_row, row->values, fit->width * sizeof(double));
     }
     if (fit->interpolates)
         slide_window(fit, row->time, row->values);
-    if (fit->interpolates && !is_first)
-        return;
-    Stretch span = points_between(fit->measurements, row->values[0], row->values[0]);
-    for (int point = span.first; point < span.end; point++)
-        if (note_passage(fit, point, row->time))
-            take_values(fit, point, row->values);
 }
 
-static double squared_distance(const Fit *fit, int point)
+static void sample_row(Fit *fit, double time, const double *values)
 {
-    size_t width = fit->measurements->columns.count;
-    const double *measured = fit->measurements->values + point * width;
-    const double *fitted = fit->fitted + point * width;
-    double sum = 0;
-    for (size_t column = 1; column < width; column++)
-        if (!isnan(measured[column]))
-            sum += (fitted[column] - measured[column]) * (fitted[column] - measured[column]);
-    return sum;
+    MarkRange span = marks_between(fit->points->marks, values[0], values[0]);
+    for (int mark = span.first; mark < span.end; mark++)
+        note_passage(fit, mark, time, values);
 }
 
-double fit_finish(Fit *fit, const Row *last_row, int *unreached_count)
+bool fit_finish(Fit *fit, const Row *last_row, double *residuals, int *unreached_count)
 {
-    const Measurements *measurements = fit->measurements;
+    const Points *points = fit->points;
     for (int row = 0; row + 1 < fit->window.count; row++)
         sample_between(fit, row);
+    sample_row(fit, fit->first_time, fit->first_row);
+    sample_row(fit, last_row->time, last_row->values);
     double sum = 0;
     *unreached_count = 0;
-    for (int point = 0; point < measurements->count; point++) {
-        double place = measurements->places[point];
-        if (!isfinite(fit->times[point])) {
+    for (int mark = 0; mark < points->marks.count; mark++) {
+        const double *measured = points_row(points, points->order[mark]);
+        const double *fitted = fit->fitted + (size_t)mark * fit->width;
+        if (!isfinite(fit->times[mark])) {
+            double place = measured[0];
             bool is_before = fabs(place - fit->first_row[0]) < fabs(place - last_row->values[0]);
-            take_values(fit, point, is_before ? fit->first_row : last_row->values);
+            fitted = is_before ? fit->first_row : last_row->values;
             ++*unreached_count;
         }
-        sum += squared_distance(fit, point);
+        double *own = residuals + (size_t)points->order[mark] * (fit->width - 1);
+        for (int column = 1; column < fit->width; column++) {
+            own[column - 1] = isnan(measured[column]) ? 0 : fitted[column] - measured[column];
+            sum += own[column - 1] * own[column - 1];
+        }
     }
-    return sqrt(sum / (double)measurements->value_count);
+    return points->marks.count && isfinite(sum);
 }
 
 bool fit_is_ambiguous(const Fit *fit)
 {
-    int direction = fit->measurements->direction;
-    for (int point = 1; direction && point < fit->measurements->count; point++) {
-        int earlier = direction > 0 ? point - 1 : point, later = direction > 0 ? point : point - 1;
+    const Points *points = fit->points;
+    for (int mark = 1; points->measurements->direction && mark < points->marks.count; mark++) {
+        bool rises = points->order[mark - 1] < points->order[mark];
+        int earlier = rises ? mark - 1 : mark, later = rises ? mark : mark - 1;
         if (fit->times[later] < fit->times[earlier] && fit->times[earlier] < fit->last_times[later])
             return true;
     }
@@ -169,27 +153,32 @@ static void spread_add(Spread *spread, double value)
     spread->squares += step * (value - spread->mean);
 }
 
-Goodness goodness_of(const Measurements *measurements, const double *fitted, int first, int end)
+Goodness goodness_of(const Points *points, const double *residuals, int first, int end)
 {
-    size_t width = measurements->columns.count, size = measurements->count * width;
+    size_t width = points->measurements->columns.count - 1;
     Goodness sums = {0};
     double count = 0;
     for (int column = first; column < end; column++) {
         Spread of_measured = {0}, of_fitted = {0};
-        for (size_t index = column; index < size; index += width) {
-            double measured = measurements->values[index];
+        double last = 0;
+        for (int point = 0; point < points->count; point++) {
+            double measured = points_row(points, point)[column];
             if (isnan(measured))
                 continue;
+            double residual = residuals ? residuals[point * width + column - 1] : 0;
             spread_add(&of_measured, measured);
-            spread_add(&of_fitted, fitted[index]);
-            sums.residual += (fitted[index] - measured) * (fitted[index] - measured);
-            sums.fitted_size += fitted[index] * fitted[index];
+            spread_add(&of_fitted, measured + residual);
+            sums.residual += residual * residual;
+            sums.roughness += (residual - last) * (residual - last);
+            sums.fitted_size += (measured + residual) * (measured + residual);
+            last = residual;
         }
         sums.measured_spread += of_measured.squares;
         sums.fitted_spread += of_fitted.squares;
         count += of_measured.count;
     }
     return (Goodness){.residual = sqrt(sums.residual / count),
+                      .roughness = sqrt(sums.roughness / count),
                       .measured_spread = sqrt(sums.measured_spread / count),
                       .fitted_spread = sqrt(sums.fitted_spread / count),
                       .fitted_size = sqrt(sums.fitted_size / count)};
@@ -207,4 +196,14 @@ static bool is_level(Goodness goodness)
 bool goodness_is_adequate(Goodness goodness)
 {
     return goodness.residual < goodness.measured_spread || is_level(goodness);
+}
+
+/* (roughness / residual)^2 is Durbin and Watson's statistic: 2 for noise, and near 0 for a smooth
+ * misfit. An oscillation with few points a cycle is rough too, so most of it must be explained. */
+bool goodness_is_convincing(Goodness goodness)
+{
+    return goodness.residual <=
+               1e-4 * goodness.measured_spread + SCAN_NOISE * goodness.fitted_size ||
+           (goodness.roughness >= goodness.residual &&
+            (goodness.residual <= goodness.measured_spread / 2 || is_level(goodness)));
 }

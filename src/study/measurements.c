@@ -2,9 +2,8 @@
 
 #include "base/number.h"
 #include "base/order.h"
-#include "base/random.h"
+
 #include "base/suggestion.h"
-#include "table/reference.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -145,10 +144,32 @@ static bool check_direction(const Reading *reading, double before, double place,
     return true;
 }
 
+/* Gives each point room for the cells of the maps that read parameters. */
+static void find_formulas(Reading *reading)
+{
+    Measurements *result = reading->result;
+    MapFormula *formulas = ARENA_NEW(reading->arena, MapFormula, result->columns.count);
+    result->stride = result->columns.count;
+    for (int column = 0; column < result->columns.count; column++) {
+        formulas[column] = reference_formula(reading->file, reading->sources.items[column]);
+        result->stride += formulas[column].cell_count;
+        if (formulas[column].program)
+            result->formulas = formulas;
+    }
+}
+
+static void keep_cells(const Measurements *result, double *point)
+{
+    double *cells = point + result->columns.count;
+    for (int column = 0; result->formulas && column < result->columns.count; column++)
+        for (int cell = 0; cell < result->formulas[column].cell_count; cell++)
+            *cells++ = result->formulas[column].cells[cell];
+}
+
 static bool read_point(Reading *reading, Error *error)
 {
     Measurements *result = reading->result;
-    int width = reading->sources.count;
+    int width = result->stride;
     if (reading->body_source != NO_COLUMN) {
         const char *body = reference_text(reading->file, reading->body_source);
         if (!reading->body)
@@ -162,11 +183,12 @@ static bool read_point(Reading *reading, Error *error)
     double *point = result->values + (size_t)result->count++ * width;
     if (!reference_number(reading->file, reading->sources.items[0], point, error))
         return false;
-    for (int column = 1; column < width; column++) {
+    for (int column = 1; column < result->columns.count; column++) {
         if (!read_value(reading, reading->sources.items[column], &point[column], error))
             return false;
         result->value_count += !isnan(point[column]);
     }
+    keep_cells(result, point);
     return check_speed(reading, point, error) &&
            (result->count == 1 || check_direction(reading, point[-width], point[0], error));
 }
@@ -174,6 +196,7 @@ static bool read_point(Reading *reading, Error *error)
 static bool read_points(Reading *reading, Reader *reader, Error *error)
 {
     Measurements *result = reading->result;
+    find_formulas(reading);
     ReadResult outcome;
     while ((outcome = reader_next(reader, error)) == READ_ROW)
         if (!read_point(reading, error))
@@ -185,11 +208,8 @@ static bool read_points(Reading *reading, Reader *reader, Error *error)
                           reading->body);
     if (!result->value_count)
         return FAIL_INPUT(error, "%s has no measurements", result->name);
-    size_t width = result->columns.count;
-    qsort(result->values, result->count, width * sizeof(double), order_of_doubles);
-    result->places = ARENA_NEW(reading->arena, double, result->count);
-    for (int point = 0; point < result->count; point++)
-        result->places[point] = result->values[point * width];
+    if (!result->direction)
+        qsort(result->values, result->count, result->stride * sizeof(double), order_of_doubles);
     return true;
 }
 
@@ -222,6 +242,17 @@ static void note_left_out(const Reading *reading)
     buffer_free(&names);
 }
 
+static MapParameters list_parameters(Arena *arena, const Model *model, const double *varied)
+{
+    int count = model->parameters.count;
+    const char **names = ARENA_NEW(arena, const char *, count);
+    double *values = ARENA_NEW(arena, double, count);
+    for (int index = 0; index < count; index++)
+        names[index] = model->parameters.items[index].name;
+    model_parameter_values(model, (Run){.values = varied}, values);
+    return (MapParameters){names, values, count};
+}
+
 bool measurements_read(Arena *arena, const Model *model, const MeasurementOptions *options,
                        Measurements *measurements, Error *error)
 {
@@ -233,7 +264,8 @@ bool measurements_read(Arena *arena, const Model *model, const MeasurementOption
         .arena = arena,
         .model = model,
         .options = options,
-        .file = reference_create(arena, reader, options->maps.items, options->maps.count, error),
+        .file = reference_create_with(arena, reader, options->maps.items, options->maps.count,
+                                      list_parameters(arena, model, options->varied), error),
         .result = measurements,
         .body = options->body};
     bool succeeded =
@@ -246,7 +278,7 @@ bool measurements_read(Arena *arena, const Model *model, const MeasurementOption
 
 bool measurements_has_values(const Measurements *measurements, int column)
 {
-    size_t width = measurements->columns.count;
+    size_t width = measurements->stride;
     for (int point = 0; point < measurements->count; point++)
         if (!isnan(measurements->values[point * width + column]))
             return true;
@@ -259,23 +291,63 @@ void measurements_rebind(Measurements *measurements, const Model *model)
         *column = *find_known(model, column->label);
 }
 
-Measurements measurements_sample(Arena *arena, const Measurements *all, int count)
+/* Works out the maps of one point again. `inputs` has the parameters, and room for the cells.
+ * Returns whether all values are finite. */
+static bool remap(const Measurements *measurements, int parameter_count, double *inputs,
+                  double *point)
 {
-    size_t width = all->columns.count;
-    Measurements sample = {.name = all->name,
-                           .columns = all->columns,
-                           .count = count,
-                           .places = ARENA_NEW(arena, double, count),
-                           .values = ARENA_NEW(arena, double, width *count)};
-    sample.columns.items = arena_copy(arena, all->columns.items, width, sizeof(Column));
-    for (int point = 0; point < count; point++) {
-        /* An even stride could fall in step with an oscillation. */
-        double share = (point + random_uniform(0, 0, point)) / count;
-        const double *values = all->values + (size_t)(share * all->count) * width;
-        memcpy(sample.values + point * width, values, width * sizeof *values);
-        sample.places[point] = values[0];
-        for (size_t column = 1; column < width; column++)
-            sample.value_count += !isnan(values[column]);
+    const double *cells = point + measurements->columns.count;
+    for (int column = 0; column < measurements->columns.count; column++) {
+        const MapFormula *formula = &measurements->formulas[column];
+        memcpy(inputs + parameter_count, cells, formula->cell_count * sizeof *cells);
+        cells += formula->cell_count;
+        if (!formula->program || isnan(point[column]))
+            continue;
+        program_evaluate(formula->program, inputs, &point[column]);
+        if (!isfinite(point[column]))
+            return false;
     }
-    return sample;
+    return true;
+}
+
+static void sort_marks(Arena *arena, Points *points)
+{
+    struct {
+        double place;
+        int point;
+    } *pairs = arena_allocate(arena, points->count, sizeof *pairs);
+    bool is_sorted = true;
+    for (int point = 0; point < points->count; point++) {
+        pairs[point].place = points_row(points, point)[0];
+        pairs[point].point = point;
+        is_sorted &= !point || pairs[point - 1].place <= pairs[point].place;
+    }
+    if (!is_sorted)
+        qsort(pairs, points->count, sizeof *pairs, order_of_doubles);
+    double *places = ARENA_NEW(arena, double, points->count);
+    int *order = ARENA_NEW(arena, int, points->count);
+    for (int mark = 0; mark < points->count; mark++) {
+        places[mark] = pairs[mark].place;
+        order[mark] = pairs[mark].point;
+    }
+    points->marks = (Marks){places, points->count};
+    points->order = order;
+}
+
+Points measurements_points(Arena *arena, const Measurements *measurements, const Model *model,
+                           const double *varied, int count)
+{
+    Points points = {measurements, count, .values = measurements->values};
+    if (measurements->formulas) {
+        size_t stride = measurements->stride;
+        double *values = arena_copy(arena, measurements->values, count * stride, sizeof(double));
+        double *inputs = ARENA_NEW(arena, double, model->parameters.count + stride);
+        model_parameter_values(model, (Run){.values = varied}, inputs);
+        points.values = values;
+        for (int point = 0; point < count; point++)
+            if (!remap(measurements, model->parameters.count, inputs, values + point * stride))
+                return points;
+    }
+    sort_marks(arena, &points);
+    return points;
 }

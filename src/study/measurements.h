@@ -2,6 +2,7 @@
 #pragma once
 
 #include "scenario/scenario.h"
+#include "table/reference.h"
 
 typedef struct {
     const char *path;
@@ -9,15 +10,19 @@ typedef struct {
     Texts maps;
     bool uses_chosen_columns; /* Compare the model's `columns`, not all that both sides have. */
     const char *body;         /* Whose rows to take from a file of several bodies; or NULL. */
+    const double *varied;     /* Values of the varied parameters, with which to check the maps. */
 } MeasurementOptions;
 
 typedef struct {
-    const char *name;    /* Of the file. */
-    Columns columns;     /* The model's: first the one to sample by, then the measured ones. */
-    int count;           /* Of points. */
-    double *places;      /* Each point's value of the first column, in rising order. */
-    double *values;      /* For each point, each column. NaN where nothing was measured. */
-    int64_t value_count; /* The numbers to compare. */
+    const char *name; /* Of the file. */
+    Columns columns;  /* The model's: first the one to sample by, then the measured ones. */
+    int count;        /* Of points. They are in the order in which the body should pass them. */
+    /* For each point, `stride` numbers: each column, with NaN where nothing was measured, and then
+     * the cells of each formula. */
+    double *values;
+    int stride;
+    MapFormula *formulas; /* By column. NULL unless some --map reads a parameter. */
+    int64_t value_count;  /* The numbers to compare. */
     int direction; /* 1 or -1, as the places rise or fall in the file. 0 for times, or one place. */
     LIST(const char *) notes; /* What of the file is left out. */
 } Measurements;
@@ -31,5 +36,19 @@ bool measurements_has_values(const Measurements *measurements, int column);
 /* Points the columns at another model of the same scenario. */
 void measurements_rebind(Measurements *measurements, const Model *model);
 
-/* One point from each of `count` equal runs of the points, of which there must be as many. */
-Measurements measurements_sample(Arena *arena, const Measurements *all, int count);
+/* The first few points, as the maps give them in one run. */
+typedef struct {
+    const Measurements *measurements;
+    int count;
+    const double *values; /* Laid out as those of the measurements. */
+    Marks marks;          /* Their places. There are none if a map has no finite value. */
+    const int *order;     /* For each mark, its point. */
+} Points;
+
+Points measurements_points(Arena *arena, const Measurements *measurements, const Model *model,
+                           const double *varied, int count);
+
+static inline const double *points_row(const Points *points, int point)
+{
+    return points->values + (size_t)point * points->measurements->stride;
+}

@@ -1,5 +1,4 @@
-/* search_minimum() follows the lowest valleys of the scan down, and polish_minimum() one valley
- * from a guess. */
+/* search_minimum() follows the lowest valleys of the scan down. */
 #include "study/scan.h"
 
 #include <float.h>
@@ -80,84 +79,9 @@ SearchResult search_minimum(const Search *search)
          round < SCAN_MOST_VALLEYS && (index = scan_take_nearest(&scan, valleys, least)) >= 0;
          round++) {
         SearchPoint bottom = scan_descend(&scan, index, 1);
-        if (!search->is_bounded_below && is_pole(&scan, index, bottom))
+        if (is_pole(&scan, index, bottom))
             return (SearchResult){.outcome = SEARCH_POLE, .best = bottom};
         best = bottom.y < best.y ? bottom : best;
     }
     return judge_minimum(&scan, best);
-}
-
-/* The first step is this share of the guess, and the last bracket this share of that step. */
-static const double FIRST_STEP = 1e-3, LAST_WIDTH = 3e-4;
-
-/* A gain of less than this share of y is no reason to leave a bound. */
-static const double ROUNDING = 1e-12;
-
-enum { LEFT, BEST, RIGHT, BRACKET_SIZE };
-
-static double within_bounds(const Search *search, double x)
-{
-    return fmax(search->low, fmin(x, search->high));
-}
-
-static bool has_values(const SearchPoint *bracket)
-{
-    return !isnan(bracket[LEFT].y + bracket[BEST].y + bracket[RIGHT].y);
-}
-
-/* Moves the bracket in growing strides, until neither end is lower than its middle. */
-static void walk_downhill(const Search *search, SearchPoint *bracket)
-{
-    int ahead = bracket[LEFT].y < bracket[RIGHT].y ? LEFT : RIGHT, behind = RIGHT - ahead;
-    while (has_values(bracket) && bracket[ahead].y < bracket[BEST].y) {
-        double stride = 4 * (bracket[ahead].x - bracket[BEST].x);
-        bracket[behind] = bracket[BEST];
-        bracket[BEST] = bracket[ahead];
-        bracket[ahead].x = within_bounds(search, bracket[BEST].x + stride);
-        search->evaluate(search->context, &bracket[ahead], 1);
-    }
-}
-
-/* The mean square is a parabola near its minimum, even where the fit is exact. */
-static SearchPoint squared(SearchPoint point)
-{
-    return (SearchPoint){point.x, point.y * point.y};
-}
-
-static double square_at(const void *context, double x)
-{
-    const Search *search = context;
-    SearchPoint point = {.x = x};
-    search->evaluate(search->context, &point, 1);
-    return squared(point).y;
-}
-
-/* Its y is NaN if it meets a point without a value. */
-static SearchPoint close_in(const Search *search, const SearchPoint *points, double width)
-{
-    Bracket bracket = {square_at, search, .absolute = width, .left = squared(points[LEFT]),
-                       .right = squared(points[RIGHT])};
-    SearchPoint best = bracket_minimum(&bracket, squared(points[BEST]), true);
-    return (SearchPoint){best.x, isnan(bracket.left.y + bracket.right.y) ? NAN : sqrt(best.y)};
-}
-
-SearchResult polish_minimum(const Search *search, double guess)
-{
-    double step = FIRST_STEP * fmax(fabs(guess), FIRST_STEP * (search->high - search->low));
-    SearchPoint bracket[BRACKET_SIZE] = {{.x = within_bounds(search, guess - step)},
-                                         {.x = guess},
-                                         {.x = within_bounds(search, guess + step)}};
-    search->evaluate(search->context, bracket, BRACKET_SIZE);
-    walk_downhill(search, bracket);
-    if (!has_values(bracket))
-        return (SearchResult){.outcome = SEARCH_NO_VALUES};
-    SearchPoint start = bracket[BEST];
-    /* An interval of several decades is far wider than a guess near its low end. */
-    SearchPoint best =
-        close_in(search, bracket, LAST_WIDTH * (search->low > 0 ? FIRST_STEP * start.x : step));
-    if (isnan(best.y))
-        return (SearchResult){.outcome = SEARCH_NO_VALUES};
-    if ((start.x == search->low || start.x == search->high) && start.y <= best.y * (1 + ROUNDING))
-        return (SearchResult){.outcome = SEARCH_AT_BOUND, .best = start};
-    return (SearchResult){.outcome = SEARCH_FOUND, .best = best};
 }

@@ -54,11 +54,10 @@ static bool take_row(void *context, const Row *row, Error *error)
     return true;
 }
 
-static bool take_event(void *context, const Event *event, Error *error)
+static void take_meeting(void *context, const Row *row, int number)
 {
-    Row row = event->row;
-    row.ended_by = NULL;
-    return take_row(context, &row, error);
+    const Parcel *parcel = context;
+    parcel->meet(parcel->context, row, number);
 }
 
 typedef struct {
@@ -98,10 +97,10 @@ static void take_progress(void *context, double share_done)
 
 void parcel_simulate(Parcel *parcel)
 {
-    bool hears_events = parcel->observe && parcel->model->integrator->is_continuous;
+
     Sink sink = {.context = parcel,
                  .row = take_row,
-                 .event = hears_events ? take_event : NULL,
+                 .meeting = parcel->meet ? take_meeting : NULL,
                  .failure = take_failure,
                  .warning = take_warning,
                  .progress = take_progress};

@@ -18,9 +18,10 @@ typedef struct {
     ParcelProgress *progress;
     bool reports_progress; /* Only the parcels of one thread may. */
 
-    /* Optional. `observe` hears of every row, and of the body's state at every event. */
+    /* Optional. `observe` hears of every row, and `meet` is the sink's `meeting`. */
     void *context;
     void (*observe)(void *context, const Row *row);
+    void (*meet)(void *context, const Row *row, int number);
 
     /* The results. They lie in the arena, which the caller frees. */
     Arena arena;

@@ -115,7 +115,7 @@ SearchPoint scan_descend(const Scan *scan, int index, double sign)
     Bracket valley = search_bracket(scan->search, scaled(left, sign), scaled(right, sign), share);
     if (sign < 0)
         valley.function = negated_value_at;
-    return scaled(bracket_minimum(&valley, scaled(scan->points[index], sign), false), sign);
+    return scaled(bracket_minimum(&valley, scaled(scan->points[index], sign)), sign);
 }
 
 bool scan_is_valley(const Scan *scan, int index, double sign)

@@ -9,7 +9,7 @@ typedef struct {
     /* Fills in each y. Several points at once may be cheaper than one at a time. */
     void (*evaluate)(void *context, SearchPoint *points, int count);
     double low, high;
-    bool is_bounded_below; /* So a minimum cannot be a pole. */
+
 } Search;
 
 typedef enum {
@@ -33,8 +33,3 @@ typedef struct {
 SearchResult search_root(const Search *search, double target);
 
 SearchResult search_minimum(const Search *search);
-
-/* Closes in on a least-squares minimum from a good guess, in about eight evaluations. Each y is a
- * root mean square. The outcome is SEARCH_FOUND or SEARCH_AT_BOUND, or else SEARCH_NO_VALUES as
- * soon as it meets a point without a value. */
-SearchResult polish_minimum(const Search *search, double guess);

@@ -1,28 +1,28 @@
-/* Finds the value of a model's one varied parameter that meets a goal. */
+/* Finds the values of a model's varied parameters that meet a goal. */
 #pragma once
 
 #include "study/grid.h"
 #include "study/trials.h"
 
-typedef enum { GOAL_TARGET, GOAL_MAXIMUM, GOAL_MINIMUM } Goal;
+typedef enum { GOAL_TARGET, GOAL_MAXIMUM, GOAL_MINIMUM, GOAL_FIT } Goal;
 
+/* For targets, the model's columns are the ones to set, and then the value that each should have.
+ * There are as many targets as parameters. An optimum has one column and one parameter. */
 typedef struct {
-    Trials trials; /* Its parcel capacity is filled in here. */
-    /* Optional: a sample of a fit's points, and its model. The search runs on these, and only the
-     * last few trials on all the points. */
-    const Measurements *sample;
-    const Model *sample_model;
+    Trials trials; /* Its point count and parcel capacity are filled in here. */
     TrialProgress progress;
-    GridInterval interval;
+    GridInterval intervals[MOST_UNKNOWNS];
+    const char *wanted[MOST_UNKNOWNS]; /* The targets' values, as they were typed. */
+    int count;                         /* Of parameters. */
     Goal goal;
-    double target;
 } Problem;
 
 typedef struct {
     const char *refusal; /* Why there is no solution, or NULL. */
-    double parameter, measure;
-    const char *measure_name;
-    const char *column_residuals; /* Of a fit, as "x 0.036, z 0.005"; otherwise NULL. */
+    double parameters[MOST_UNKNOWNS];
+    double measures[MOST_UNKNOWNS]; /* The goal's columns, or a fit's residual. */
+    double errors[MOST_UNKNOWNS];   /* A fit's standard errors, or NaN. */
+    const char *column_residuals;   /* Of a fit, as "x 0.036, z 0.005"; otherwise NULL. */
     LIST(const char *) warnings;
 } Solution;
 

@@ -4,38 +4,66 @@
 #include "study/fit.h"
 #include "study/parcel.h"
 
+#include <float.h>
 #include <string.h>
 
 /* Further apart than any two rows, which leaves the first and the last. */
 static const int64_t ONLY_THE_ENDS = INT64_C(1) << 50;
 
-/* A simulation holds the events of many steps at once, and each measured point is one. */
-enum { PARCEL_POINTS = 1 << 15 };
+/* A parcel keeps a few numbers for each measured point of each run. */
+enum { PARCEL_POINTS = 1 << 17 };
 
 typedef struct {
     const Trials *trials;
     Trial *list;
     int count, parcel_size, parcel_count;
+    Points *points;      /* By trial. */
+    double needed_until; /* It is the same for all, so that no result depends on its parcel. */
     ParcelProgress progress;
 } Round;
 
-static void observe(void *context, const Row *row)
+int trials_value_count(const Trials *trials)
 {
-    Fit *fits = context;
-    fit_observe(&fits[row->body.run], row);
+    return trials->measurements ? trials->point_count * (trials->measurements->columns.count - 1)
+                                : trials->model->columns.count;
 }
 
-static void prepare_fits(Parcel *parcel, const Measurements *measurements)
+static void observe(void *context, const Row *row)
 {
+    fit_observe((Fit *)context + row->body.run, row);
+}
+
+static void meet(void *context, const Row *row, int number)
+{
+    fit_meet((Fit *)context + row->body.run, row, number);
+}
+
+static void prepare_fits(Parcel *parcel, const Round *round, const Points *points, Run *runs)
+{
+    const Measurements *measurements = round->trials->measurements;
     bool interpolates = !parcel->model->integrator->is_continuous;
     Fit *fits = ARENA_NEW(&parcel->arena, Fit, parcel->options.run_count);
-    for (int run = 0; run < parcel->options.run_count; run++)
-        fits[run] = fit_start(&parcel->arena, measurements, interpolates);
+    for (int run = 0; run < parcel->options.run_count; run++) {
+        fits[run] = fit_start(&parcel->arena, &points[run], interpolates);
+        runs[run].marks = points[run].marks;
+    }
     parcel->context = fits;
     parcel->observe = observe;
+    parcel->meet = meet;
     parcel->options.columns = measurements->columns;
     parcel->options.only_last_rows = false;
     parcel->options.every = interpolates ? 1 : ONLY_THE_ENDS;
+    parcel->options.needed_until = round->needed_until;
+    parcel->options.least_tolerance = round->trials->least_tolerance;
+    /* Only one thread may tell a fit of meetings. Bodies that interact keep to one batch. */
+    if (!parcel->model->scene.interactions->bonds.count)
+        parcel->options.thread_count = 1;
+}
+
+static void go_without(Trial *trial, const char *reason)
+{
+    trial->values[0] = NAN;
+    error_set(&trial->cause, ERROR_NONE, "%s", reason);
 }
 
 static void measure(const Parcel *parcel, const Row *row, Trial *trial)
@@ -45,23 +73,14 @@ static void measure(const Parcel *parcel, const Row *row, Trial *trial)
     trial->ran_out_of_time = strcmp(row->ended_by, "duration") == 0;
     if (parcel->observe) {
         Fit *fit = (Fit *)parcel->context + row->body.run;
-        double residual = fit_finish(fit, row, &trial->unreached_count);
-        const Measurements *points = fit->measurements;
+        if (!fit_finish(fit, row, trial->values, &trial->unreached_count))
+            go_without(trial, "the residual is not a finite number");
         trial->is_ambiguous = fit_is_ambiguous(fit);
-        if (trial->fitted)
-            memcpy(trial->fitted, fit->fitted,
-                   sizeof(double) * points->count * points->columns.count);
-        if (trial->unreached_count == points->count)
-            error_set(&trial->cause, ERROR_NONE, "the body passes none of the measured points");
-        else if (!isfinite(residual))
-            error_set(&trial->cause, ERROR_NONE, "the residual is not a finite number");
-        else
-            trial->measure = residual;
     } else if (sought && strcmp(row->ended_by, sought) != 0) {
         error_set(&trial->cause, ERROR_NONE, "the body does not reach \"%s\"%s", sought,
                   trial->ran_out_of_time ? " within the duration" : "");
     } else {
-        trial->measure = row->values[0];
+        memcpy(trial->values, row->values, parcel->model->columns.count * sizeof(double));
     }
 }
 
@@ -69,8 +88,9 @@ static void do_parcel(void *context, int index, int worker)
 {
     Round *round = context;
     const Trials *trials = round->trials;
-    Trial *list = round->list + index * round->parcel_size;
-    int count = lesser_whole(round->parcel_size, round->count - index * round->parcel_size);
+    int first = index * round->parcel_size;
+    int count = lesser_whole(round->parcel_size, round->count - first);
+    Trial *list = round->list + first;
     Parcel parcel = {.model = trials->model,
                      .progress = &round->progress,
                      .reports_progress = worker == 0,
@@ -81,17 +101,15 @@ static void do_parcel(void *context, int index, int worker)
                                                                      round->parcel_count)}};
     Run *runs = ARENA_NEW(&parcel.arena, Run, count);
     for (int run = 0; run < count; run++)
-        runs[run].values = &list[run].parameter;
+        runs[run].values = list[run].parameters;
     parcel.options.runs = runs;
     if (trials->measurements)
-        prepare_fits(&parcel, trials->measurements);
+        prepare_fits(&parcel, round, round->points + first, runs);
     parcel_simulate(&parcel);
     for (int run = 0; run < count; run++) {
-        list[run].measure = NAN;
+        go_without(&list[run], "the body is never born");
         if (parcel.failures[run])
             list[run].cause = *parcel.failures[run];
-        else
-            error_set(&list[run].cause, ERROR_NONE, "the body is never born");
         if (parcel.warning)
             error_set(&list[run].warning, ERROR_NONE, "%s", parcel.warning);
     }
@@ -104,18 +122,41 @@ static void do_parcel(void *context, int index, int worker)
     arena_free(&parcel.arena);
 }
 
+static void place_points(Arena *arena, Round *round)
+{
+    const Trials *trials = round->trials;
+    const Measurements *measurements = trials->measurements;
+    round->points = ARENA_NEW(arena, Points, round->count);
+    for (int index = 0; index < round->count; index++) {
+        Points *points = &round->points[index];
+        *points = index && !measurements->formulas
+                      ? points[-1]
+                      : measurements_points(arena, measurements, trials->model,
+                                            round->list[index].parameters, trials->point_count);
+        if (measurements->columns.items[0].kind == COLUMN_TIME && !trials->runs_to_end &&
+            points->marks.count)
+            round->needed_until = greater(greater(round->needed_until, DBL_MIN),
+                                          points->marks.values[points->count - 1]);
+    }
+}
+
 void trials_run(const Trials *trials, Trial *list, int count, TrialProgress progress)
 {
-    int share = (count + trials->thread_count - 1) / trials->thread_count;
+    Arena arena = {0};
+    /* A thread is worth starting for a few vectors of trials, or for one trial of many bodies. */
+    int share = (int)greater_whole((count + trials->thread_count - 1) / trials->thread_count, 8);
     if (trials->measurements)
-        share = (int)lesser(share, ceil((double)PARCEL_POINTS / trials->measurements->count));
+        share = (int)lesser(share, ceil((double)PARCEL_POINTS / trials->point_count));
     Round round = {.trials = trials,
                    .list = list,
                    .count = count,
                    .progress = {progress.context, progress.report, .run_count = count},
                    .parcel_size = lesser_whole(trials->parcel_capacity, share)};
     round.parcel_count = (count + round.parcel_size - 1) / round.parcel_size;
+    if (trials->measurements)
+        place_points(&arena, &round);
     Pool *pool = pool_create(trials->thread_count);
     pool_run(pool, do_parcel, &round, round.parcel_count);
     pool_free(pool);
+    arena_free(&arena);
 }

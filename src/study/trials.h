@@ -1,22 +1,25 @@
-/* Tries values of a model's one varied parameter, and measures one body in each run. */
+/* Tries values of a model's varied parameters, and measures one body in each run. */
 #pragma once
 
+#include "study/least_squares.h"
 #include "study/measurements.h"
 
 typedef struct {
     const Model *model;
-    /* With these, the measure is the residual. Without, it is the model's first column, on the
-     * body's last row. */
+    /* With these, a trial's values are the residuals of the first `point_count` points, laid out
+     * as by fit_finish(). Without, they are the model's columns on the body's last row. */
     const Measurements *measurements;
+    int point_count;
+    bool runs_to_end; /* Also when the last of those points has been passed. */
+    double least_tolerance;
     int thread_count;
     int parcel_capacity; /* See parcel.h. */
 } Trials;
 
 typedef struct {
-    double parameter;
-    double *fitted; /* Optional: room for a fit's values, laid out as the measured ones. */
-    double measure; /* NaN when there is none. */
-    Error cause;    /* Why there is none. Its kind is ERROR_NONE if the run itself was sound. */
+    double parameters[MOST_UNKNOWNS];
+    double *values; /* The caller's room. The first is NaN when there are none. */
+    Error cause;    /* Why there are none. Its kind is ERROR_NONE if the run itself was sound. */
     bool has_many_bodies;
     int unreached_count; /* Measured points that the body never passed. */
     bool is_ambiguous;   /* See fit_is_ambiguous(). */
@@ -30,5 +33,7 @@ typedef struct {
     void (*report)(void *context, double share_done); /* Only on the caller's thread. */
 } TrialProgress;
 
-/* Takes zeroed trials that have their parameter, and fills in the rest. */
+int trials_value_count(const Trials *trials);
+
+/* Takes zeroed trials that have their parameters and their room, and fills in the rest. */
 void trials_run(const Trials *trials, Trial *list, int count, TrialProgress progress);

@@ -15,13 +15,15 @@ typedef struct {
     const char *name;
     ReferenceKind kind;
     const Program *program; /* Of a mapped column. */
-    LIST(int) sources;      /* The file's column for each of the program's inputs. */
+    LIST(int) sources;      /* The file's column for each input after the parameters. */
     double *inputs;
+    bool reads_parameters;
 } ReferenceColumn;
 
 struct Reference {
     Arena *arena;
     Reader *reader;
+    MapParameters parameters;
     LIST(ReferenceColumn) columns; /* The file's, then the mapped ones. */
     Names mapped;                  /* The plain names of the latter. */
 };
@@ -29,6 +31,17 @@ struct Reference {
 static bool is_word_letter(char letter)
 {
     return isalnum((unsigned char)letter) || letter == '_' || (unsigned char)letter >= 0x80;
+}
+
+static void declare_parameter(const Reference *reference, ReferenceColumn *mapped, const char *word,
+                              Graph *graph, Scope *scope)
+{
+    for (int index = 0; index < reference->parameters.count; index++) {
+        if (strcmp(reference->parameters.names[index], word) == 0) {
+            scope_add(reference->arena, scope, word, graph_input(graph, index, 0));
+            mapped->reads_parameters = true;
+        }
+    }
 }
 
 /* A formula's names are exact and a header's are not, so each word is looked up as it is typed. */
@@ -46,9 +59,12 @@ static bool declare_sources(Reference *reference, ReferenceColumn *mapped, const
         int source;
         if (!reader_find(reference->reader, word, &source, error))
             return false;
-        if (source == NO_COLUMN)
+        if (source == NO_COLUMN) {
+            declare_parameter(reference, mapped, word, graph, scope);
             continue;
-        scope_add(arena, scope, word, graph_input(graph, mapped->sources.count, 0));
+        }
+        int input = reference->parameters.count + mapped->sources.count;
+        scope_add(arena, scope, word, graph_input(graph, input, 0));
         LIST_PUSH(arena, mapped->sources, source);
         reference->columns.items[source].kind = REFERENCE_SOURCE;
     }
@@ -76,7 +92,10 @@ static bool compile_map(Reference *reference, ReferenceColumn *mapped, const cha
         return false;
     }
     mapped->program = program_compile(arena, graph, &root, 1, 0);
-    mapped->inputs = ARENA_NEW(arena, double, mapped->sources.count);
+    MapParameters parameters = reference->parameters;
+    mapped->inputs = ARENA_NEW(arena, double, parameters.count + mapped->sources.count);
+    for (int index = 0; index < parameters.count; index++)
+        mapped->inputs[index] = parameters.values[index];
     return true;
 }
 
@@ -123,8 +142,14 @@ static bool add_map(Reference *reference, const char *map, Error *error)
 Reference *reference_create(Arena *arena, Reader *reader, const char *const *maps, int map_count,
                             Error *error)
 {
+    return reference_create_with(arena, reader, maps, map_count, (MapParameters){0}, error);
+}
+
+Reference *reference_create_with(Arena *arena, Reader *reader, const char *const *maps,
+                                 int map_count, MapParameters parameters, Error *error)
+{
     Reference *reference = ARENA_NEW(arena, Reference, 1);
-    *reference = (Reference){.arena = arena, .reader = reader, .mapped.arena = arena};
+    *reference = (Reference){arena, reader, parameters, .mapped.arena = arena};
     int count = reader_column_count(reader);
     assert(count > 0);
     for (int column = 0; column < count; column++) {
@@ -219,15 +244,24 @@ bool reference_require(const Reference *reference, const char *name, int *column
 static bool evaluate(const Reference *reference, const ReferenceColumn *mapped, double *value,
                      Error *error)
 {
-    for (int input = 0; input < mapped->sources.count; input++)
-        if (!reader_number(reference->reader, mapped->sources.items[input], &mapped->inputs[input],
-                           error))
+    double *cells = mapped->inputs + reference->parameters.count;
+    for (int cell = 0; cell < mapped->sources.count; cell++)
+        if (!reader_number(reference->reader, mapped->sources.items[cell], &cells[cell], error))
             return false;
     program_evaluate(mapped->program, mapped->inputs, value);
     return isfinite(*value) ||
            FAIL_INPUT(error, "%s: line %" PRId64 ": the %s \"%s\" has no finite value",
                       reader_name(reference->reader), reader_line(reference->reader),
                       reference->mapped.texts.count ? "--map for" : "formula", mapped->name);
+}
+
+MapFormula reference_formula(const Reference *reference, int column)
+{
+    const ReferenceColumn *mapped = &reference->columns.items[column];
+    if (!mapped->reads_parameters)
+        return (MapFormula){0};
+    return (MapFormula){mapped->program, mapped->inputs + reference->parameters.count,
+                        mapped->sources.count};
 }
 
 bool reference_is_gap(const Reference *reference, int column)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/arena.h"
+#include "formula/program.h"
 #include "table/reader.h"
 
 typedef struct Reference Reference;
@@ -10,6 +11,25 @@ typedef struct Reference Reference;
  * the same name. The reader stays the caller's, who moves it from row to row. NULL on failure. */
 Reference *reference_create(Arena *arena, Reader *reader, const char *const *maps, int map_count,
                             Error *error);
+
+/* Numbers that the maps may read by name. A column of the file hides one of the same name. */
+typedef struct {
+    const char *const *names;
+    const double *values;
+    int count;
+} MapParameters;
+
+Reference *reference_create_with(Arena *arena, Reader *reader, const char *const *maps,
+                                 int map_count, MapParameters parameters, Error *error);
+
+/* How a column that reads parameters can be worked out again for other values of them. */
+typedef struct {
+    const Program *program; /* Of all the parameters, and then the cells. NULL if it reads none. */
+    const double *cells;    /* Those of the row whose value was last asked for. */
+    int cell_count;
+} MapFormula;
+
+MapFormula reference_formula(const Reference *reference, int column);
 
 /* Finds the column that `text` names, or else adds one with `text` as its formula. */
 bool reference_choose(Reference *reference, const char *text, int *column, Error *error);

@@ -149,7 +149,7 @@ def test_a_plain_integrator_is_interpolated(measured):
 def test_the_residual_is_the_root_mean_square(tmp_path):
     (tmp_path / "m.csv").write_text("t,x\n0.2,1\n0.7,5\n")
     row = solve(function("p"), "--for p=0:9 --fit", tmp_path / "m.csv")
-    assert row == pytest.approx({"p": 3, "residual": 2}, abs=1e-6)
+    assert row == pytest.approx({"p": 3, "residual": 2, "p_se": 2}, abs=1e-6)
 
 
 TOSS = {"dt": 0.05, "duration": 1.2, "gravity": 10, "parameters": {"up": 5},
@@ -189,7 +189,7 @@ def test_a_fit_says_what_it_compared_and_what_not(fit):
 def test_the_source_of_a_map_is_not_fitted(fit):
     text = toss("t,y", lambda t, z: (t, z))
     assert read_rows(fit(text, "--map z=y").stdout) == [
-        pytest.approx({"up": 6, "residual": 0}, abs=1e-8)]
+        pytest.approx({"up": 6, "residual": 0, "up_se": 0}, abs=1e-8)]
     assert "(y " in fit(text, "--map z=y --columns y,z", status=1).stderr
 
 
@@ -278,7 +278,7 @@ def test_all_of_a_long_file_decides_whether_the_fit_is_at_a_bound(noisy_log):
         assert "at the bound" in done.stderr
 
 
-@pytest.mark.parametrize("formula, message", [("2", "whatever p is"), ("-sqrt(p)", "results end")])
+@pytest.mark.parametrize("formula, message", [("2", "not depend on p"), ("-sqrt(p)", "results end")])
 def test_a_long_file_without_a_fit(noisy_log, formula, message):
     done = attempt(function(formula), "--for p=-1:2 --fit", noisy_log[0], status=1)
     assert message in done.stderr

@@ -5,12 +5,10 @@
 
 #include <math.h>
 
-static int evaluations;
-
 static double square(const void *centre, double x)
 {
     double offset = x - *(const double *)centre;
-    evaluations++;
+
     return offset * offset;
 }
 
@@ -40,19 +38,11 @@ TEST(a_sign_is_bisected)
     assert_exactly(bracket.left.x, nextafter(0.3, 0));
 }
 
-TEST(a_parabola_takes_three_evaluations)
-{
-    Bracket bracket = {square, &(double){3}, .absolute = 1e-6, .left = {0, 9}, .right = {7, 16}};
-    evaluations = 0;
-    assert_exactly(bracket_minimum(&bracket, (SearchPoint){2, 1}, true).x, 3);
-    assert_int_equal(evaluations, 3);
-}
-
 TEST(a_minimum_is_found_at_a_kink_beside_a_gap)
 {
     Bracket bracket = {kink_beside_a_gap, &(double){0.55}, .relative = 1e-12, .left = {0, 0.55},
                        .right = {1, 0.45}};
-    assert_near(bracket_minimum(&bracket, (SearchPoint){0.45, 0.1}, false).x, 0.55, 1e-12);
+    assert_near(bracket_minimum(&bracket, (SearchPoint){0.45, 0.1}).x, 0.55, 1e-12);
 }
 
 TEST(the_sliding_cubic_uses_the_latest_rows_that_go_one_way)
