@@ -12,6 +12,7 @@ from program import PROGRAM, ROOT, events, run, trajsim
 FOLDER = ROOT / "tests" / "determinism"
 SCENARIO = json.loads((FOLDER / "scenario.json").read_text())
 HEAPS = json.loads((FOLDER / "heaps.json").read_text())
+FLIGHT = json.loads((FOLDER / "flight.json").read_text())
 PINNED = (FOLDER / "sha256").read_text().strip()
 ADVICE = "if the results were meant to change, run scripts/check-determinism.sh --update"
 
@@ -23,7 +24,8 @@ def digest(threads, **options):
 
 def keywords(key):
     """What the program accepts for a key, as its help lists it."""
-    choices = trajsim("help", "keys").stdout.split(f"`{key}` is one of:\n\n")[1].split("\n\n")[0]
+    lists = trajsim("help", "keys").stdout.split(f"`{key}` is one of:\n\n")[1:]
+    choices = "\n".join(text.split("\n\n")[0] for text in lists)
     return set(re.findall(r"^  (\w+)", choices, re.M))
 
 
@@ -49,16 +51,18 @@ def test_a_comma_locale_gives_the_pinned_hash(tmp_path):
 
 
 def test_the_scenario_uses_every_force_medium_and_shape():
-    forces = SCENARIO["forces"]
+    forces = SCENARIO["forces"] + FLIGHT["forces"]
     assert {force["type"] for force in forces} == keywords("type")
     assert {force["medium"] for force in forces if "medium" in force} == keywords("medium")
-    assert {region["shape"] for region in SCENARIO["regions"].values()} == keywords("shape")
+    shaped = [*SCENARIO["regions"].values(), FLIGHT["earth"]]
+    assert {thing["shape"] for thing in shaped} == keywords("shape")
 
 
 def test_the_scenario_calls_every_function():
     listed = trajsim("help", "formulas").stdout.split("  functions  ")[1].split("  constants  ")[0]
-    called = re.findall(r"(\w+)\(", " ".join(texts(SCENARIO)))
-    assert set(called) - set(SCENARIO["tables"]) == set(re.findall(r"(\w+)\(", listed))
+    called = re.findall(r"(\w+)\(", " ".join(texts([SCENARIO, FLIGHT])))
+    own = {*SCENARIO["tables"], *FLIGHT["tables"], "highest", "integral"}
+    assert set(called) - own == set(re.findall(r"(\w+)\(", listed))
 
 
 def test_the_hash_covers_every_integrator():
@@ -67,8 +71,9 @@ def test_the_hash_covers_every_integrator():
 
 
 def test_every_kind_of_event_happens():
-    own = {event["name"] for event in SCENARIO["events"] + HEAPS["events"]}
-    assert {row["event"] for row in events(SCENARIO) + events(HEAPS)} == keywords("on") | own
+    own = {event["name"] for event in SCENARIO["events"] + HEAPS["events"] + FLIGHT["events"]}
+    logged = events(SCENARIO) + events(HEAPS) + events(FLIGHT)
+    assert {row["event"] for row in logged} == keywords("on") | own
 
 
 def test_a_body_is_pinned_and_another_is_stiff():

@@ -9,6 +9,7 @@ options=("$(dirname "$0")/scenario.json" --threads "$1")
 islands=("$(dirname "$0")/islands.json" --threads "$1")
 heaps=("$(dirname "$0")/heaps.json" --threads "$1")
 terrain=("$(dirname "$0")/terrain.json" --threads "$1")
+flight=("$(dirname "$0")/flight.json" --threads "$1")
 shift
 events=$(mktemp)
 trap 'rm -f "$events"' EXIT
@@ -21,7 +22,10 @@ digest=$({
         cat "$events"
         "$@" run "${islands[@]}" --integrator "$integrator" --set thickness="$thickness" || exit
         "$@" run "${terrain[@]}" --integrator "$integrator" || exit
+        "$@" run "${flight[@]}" --integrator "$integrator" || exit
     done
+    "$@" run "${flight[@]}" --by altitude=701:730:3 || exit
+    "$@" sweep "${flight[@]}" --runs 4 --body rocket --columns x,y --stats --ellipse x,y || exit
     "$@" run "${heaps[@]}" --events "$events" || exit
     cat "$events"
     "$@" run "${islands[@]}" --integrator verlet --duration 0.03 --set thickness=5 \
