@@ -50,7 +50,7 @@ static MarkRange marks_between(Marks marks, double a, double b)
         return (MarkRange){0};
     double slack = SLACK * fmax(fabs(marks.values[0]), fabs(marks.values[marks.count - 1]));
     return (MarkRange){marks_below(marks, fmin(a, b) - slack),
-                     marks_below(marks, nextafter(fmax(a, b) + slack, INFINITY))};
+                       marks_below(marks, nextafter(fmax(a, b) + slack, INFINITY))};
 }
 
 /* The points between a row of the window and the next. */

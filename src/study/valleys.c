@@ -74,8 +74,10 @@ static bool is_same(const LeastSquares *problem, const Tangent *own, const Tange
 static int order_by_norm(const void *a, const void *b)
 {
     const Tangent *first = a, *second = b;
-    return first->norm != second->norm ? ORDER_OF(first->norm, second->norm)
-                                       : memcmp(&first->place, &second->place, sizeof(Place));
+    int order = ORDER_OF(first->norm, second->norm);
+    for (int unknown = 0; !order && unknown < MOST_UNKNOWNS; unknown++)
+        order = ORDER_OF(first->place.u[unknown], second->place.u[unknown]);
+    return order;
 }
 
 /* The first unknown decides in which the two differ by more than `doubts`. */

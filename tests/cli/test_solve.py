@@ -278,7 +278,8 @@ def test_all_of_a_long_file_decides_whether_the_fit_is_at_a_bound(noisy_log):
         assert "at the bound" in done.stderr
 
 
-@pytest.mark.parametrize("formula, message", [("2", "not depend on p"), ("-sqrt(p)", "results end")])
+@pytest.mark.parametrize("formula, message",
+                         [("2", "not depend on p"), ("-sqrt(p)", "results end")])
 def test_a_long_file_without_a_fit(noisy_log, formula, message):
     done = attempt(function(formula), "--for p=-1:2 --fit", noisy_log[0], status=1)
     assert message in done.stderr

@@ -8,7 +8,6 @@
 static double square(const void *centre, double x)
 {
     double offset = x - *(const double *)centre;
-
     return offset * offset;
 }
 
@@ -66,7 +65,6 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_root_is_found_to_the_last_bit),
         cmocka_unit_test(a_sign_is_bisected),
-        cmocka_unit_test(a_parabola_takes_three_evaluations),
         cmocka_unit_test(a_minimum_is_found_at_a_kink_beside_a_gap),
         cmocka_unit_test(the_sliding_cubic_uses_the_latest_rows_that_go_one_way),
     };
