@@ -50,9 +50,9 @@ def test_a_comma_locale_gives_the_pinned_hash(tmp_path):
     assert digest(2, env=german) == PINNED, ADVICE
 
 
-def test_the_scenario_uses_every_force_medium_and_shape():
+def test_the_scenario_uses_every_force_link_medium_and_shape():
     forces = SCENARIO["forces"] + FLIGHT["forces"]
-    assert {force["type"] for force in forces} == keywords("type")
+    assert {thing["type"] for thing in forces + HEAPS["links"]} == keywords("type")
     assert {force["medium"] for force in forces if "medium" in force} == keywords("medium")
     shaped = [*SCENARIO["regions"].values(), FLIGHT["earth"]]
     assert {thing["shape"] for thing in shaped} == keywords("shape")
