@@ -1,8 +1,10 @@
 #include "base/polynomial.h"
 
+#include "base/bracket.h"
 #include "base/lanes.h"
 #include "base/order.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -72,32 +74,30 @@ double polynomial_integral(const Polynomial *polynomial, double end)
     return end * polynomial_at(&mean, end) + polynomial_at(&mean, -1);
 }
 
-/* Newton's method from the chord, kept within a bracket. Its error after a step is about the square
- * of that step. Beside a double root it is slow, and bisection takes over. */
+typedef struct {
+    Polynomial polynomial;
+    double rounding;
+} Excess;
+
+/* A value within its own rounding is a root, which spares the search the closing of its bracket. */
+static double excess_at(const void *context, double u)
+{
+    const Excess *excess = context;
+    double value = polynomial_at(&excess->polynomial, u);
+    return fabs(value) <= excess->rounding ? 0 : value;
+}
+
 double polynomial_solve(const Polynomial *polynomial, double level, double low, double high)
 {
-    const int newton_steps = 12;
-    Polynomial excess = *polynomial;
-    excess.terms[0] -= level;
-    double first = polynomial_at(&excess, low), last = polynomial_at(&excess, high);
-    if (first == 0 || last == 0 || (first < 0) == (last < 0))
-        return fabs(first) <= fabs(last) ? low : high;
-    double u = low + (high - low) * (first / (first - last));
-    for (int round = 0; high - low > 0x1p-52; round++) {
-        if (round >= newton_steps || !(u >= low && u <= high))
-            u = (low + high) / 2;
-        double value = 0, slope = 0;
-        for (int power = POLYNOMIAL_TERMS - 1; power >= 0; power--) {
-            slope = slope * u + value;
-            value = value * u + excess.terms[power];
-        }
-        *((value < 0) == (first < 0) ? &low : &high) = u;
-        double step = value / slope;
-        u -= step;
-        if (fabs(step) < 0x1p-32 && u >= low && u <= high)
-            return u;
-    }
-    return high;
+    Excess excess = {.polynomial = *polynomial};
+    excess.polynomial.terms[0] -= level;
+    Bracket root = {excess_at, &excess, .absolute = DBL_EPSILON,
+                    .left = {low, excess_at(&excess, low)},
+                    .right = {high, excess_at(&excess, high)}};
+    excess.rounding = DBL_EPSILON * fabs(excess.polynomial.terms[0]);
+    if ((root.left.y < 0) != (root.right.y < 0))
+        bracket_root(&root, 0);
+    return fabs(root.left.y) <= fabs(root.right.y) ? root.left.x : root.right.x;
 }
 
 /* The slope has at most one root between two turning points of its own. */
