@@ -47,7 +47,6 @@ typedef struct {
 
 static bool check_usage(const Arguments *arguments, Error *error)
 {
-
     static const char *const of_fit[] = {"by", "map", "columns"};
     const char *fit = arguments_text(arguments, "fit");
     int goal_count = 0;
@@ -82,8 +81,19 @@ static bool read_intervals(const Arguments *arguments, Problem *problem, Texts *
     return true;
 }
 
+/* The last "=" that is no part of a comparison, as the column may be LABEL=FORMULA. Or NULL. */
+static const char *find_equals(const char *target)
+{
+    const char *found = NULL;
+    for (const char *sign = target; (sign = strchr(sign, '=')); sign++)
+        if (sign > target && !strchr("<>!=", sign[-1]) && sign[1] != '=')
+            found = sign;
+    return found;
+}
+
 /* A target's value may read parameters, so it is a column too. */
-static bool read_targets(const Arguments *arguments, Problem *problem, Texts *columns, Error *error)
+static bool read_targets(const Arguments *arguments, const Problem *problem, Texts *columns,
+                         Error *error)
 {
     Arena *arena = arguments->arena;
     TextList targets = arguments_all(arguments, "target");
@@ -92,16 +102,29 @@ static bool read_targets(const Arguments *arguments, Problem *problem, Texts *co
                           problem->count);
     const char **list = ARENA_NEW(arena, const char *, (size_t)2 * targets.count);
     for (int index = 0; index < targets.count; index++) {
-        /* The last one, because the column may be LABEL=FORMULA. */
-        const char *target = targets.items[index], *equals = strrchr(target, '=');
+        const char *target = targets.items[index], *equals = find_equals(target);
         if (!equals)
             return FAIL_INPUT(error, "--target %.80s: write it as COLUMN=VALUE", target);
         list[index] = text_between(arena, target, equals);
         list[targets.count + index] =
             arena_format(arena, "value_of_target_%d%s", index + 1, equals);
-        problem->wanted[index] = equals + 1;
     }
     *columns = (Texts){list, 2 * targets.count};
+    return true;
+}
+
+/* Messages are to call each value what the user did. */
+static bool label_values(const Arguments *arguments, Model *model, Error *error)
+{
+    const Graph *graph = model->scene.graph;
+    TextList targets = arguments_all(arguments, "target");
+    for (int index = 0; index < targets.count; index++) {
+        Column *value = &model->columns.items[targets.count + index];
+        value->label = find_equals(targets.items[index]) + 1;
+        if (graph_is_constant(graph, value->node) && !isfinite(graph_value(graph, value->node)))
+            return FAIL_INPUT(error, "--target %.80s: the value is not a finite number",
+                              targets.items[index]);
+    }
     return true;
 }
 
@@ -157,7 +180,7 @@ static bool load(const Arguments *arguments, Job *job, Error *error)
     if (problem->goal == GOAL_TARGET && !read_targets(arguments, problem, &load.columns, error))
         return false;
     job->model = loading_model(arguments->operands[0], &load, error);
-    return job->model != NULL;
+    return job->model && label_values(arguments, job->model, error);
 }
 
 static bool write_solution(Arena *arena, const Job *job, const Solution *solution, Error *error)
@@ -201,7 +224,6 @@ static Status solve_and_report(Arena *arena, const Job *job)
     Progress progress = progress_start(false);
     Problem problem = job->problem;
     problem.trials.model = job->model;
-
     problem.progress = (TrialProgress){&progress, report_progress};
     Error error;
     Solution solution;
@@ -233,7 +255,6 @@ static Status run(const Arguments *arguments)
                      load(arguments, &job, &error);
     Status status = is_loaded ? solve_and_report(arguments->arena, &job) : message_error(&error);
     model_free(job.model);
-
     return status;
 }
 
@@ -244,8 +265,8 @@ const Command solve_command = {
     .most_operands = 1,
     .summary = "Find the parameter values that meet a goal.",
     .details = "It searches the whole of the intervals, and writes a two-line CSV: the parameters, "
-               "then the values reached. A fit writes its root mean square residual and each "
-               "parameter's standard error, and names each column's residual on standard error. "
+               "then the values reached. For a fit, those are the root mean square residual and "
+               "each parameter's standard error. "
                "Up to 10 --for go with --fit, or with as many --target. Of several solutions it "
                "gives the lowest. COLUMN may be LABEL=FORMULA. VALUE and a --map may read "
                "parameters. No solution, an optimum at a bound, a pole, parameters that cannot be "

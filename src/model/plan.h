@@ -24,7 +24,7 @@ typedef struct {
     double end; /* The time of the last row. Under `accurate` it may cut the last step short. */
     int64_t *counts; /* By group; 0 for an emitter. */
     int64_t listed_count;
-    bool is_abridged;
+    bool is_abridged; /* See plan_abridge(). */
     LIST(PlannedEmitter) emitters;
 } Plan;
 
@@ -54,6 +54,5 @@ double plan_snap(const Plan *plan, double time);
 /* The first row at or after `time`; past the last row, `steps + 1`. */
 int64_t plan_step_holding(const Plan *plan, double time);
 
-/* Ends the run two rows after `time`, which a cubic through the rows needs, unless it ends sooner.
- */
+/* Ends the run no later than two rows after `time`. A cubic through the rows needs those two. */
 void plan_abridge(Plan *plan, double time);

@@ -189,7 +189,7 @@ static void seat_meetings(Loop *loop, const Meeting *meetings, int count)
     Tracker *marks = loop->chronicle->marks;
     Observer *sampler = loop->chronicle->sampler;
     const Tile *tile = loop->stepper->tile;
-    int lanes[SAMPLER_LANES];
+    int lanes[SAMPLER_LANES] = {0};
     for (int seat = 0; seat < count; seat++)
         lanes[seat] = meetings[seat].lane;
     observer_take_lanes(sampler, tile, lanes, (const double[SAMPLER_LANES]){0}, count);

@@ -14,7 +14,7 @@ typedef struct {
     int64_t every;          /* 0 for the scenario's own. Each body's last row comes regardless. */
     bool only_last_rows;
     double needed_until;    /* If positive, the run may end soon after this time. */
-    double least_tolerance; /* For a rough run. */
+    double least_tolerance; /* Loosens a finer tolerance, for a quick, rough run. */
     int thread_count;
     int64_t *evaluations; /* Optional: counts the times that a body's forces are summed. */
 } SimulationOptions;

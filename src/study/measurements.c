@@ -2,7 +2,6 @@
 
 #include "base/number.h"
 #include "base/order.h"
-
 #include "base/suggestion.h"
 
 #include <inttypes.h>

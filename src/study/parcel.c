@@ -97,7 +97,6 @@ static void take_progress(void *context, double share_done)
 
 void parcel_simulate(Parcel *parcel)
 {
-
     Sink sink = {.context = parcel,
                  .row = take_row,
                  .meeting = parcel->meet ? take_meeting : NULL,

@@ -9,7 +9,6 @@ typedef struct {
     /* Fills in each y. Several points at once may be cheaper than one at a time. */
     void (*evaluate)(void *context, SearchPoint *points, int count);
     double low, high;
-
 } Search;
 
 typedef enum {

@@ -4,15 +4,17 @@
 #include "study/parcel.h"
 #include "study/solver.h"
 
-/* Differences of rows with less error than this gain nothing, as a run has many steps. */
-static const double LEAST_NOISE = 1e-9;
+/* The error of a result is taken to be the tolerance, within these limits. Over the many steps of a
+ * run, a finer tolerance gains nothing. */
+static const double LEAST_NOISE = 1e-9, MOST_NOISE = 1e-6;
 
 static double noise_of(const Problem *problem)
 {
     const Model *model = problem->trials.model;
     const Graph *graph = model->scene.graph;
     bool is_known = model->integrator->is_continuous && graph_is_constant(graph, model->tolerance);
-    return greater(LEAST_NOISE, is_known ? lesser(graph_value(graph, model->tolerance), 1e-6) : 0);
+    return greater(LEAST_NOISE,
+                   is_known ? lesser(graph_value(graph, model->tolerance), MOST_NOISE) : 0);
 }
 
 bool solve_problem(Arena *arena, Problem problem, Solution *solution, Error *error)

@@ -12,8 +12,7 @@ typedef struct {
     Trials trials; /* Its point count and parcel capacity are filled in here. */
     TrialProgress progress;
     GridInterval intervals[MOST_UNKNOWNS];
-    const char *wanted[MOST_UNKNOWNS]; /* The targets' values, as they were typed. */
-    int count;                         /* Of parameters. */
+    int count; /* Of parameters. */
     Goal goal;
 } Problem;
 

@@ -88,12 +88,12 @@ static Scanner start_scanner(Solver *solver)
                        .sign = problem->goal == GOAL_MAXIMUM ? -1 : 1};
     if (problem->goal != GOAL_TARGET)
         return scanner;
-    Node wanted = model->columns.items[1].node;
-    scanner.has_moving_target = !graph_is_constant(model->scene.graph, wanted);
+    Column wanted = model->columns.items[1];
+    scanner.has_moving_target = !graph_is_constant(model->scene.graph, wanted.node);
     if (scanner.has_moving_target)
-        scanner.name = arena_format(solver->arena, "%s - (%s)", scanner.name, problem->wanted[0]);
+        scanner.name = arena_format(solver->arena, "%s - (%s)", scanner.name, wanted.label);
     else
-        scanner.target = graph_value(model->scene.graph, wanted);
+        scanner.target = graph_value(model->scene.graph, wanted.node);
     return scanner;
 }
 

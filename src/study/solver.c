@@ -27,7 +27,7 @@ static void run_trials(Solver *solver, const Trials *trials, Trial *list, int co
         list[index].values[0] = NAN;
 }
 
-/* It keeps those of the first batch that has any. */
+/* Counts a batch's trials that have no values, and keeps one to show. */
 static void note_gaps(Solver *solver, const Trial *list, int count)
 {
     solver->scanned_count = count;
@@ -70,7 +70,6 @@ bool solver_accept(Solver *solver, const Trial *trial, Error *error)
     memcpy(solver->solution->parameters, trial->parameters, sizeof trial->parameters);
     if (*trial->warning.message)
         solver_warn(solver, arena_text(solver->arena, trial->warning.message));
-
     return true;
 }
 

@@ -11,8 +11,8 @@ typedef struct {
     double noise; /* The share of a result that may be the simulation's error. */
     bool has_many_bodies;
     int trial_count, batch_size;
-    int scanned_count, gap_count; /* Of one batch: all, and those without values. */
-    Trial gap;                    /* One of those; for choice, one whose run was sound. */
+    int scanned_count, gap_count; /* In the first batch with gaps: all trials, and those. */
+    Trial gap;                    /* One of them, if possible one whose run was sound. */
 } Solver;
 
 /* solver.c */

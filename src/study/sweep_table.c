@@ -21,12 +21,6 @@ static const struct {
     {"p50", 50}, {"p75", 75}, {"p95", 95}, {"max", 100},
 };
 
-/* "mean", "sd", "min", "p5" and so on. */
-static const char *statistics_name(int statistic)
-{
-    return statistics[statistic].name;
-}
-
 static double percentile(const double *sorted, size_t count, int percent)
 {
     size_t below = (count - 1) * percent / 100, hundredths = (count - 1) * percent % 100;
@@ -145,7 +139,7 @@ static void label_summaries(const SweepTable *table, Arena *arena, Labels *label
     FOR_EACH (column, table->columns)
         for (int statistic = 0; statistic < STATISTIC_COUNT; statistic++)
             LIST_PUSH(arena, *labels,
-                      arena_format(arena, "%s_%s", column->label, statistics_name(statistic)));
+                      arena_format(arena, "%s_%s", column->label, statistics[statistic].name));
     if (table->layout.ellipse[0]) {
         LIST_PUSH(arena, *labels, "ellipse_major");
         LIST_PUSH(arena, *labels, "ellipse_minor");

@@ -10,8 +10,8 @@ typedef struct {
      * as by fit_finish(). Without, they are the model's columns on the body's last row. */
     const Measurements *measurements;
     int point_count;
-    bool runs_to_end; /* Also when the last of those points has been passed. */
-    double least_tolerance;
+    bool runs_to_end;       /* Also when the last of those points has been passed. */
+    double least_tolerance; /* See SimulationOptions. */
     int thread_count;
     int parcel_capacity; /* See parcel.h. */
 } Trials;

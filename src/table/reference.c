@@ -1,5 +1,6 @@
 #include "table/reference.h"
 
+#include "base/number.h"
 #include "base/text.h"
 #include "formula/parser.h"
 #include "formula/program.h"
@@ -17,7 +18,7 @@ typedef struct {
     const Program *program; /* Of a mapped column. */
     LIST(int) sources;      /* The file's column for each input after the parameters. */
     double *inputs;
-    bool reads_parameters;
+    const char *setting; /* Of the parameters that it reads, as "t0=1, k=2"; or NULL. */
 } ReferenceColumn;
 
 struct Reference {
@@ -39,7 +40,11 @@ static void declare_parameter(const Reference *reference, ReferenceColumn *mappe
     for (int index = 0; index < reference->parameters.count; index++) {
         if (strcmp(reference->parameters.names[index], word) == 0) {
             scope_add(reference->arena, scope, word, graph_input(graph, index, 0));
-            mapped->reads_parameters = true;
+            const char *own = arena_format(reference->arena, "%s=%s", word,
+                                           number_text(reference->parameters.values[index]).text);
+            mapped->setting = mapped->setting
+                                  ? arena_format(reference->arena, "%s, %s", mapped->setting, own)
+                                  : own;
         }
     }
 }
@@ -85,6 +90,9 @@ static bool compile_map(Reference *reference, ReferenceColumn *mapped, const cha
         for (int column = 0; column < reader_column_count(reference->reader); column++)
             buffer_format(&names, " %s",
                           spelling_plain_name(arena, reference->columns.items[column].name));
+        for (int index = 0; index < reference->parameters.count; index++)
+            buffer_format(&names, "%s %s",
+                          index ? "" : "; the parameters are:", reference->parameters.names[index]);
         Error cause = *error;
         error_set(error, ERROR_INPUT, "%s (the columns of %s are:%.300s)", cause.message,
                   reader_name(reference->reader), names.bytes);
@@ -249,6 +257,13 @@ static bool evaluate(const Reference *reference, const ReferenceColumn *mapped, 
         if (!reader_number(reference->reader, mapped->sources.items[cell], &cells[cell], error))
             return false;
     program_evaluate(mapped->program, mapped->inputs, value);
+    if (!isfinite(*value) && mapped->setting)
+        return FAIL_INPUT(error,
+                          "%s: line %" PRId64
+                          ": the --map for \"%s\" has no finite value at %.200s; "
+                          "keep the parameters to where it has one",
+                          reader_name(reference->reader), reader_line(reference->reader),
+                          mapped->name, mapped->setting);
     return isfinite(*value) ||
            FAIL_INPUT(error, "%s: line %" PRId64 ": the %s \"%s\" has no finite value",
                       reader_name(reference->reader), reader_line(reference->reader),
@@ -258,7 +273,7 @@ static bool evaluate(const Reference *reference, const ReferenceColumn *mapped, 
 MapFormula reference_formula(const Reference *reference, int column)
 {
     const ReferenceColumn *mapped = &reference->columns.items[column];
-    if (!mapped->reads_parameters)
+    if (!mapped->setting)
         return (MapFormula){0};
     return (MapFormula){mapped->program, mapped->inputs + reference->parameters.count,
                         mapped->sources.count};

@@ -118,6 +118,23 @@ def test_a_failure_of_every_trial_is_status_3():
     assert "every trial" in attempt(scenario, "--for v0=1:2 --maximize x", status=3).stderr
 
 
+def test_the_value_of_a_target_may_hold_comparisons():
+    row = solve(function("p"), "--for p=0:9 --target twice=2*x=p>=0&&p!=-1?6:1")
+    assert row == pytest.approx({"p": 3, "twice": 6})
+
+
+def test_a_value_that_fails_is_named_as_it_was_typed():
+    done = attempt(function("p"), "--for p=1:2 --target x=sqrt(-p)", status=3)
+    assert '"sqrt(-p)" is not a finite number' in done.stderr
+
+
+@pytest.mark.parametrize("formula, message", [("z*cdd", "; the parameters are: cd)"),
+                                              ("z*sqrt(1-cd)", "no finite value at cd=3;")])
+def test_a_bad_map_names_the_parameters(measured, formula, message):
+    done = attempt(DROP, f"--for cd=0:5 --map z={formula} --fit", measured(), status=2)
+    assert message in done.stderr
+
+
 def test_the_parameter_may_set_the_duration():
     scenario = {**SHOT, "dt": "v0 / 8", "duration": "v0", "gravity": 0}
     row = solve(scenario, "--for v0=1:9 --target x=25 --set angle=0")
@@ -324,6 +341,8 @@ def test_bad_fits_are_one_line(measured, header, options, message):
     ("--for angle=1 --maximize x", "NAME=LO:HI"),
     ("--for angle=2:1 --maximize x", "LO must be less than HI"),
     ("--for angle=1:2 --target x", "COLUMN=VALUE"),
+    ("--for angle=1:2 --target x==3", "COLUMN=VALUE"),
+    ("--for angle=1:2 --target x=1/0", "--target x=1/0: the value is not a finite number"),
     ("--for angle=1:2 --minimize zz", "--minimize: unknown column"),
     ("--for angle=1:2 --maximize body", "not a number"),
     ("--for angle=1:2 --maximize x --by t", "only with --fit"),
