@@ -94,7 +94,7 @@ double polynomial_solve(const Polynomial *polynomial, double level, double low, 
     Bracket root = {excess_at, &excess, .absolute = DBL_EPSILON,
                     .left = {low, excess_at(&excess, low)},
                     .right = {high, excess_at(&excess, high)}};
-    excess.rounding = DBL_EPSILON * fabs(excess.polynomial.terms[0]);
+    excess.rounding = DBL_EPSILON * (fabs(excess.polynomial.terms[0]) + fabs(level) / 2);
     if ((root.left.y < 0) != (root.right.y < 0))
         bracket_root(&root, 0);
     return fabs(root.left.y) <= fabs(root.right.y) ? root.left.x : root.right.x;
