@@ -24,11 +24,11 @@ static LaneFlag *new_flags(const Tile *tile)
     return ARENA_NEW(tile->arena, LaneFlag, tile->capacity);
 }
 
-Trial *trial_create(Stepper *stepper)
+Trial *trial_create(Stepper *stepper, double most_tries)
 {
     const Tile *tile = stepper->tile;
     Trial *trial = ARENA_NEW(tile->arena, Trial, 1);
-    *trial = (Trial){stepper, ARENA_NEW(tile->arena, Stiff, 1), .kind = new_flags(tile),
+    *trial = (Trial){stepper, ARENA_NEW(tile->arena, Stiff, 1), most_tries, .kind = new_flags(tile),
                      .pacer = pacer_create(tile)};
     double **columns[] = {&trial->start_time, &trial->end_time,   &trial->h,
                           &trial->tries,      &trial->noise,      &trial->most_growth,
@@ -349,7 +349,7 @@ Trouble trial_review(Trial *trial, Span island, double elapsed)
             return TROUBLE_COLLAPSE;
     if (tile->world->has_creep)
         raise_creep(trial, island);
-    if (trial->tries[island.first] > ACCURATE_WORK_BUDGET)
+    if (trial->tries[island.first] > trial->most_tries)
         return TROUBLE_OVER_BUDGET;
     return trial->error[island.first] <= 1 ? TROUBLE_NONE : review_failure(trial, island, elapsed);
 }

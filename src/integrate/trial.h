@@ -16,6 +16,7 @@ typedef enum {
 typedef struct {
     Stepper *stepper;
     struct Stiff *stiff;
+    double most_tries; /* In one step, before a review gives the lane up. */
 
     /* Given, for each lane. One with an h of 0 is idle. */
     double *start_time, *end_time, *h;
@@ -38,7 +39,7 @@ typedef struct {
     struct Encounters *encounters; /* NULL unless the bodies are coupled. */
 } Trial;
 
-Trial *trial_create(Stepper *stepper);
+Trial *trial_create(Stepper *stepper, double most_tries);
 
 static inline Point trial_start_of(const Trial *trial, int lane)
 {

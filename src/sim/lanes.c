@@ -19,6 +19,13 @@ static Contacts *create_contacts(const Tile *tile)
     return contacts;
 }
 
+/* A run that may be given up shares the budget of one step among all, within reason. */
+static double most_tries(const Course *course)
+{
+    double shares = course->options->is_expendable ? (double)course->plan.steps : 1;
+    return ACCURATE_WORK_BUDGET / greater(1, lesser(shares, 1000));
+}
+
 Loop *loop_create(Arena *arena, const Course *course, const World *world, const Roster *roster,
                   int capacity, Witness witness)
 {
@@ -40,7 +47,7 @@ Loop *loop_create(Arena *arena, const Course *course, const World *world, const 
     for (int index = 0; index < COUNT_OF(columns); index++)
         *columns[index] = tile_new_column(loop->stepper->tile);
     if (world->scene->is_continuous)
-        loop->trial = trial_create(loop->stepper);
+        loop->trial = trial_create(loop->stepper, most_tries(course));
     else if (witness.warn)
         loop->stepper->tile->damping_limit = (1 - 1e-15) / resolution.dt;
     loop->contacts = world->kind.has_heaps ? create_contacts(loop->stepper->tile) : NULL;

@@ -15,6 +15,7 @@ typedef struct {
     bool only_last_rows;
     double needed_until;    /* If positive, the run may end soon after this time. */
     double least_tolerance; /* Loosens a finer tolerance, for a quick, rough run. */
+    bool is_expendable;     /* It fails soon if it is very slow. */
     int thread_count;
     int64_t *evaluations; /* Optional: counts the times that a body's forces are summed. */
 } SimulationOptions;

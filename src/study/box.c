@@ -100,6 +100,17 @@ static const char *list_names(const Solver *solver, const bool *is_listed)
     return text ? arena_format(solver->arena, "%s and %s", text, last) : last;
 }
 
+/* An interval may be far narrower than its values are large. Its whole effect is then slight, and
+ * need only exceed the simulation's error. */
+static bool changes_nothing(const Problem *problem, const Valleys *valleys, int unknown)
+{
+    const Place *place = &valleys->best.place;
+    double size = fabs(value_at(&problem->intervals[unknown], place->u[unknown]));
+    double margin = greater(1, 100 * lesser(1, box_stretch(problem, place, unknown) / size));
+    return tangent_slope(&valleys->best, unknown) <=
+           margin * valleys->whole.noise * valleys->whole.scale;
+}
+
 const char *box_find_undetermined(const Solver *solver, const Valleys *valleys, const char *what)
 {
     const LeastSquares *whole = &valleys->whole;
@@ -108,7 +119,7 @@ const char *box_find_undetermined(const Solver *solver, const Valleys *valleys, 
     double shares[MOST_UNKNOWNS], least = 1;
     tangent_distinctness(whole, &valleys->best, shares);
     for (int index = 0; index < whole->unknown_count; index++) {
-        is_idle[index] = tangent_slope(&valleys->best, index) <= 100 * whole->noise * whole->scale;
+        is_idle[index] = changes_nothing(&solver->problem, valleys, index);
         least = lesser(least, shares[index]);
     }
     const char *names = list_names(solver, is_idle);

@@ -15,6 +15,9 @@ static const double LEAST_STEP = 0x1p-44, FIRST_STEP = 0x1p-20, MOST_STEP = 0x1p
  * integrator rounds to its steps. */
 static const double STAIR_STEP = 0x1p-6;
 
+/* Where the slopes to the two sides differ by more than this factor, the steeper crosses a jump. */
+static const double JUMP_RATIO = 3;
+
 enum { MOST_RESIDUALS_AT_ONCE = 1 << 22, MOST_ATTEMPTS = 3 };
 
 /* The share of the data's scale by which a step should move the residuals. With a share e, noise
@@ -49,17 +52,38 @@ static Place place_beside(const Stencil *stencil, int unknown, int side)
 
 /* The slope at 0 of the parabola that changes by a at p and by b at q is
  *     (q^2 a - p^2 b) / (p q (q - p)). */
-static void take_slopes(const Stencil *stencil, int unknown, int sides, const double *own,
-                        const double *beside, int count, double *slopes)
+static void take_both_sides(const Stencil *stencil, int unknown, const double *own,
+                            const double *beside, int count, double *slopes)
 {
     double u = stencil->tangent->place.u[unknown];
     double p = place_beside(stencil, unknown, 0).u[unknown] - u;
     double q = place_beside(stencil, unknown, 1).u[unknown] - u;
-    double of_a = sides == 1 ? 1 / p : q / (p * (q - p)), of_b = -p / (q * (q - p));
+    double of_a = q / (p * (q - p)), of_b = -p / (q * (q - p));
     for (int row = 0; row < count; row++)
-        slopes[row] = of_a * (beside[row] - own[row]);
-    for (int row = 0; sides == 2 && row < count; row++)
-        slopes[row] += of_b * (beside[count + row] - own[row]);
+        slopes[row] = of_a * (beside[row] - own[row]) + of_b * (beside[count + row] - own[row]);
+}
+
+/* Returns the norm of the slopes to one side. */
+static double take_side(const Stencil *stencil, int unknown, int side, const double *own,
+                        const double *beside, int count, double *slopes)
+{
+    double u = stencil->tangent->place.u[unknown];
+    double per_step = 1 / (place_beside(stencil, unknown, side).u[unknown] - u);
+    for (int row = 0; row < count; row++)
+        slopes[row] = per_step * (beside[(size_t)side * count + row] - own[row]);
+    return enorm(count, slopes);
+}
+
+/* A descent may end at a jump in the residuals, as where a bounce moves to the next step of a plain
+ * integrator. A difference across that is no slope. Returns the only side to use, or -1 for both.
+ */
+static int choose_side(const Stencil *stencil, int unknown, const double *own, const double *beside,
+                       int count, double *scratch)
+{
+    double first = take_side(stencil, unknown, 0, own, beside, count, scratch);
+    double second = take_side(stencil, unknown, 1, own, beside, count, scratch);
+    bool has_jump = greater(first, second) > JUMP_RATIO * lesser(first, second);
+    return has_jump && fabs(stencil->offsets[unknown][0]) < STAIR_STEP ? second < first : -1;
 }
 
 /* Writes one column of J. Where the offsets did not serve, it is 0, and others are chosen. */
@@ -79,7 +103,11 @@ static void take_column(Stencil *stencil, int unknown, int sides, const double *
             return;
         }
     }
-    take_slopes(stencil, unknown, sides, own, beside, count, slopes);
+    int only_side = sides == 1 ? 0 : choose_side(stencil, unknown, own, beside, count, slopes);
+    if (only_side < 0)
+        take_both_sides(stencil, unknown, own, beside, count, slopes);
+    else
+        take_side(stencil, unknown, only_side, own, beside, count, slopes);
     double norm = enorm(count, slopes);
     if (!isfinite(norm)) {
         memset(slopes, 0, count * sizeof *slopes);

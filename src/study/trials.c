@@ -55,6 +55,7 @@ static void prepare_fits(Parcel *parcel, const Round *round, const Points *point
     parcel->options.every = interpolates ? 1 : ONLY_THE_ENDS;
     parcel->options.needed_until = round->needed_until;
     parcel->options.least_tolerance = round->trials->least_tolerance;
+    parcel->options.is_expendable = round->trials->is_expendable;
     /* Only one thread may tell a fit of meetings. Bodies that interact keep to one batch. */
     if (!parcel->model->scene.interactions->bonds.count)
         parcel->options.thread_count = 1;

@@ -12,6 +12,7 @@ typedef struct {
     int point_count;
     bool runs_to_end;       /* Also when the last of those points has been passed. */
     double least_tolerance; /* See SimulationOptions. */
+    bool is_expendable;     /* Likewise. */
     int thread_count;
     int parcel_capacity; /* See parcel.h. */
 } Trials;

@@ -285,6 +285,15 @@ static void sharpen(const LeastSquares *problem, Tangent *best)
         descend(problem, best, 1, fine_effort(problem, true));
 }
 
+/* Under a plain integrator, a bounce or a switch jumps from step to step, and so a valley's floor
+ * has ripples without end. Two places share a valley if the slopes at one put no more between their
+ * residuals than there can be: |r1 - r2| <= |r1| + |r2|. */
+static bool shares_valley(const LeastSquares *problem, const Tangent *own, const Tangent *other)
+{
+    return greater(tangent_distance(problem, own, &other->place),
+                   tangent_distance(problem, other, &own->place)) <= own->norm + other->norm;
+}
+
 Valleys valleys_search(const Landscape *landscape)
 {
     Searcher searcher = {landscape, .problem = landscape->enter(landscape->context, 0, true),
@@ -302,7 +311,9 @@ Valleys valleys_search(const Landscape *landscape)
             tangent_least_distinctness(&found->whole))
             has_changed = !is_as_deep(&found->whole, &earlier, &found->best);
         bool is_convincing = landscape->is_convincing(landscape->context, &found->best.place);
-        found->is_unsettled = has_changed && !is_convincing;
+        found->is_unsettled =
+            has_changed && !is_convincing &&
+            (isnan(earlier.norm) || !shares_valley(&found->whole, &earlier, &found->best));
         if (number ? !has_changed && (is_convincing || !searcher.is_rugged)
                    : is_convincing && !searcher.is_rugged)
             break;

@@ -133,6 +133,38 @@ def test_a_time_that_a_plain_integrator_rounds_to_its_steps(fit):
     assert row["on"] == pytest.approx(1.234, abs=0.004)
 
 
+@pytest.mark.parametrize("integrator", ["rk4", "semi_implicit_euler"])
+def test_ripples_in_one_valley_are_not_many_valleys(fit, integrator):
+    """A plain integrator bounces at the end of a step, so the residual jumps as e changes."""
+    ball = {"dt": 0.01, "duration": 5, "integrator": integrator, "parameters": {"e": 0.5},
+            "ground": {"restitution": "e"}, "bodies": [{"position": [0, 0, 2]}]}
+
+    def height(t, start=-math.sqrt(4 / G), speed=math.sqrt(4 * G)):
+        if t > start + 2 * speed / G:
+            return height(t, start + 2 * speed / G, e * speed)
+        return (t - start) * (speed - G / 2 * (t - start))
+    times = np.arange(101) * 0.05
+    for e in (0.86, 0.88, 0.9, 0.92):
+        row = fit(ball, "--for e=0:1", t=times, z=list(map(height, times))).row
+        assert row["e"] == pytest.approx(e, abs=0.02)
+        assert 1e-4 < row["e_se"] < 1e-2
+
+
+def test_a_very_narrow_interval(fit):
+    row = fit(PUCK, "--for k=0.79999999:0.80000002", t=TIMES, x=glide(TIMES, v0=5, x0=0)).row
+    assert row["k"] == pytest.approx(0.8, abs=2e-9)
+
+
+def test_starts_that_fall_into_an_attractor_are_given_up(fit):
+    """Near a speed of 0, a rough run is caught in an orbit too tight to follow."""
+    orbit = {"dt": 0.05, "duration": 20, "gravity": 0, "parameters": {"v": 1},
+             "forces": [{"type": "attractor", "strength": 1}],
+             "bodies": [{"position": [1, 0, 0], "velocity": [0, "v", 0]}]}
+    times = np.arange(100) * 0.2
+    row = fit(orbit, "--for v=0:3", t=times, x=np.cos(times) + noise(8, 1e-3, 100)).row
+    assert abs(row["v"] - 1) < 4 * row["v_se"] < 1e-4
+
+
 def oscillator(duration, amplitude=1):
     return {"dt": duration / 40, "duration": duration * 1.01, "gravity": 0,
             "parameters": {"w": 1, "b": 0}, "bodies": [{"position": [amplitude, 0, 0]}],
