@@ -19,7 +19,7 @@ typedef struct {
     Points guessed;          /* All the points, as the maps gave them when they were read. */
     int counts[MOST_STAGES]; /* Of points, by stage. */
     int stage_count;
-    bool is_explained; /* Some place has left nothing but noise. */
+    bool is_patient; /* A pass has ended, and has left more than noise. */
 
     /* The last trial of the whole run. */
     Place place;
@@ -77,9 +77,10 @@ static LeastSquares enter(void *context, int stage, bool is_rough)
     points.count = solver->problem.trials.point_count = fitter->counts[stage];
     double tolerance = is_rough ? ROUGH_TOLERANCE : 0;
     solver->problem.trials.least_tolerance = tolerance;
-    /* Once the data are explained, a start is not worth minutes, as one that falls into an
-     * attractor would take. */
-    solver->problem.trials.is_expendable = is_rough && fitter->is_explained;
+    /* A start that falls into an attractor would take minutes. It is worth them only when the
+     * quick ones have not explained the data. */
+    solver->problem.trials.is_expendable = is_rough && !fitter->is_patient;
+    fitter->is_patient |= !is_rough;
     int value_count = 0;
     for (int point = 0; point < points.count; point++)
         value_count += count_values(&points, point);
@@ -133,7 +134,7 @@ static bool is_convincing(void *context, const Place *place)
         if (measurements_has_values(measurements, column) &&
             !goodness_is_convincing(goodness_of_column(fitter, column)))
             return false;
-    fitter->is_explained = true;
+    fitter->is_patient = false;
     return true;
 }
 
