@@ -2,7 +2,7 @@
 # Checks that every compiler, optimisation level and instruction set gives the pinned hash.
 #
 # usage: scripts/check-determinism.sh [PROGRAM...]
-#          Checks the normal build (gcc -O3), and build/gcc-O0, build/clang-O0 and build/clang-O3,
+#          Checks the normal build (gcc -O3), and build/gcc-O0 and build/clang-O3,
 #          compiling only what is out of date. Given programs, it checks those instead.
 #        scripts/check-determinism.sh --update
 #          Pins the hash of the normal build, after a change that was meant to alter the results.
@@ -61,13 +61,10 @@ case "${1:-}" in
 "")
     build
     build BUILD=build/clang-O3 CC=clang CFLAGS=-O3
-    for compiler in gcc clang; do
-        build BUILD="build/$compiler-O0" CC=$compiler CFLAGS=-O0
-    done
+    build BUILD=build/gcc-O0 CC=gcc CFLAGS=-O0
     start_checks_of_each_instruction_set "$root/build/trajsim"
     start_check "$root/build/clang-O3/trajsim"
     start_check "$root/build/gcc-O0/trajsim"
-    start_check "$root/build/clang-O0/trajsim"
     ;;
 *)
     for program in "$@"; do

@@ -6,9 +6,9 @@ cd "$(dirname "$0")/.."
 mapfile -t sources < <(find src tests bench -name '*.c' | sort)
 mapfile -t headers < <(find src tests -name '*.h' | sort)
 
-# Unoptimised, the objects keep every call.
-make --silent BUILD=build/layers CFLAGS=-O0
-scripts/check-layers.py build/layers
+# Unoptimised, the objects keep every call. check-determinism.sh uses this build too.
+make --silent BUILD=build/gcc-O0 CC=gcc CFLAGS=-O0
+scripts/check-layers.py build/gcc-O0
 clang-format --dry-run --Werror "${sources[@]}" "${headers[@]}"
 shellcheck -x .ci/run scripts/*.sh scripts/*.bash tests/determinism/*.sh
 /usr/bin/python3 -m flake8 scripts bench tests

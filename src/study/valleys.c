@@ -21,9 +21,15 @@ static const Pass passes[] = {{32, 0, 8, 2}, {192, 0, 16, 2}, {768, 0, 32, 4}, {
 
 enum { LEAST_STARTS = 8, LEAST_SURVIVORS = 4 };
 
-/* Noise alone may favour one of two equal valleys, such as an alias of an oscillation, by a few
- * standard deviations. Bottoms that are less far apart than that are one. */
-static const double EQUAL = 3, APART = 4, HOPELESS = 10;
+/* These are in standard deviations of one value. Noise alone may favour one of two equal valleys,
+ * such as an alias of an oscillation, by this much. */
+static const double EQUAL = 3;
+
+/* Two bottoms whose residuals are less far apart are of one valley. */
+static const double SAME = 4;
+
+/* A valley that is this much shallower than the best will not catch up in a later stage. */
+static const double HOPELESS = 10;
 
 typedef struct {
     const Landscape *landscape;
@@ -66,7 +72,7 @@ static bool is_same(const LeastSquares *problem, const Tangent *own, const Tange
         if (tangent_slope(better, unknown) == 0 &&
             fabs(own->place.u[unknown] - better->place.u[unknown]) > 0.02)
             return false;
-    double margin = APART * tangent_deviation(problem, better) + blur(problem);
+    double margin = SAME * tangent_deviation(problem, better) + blur(problem);
     return tangent_distance(problem, better, &own->place) <= margin &&
            tangent_distance(problem, own, &better->place) <= margin;
 }
@@ -92,7 +98,7 @@ static bool is_lower(const Place *own, const Place *other, const double *doubts)
 static void sort_by_place(const LeastSquares *problem, Tangent *tangents, int count)
 {
     double doubts[MOST_UNKNOWNS] = {0};
-    double margin = APART * tangent_deviation(problem, tangents) + blur(problem);
+    double margin = SAME * tangent_deviation(problem, tangents) + blur(problem);
     tangent_variations(problem, tangents, doubts);
     for (int unknown = 0; unknown < problem->unknown_count; unknown++)
         doubts[unknown] *= margin;

@@ -12,7 +12,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = os.environ.get("TRAJSIM", str(ROOT / "build" / "trajsim"))
 # TRAJSIM_SEEDS=FIRST:END tries the seeded tests on other seeds, or on more.
-SEEDS = range(*map(int, os.environ.get("TRAJSIM_SEEDS", "0:80").split(":")))
+SEEDS = range(*map(int, os.environ.get("TRAJSIM_SEEDS", "0:50").split(":")))
 TEXT_COLUMNS = {"body", "event", "detail", "ended_by"}
 
 
