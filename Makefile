@@ -26,6 +26,7 @@ LIBRARIES := -lcjson -lcminpack -lcsv -lsleef -lm -pthread
 SOURCES := $(sort $(wildcard src/*/*.c src/*/*/*.c))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
 CLI_OBJECTS := $(filter $(BUILD)/src/cli/%,$(OBJECTS))
+EXAMPLE_FILES := $(sort $(wildcard $(addprefix scenarios/*.,json csv eng txt)))
 ARCHIVE := $(BUILD)/libtrajsim.a
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(sort $(wildcard tests/unit/*/test_*.c)))
 FUZZERS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/fuzz/*.c))
@@ -40,7 +41,7 @@ all: $(BUILD)/trajsim
 packages:
 	@scripts/require-packages.sh $(CC) $(CPPFLAGS) $(CFLAGS)
 
-$(BUILD)/trajsim: $(CLI_OBJECTS) $(ARCHIVE)
+$(BUILD)/trajsim: $(CLI_OBJECTS) $(BUILD)/example_files.o $(ARCHIVE)
 	$(LINK) $^ $(LIBRARIES) -o $@
 
 $(ARCHIVE): $(filter-out $(CLI_OBJECTS),$(OBJECTS))
@@ -49,6 +50,14 @@ $(ARCHIVE): $(filter-out $(CLI_OBJECTS),$(OBJECTS))
 
 $(BUILD)/src/%.o: src/%.c | packages
 	@mkdir -p $(@D)
+	$(COMPILE) -c $< -o $@
+
+# The folder itself is a prerequisite, so that a file's removal counts too.
+$(BUILD)/example_files.c: scripts/embed-examples.sh scenarios $(EXAMPLE_FILES) | packages
+	@mkdir -p $(@D)
+	scripts/embed-examples.sh $(EXAMPLE_FILES) >$@
+
+$(BUILD)/example_files.o: $(BUILD)/example_files.c src/cli/example_files.h src/scenario/template.h
 	$(COMPILE) -c $< -o $@
 
 # These two files run only on a processor that has their instructions.

@@ -17,6 +17,8 @@ _trajsim() {
         words+=" --help"
     elif [[ $command == help ]]; then
         words=$("$program" help --list)
+    elif [[ $command == example && $COMP_CWORD -eq 2 ]]; then
+        words=$("$program" example | cut -d ' ' -f 1)
     fi
     mapfile -t COMPREPLY < <(compgen -W "$words" -- "$word")
 }

@@ -8,7 +8,9 @@ static void write_scenario(Page *page)
     page_code(page, "{\"dt\": 0.1, \"duration\": 2, \"ground\": {}, "
                     "\"bodies\": [{\"position\": [0, 0, 5]}]}");
     key_help_top(page);
-    page_prose(page, "`trajsim help KEY` says more about each.");
+    page_prose(
+        page,
+        "`trajsim help KEY` says more about each, and `trajsim example` lists whole scenarios.");
 }
 
 static void write_keys(Page *page)
@@ -96,13 +98,13 @@ static void write_statuses(Page *page)
 }
 
 const Guide guides[] = {
-    {"scenario", "The keys at the top of a scenario.", write_scenario, false},
-    {"forces", "The types of force.", write_forces, false},
-    {"events", "Impacts, crossings and a scenario's own events.", write_events, false},
-    {"integrators", "The ways to take a step.", write_integrators, false},
-    {"keys", "Every key of a scenario.", write_keys, true},
-    {"formulas", "Operators, functions and variables.", write_formulas, true},
-    {"columns", "What can be written for each row.", write_columns, true},
-    {"status", "Exit statuses.", write_statuses, true},
+    {"scenario", "The keys at the top of a scenario.", write_scenario, NULL},
+    {"forces", "The types of force.", write_forces, NULL},
+    {"events", "Impacts, crossings and a scenario's own events.", write_events, NULL},
+    {"integrators", "The ways to take a step.", write_integrators, NULL},
+    {"keys", "Every key of a scenario.", write_keys, "Keys"},
+    {"formulas", "Operators, functions and variables.", write_formulas, "Formulas"},
+    {"columns", "What can be written for each row.", write_columns, "Columns"},
+    {"status", "Exit statuses.", write_statuses, "Exit status"},
     {0},
 };

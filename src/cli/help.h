@@ -12,7 +12,7 @@ void help_print(Commands commands, const Command *command);
 typedef struct {
     const char *name, *summary;
     void (*write)(Page *page);
-    bool is_in_manual; /* The others repeat a part of `keys`. */
+    const char *section; /* Its title in the man page. NULL if it repeats a part of `keys`. */
 } Guide;
 
 /* Ends with a zeroed row. */

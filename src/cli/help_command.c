@@ -45,10 +45,19 @@ static void write_command(Page *page, const Command *command)
     page_code(page, command->example);
 }
 
+static void write_first_steps(Page *page)
+{
+    page_prose(page, "To start, choose from the list that `trajsim example` gives. Then save it, "
+                     "edit it, run it and draw it:");
+    page_code(page, "trajsim example projectile > shot.json");
+    page_code(page, "trajsim run shot.json | trajsim plot -x x -y z");
+}
+
 static void write_overview(Page *page, Commands commands)
 {
     page_prose(page, "usage: trajsim COMMAND [ARGUMENT...], or trajsim --version");
     page_prose(page, PURPOSE);
+    write_first_steps(page);
     page_heading(page, "Commands");
     for (Commands command = commands; *command; command++)
         page_entry(page, (*command)->name, (*command)->summary);
@@ -60,6 +69,31 @@ static void write_overview(Page *page, Commands commands)
         "`trajsim help NAME` explains a command, a topic, a force, a key, a column or a function.");
 }
 
+/* `make install` puts its own folders in the place of these two. */
+#define DATA_FOLDER "/usr/local/share/trajsim"
+#define MANUAL_FOLDER "/usr/local/share/doc/trajsim"
+
+static void write_closing_sections(Page *page)
+{
+    page_section(page, "Environment");
+    page_entry(page, "TMPDIR", "The folder for working files. The default is /tmp.");
+    page_entry(page, "PATH", "Where `plot` looks for gnuplot.");
+    page_section(page, "Files");
+    page_entry(page, DATA_FOLDER "/scenarios", "The examples, with their expectations.");
+    page_entry(page, DATA_FOLDER "/golden", "Their trajectories.");
+    page_entry(page, DATA_FOLDER "/scripts", "Scripts, such as those for sweeps on a cluster.");
+    page_entry(page, DATA_FOLDER "/scenario.schema.json", "The JSON Schema, for editors.");
+    page_section(page, "Examples");
+    write_first_steps(page);
+    page_prose(page, "Find how far it flies at each angle:");
+    page_code(page, "trajsim sweep shot.json --vary angle=20:60:5");
+    page_prose(page, "Pin its trajectory, and later check that it has not changed:");
+    page_code(page, "trajsim check shot.json --golden pinned --update");
+    page_code(page, "trajsim check shot.json --golden pinned");
+    page_section(page, "See also");
+    page_prose(page, "gnuplot(1)\n\nThe full manual starts at " MANUAL_FOLDER "/README.md");
+}
+
 static void write_manual(Page *page, Commands commands)
 {
     puts(".TH TRAJSIM 1 \"\" \"trajsim " TRAJSIM_VERSION "\" \"User Commands\"\n.nh\n.ad l\n"
@@ -68,18 +102,21 @@ static void write_manual(Page *page, Commands commands)
     page_prose(page, "trajsim COMMAND [ARGUMENT...]\n\ntrajsim --version");
     page_section(page, "Description");
     page_prose(page, PURPOSE);
+    page_prose(page, "`trajsim example` lists scenarios to start from; see EXAMPLES below.");
+    page_section(page, "Options");
+    page_entry(page, "-h, --help", "Explain the program, or the command that it follows.");
+    page_entry(page, "--version", "Print the version.");
+    page_prose(page, "Every other option belongs to a command, and comes after it.");
     page_section(page, "Commands");
     for (Commands command = commands; *command; command++)
         write_command(page, *command);
     for (const Guide *guide = guides; guide->name; guide++) {
-        if (guide->is_in_manual) {
-            page_section(page, guide->name);
+        if (guide->section) {
+            page_section(page, guide->section);
             guide->write(page);
         }
     }
-    page_section(page, "Files");
-    page_entry(page, "PREFIX/share/trajsim", "The examples, the JSON Schema and the scripts.");
-    page_entry(page, "PREFIX/share/doc/trajsim", "The full manual.");
+    write_closing_sections(page);
 }
 
 static Names all_topics(Arena *arena, Commands commands)

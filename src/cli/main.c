@@ -12,12 +12,12 @@
 #include <string.h>
 
 extern const Command run_command, diff_command, check_command, predict_command, converge_command,
-    plot_command, sweep_command, solve_command, help_command, schema_command;
+    plot_command, sweep_command, solve_command, example_command, help_command, schema_command;
 
 static const Command *const commands[] = {
-    &run_command,      &diff_command,   &check_command, &predict_command,
-    &converge_command, &plot_command,   &sweep_command, &solve_command,
-    &help_command,     &schema_command, NULL,
+    &run_command,      &diff_command, &check_command,  &predict_command,
+    &converge_command, &plot_command, &sweep_command,  &solve_command,
+    &example_command,  &help_command, &schema_command, NULL,
 };
 
 static void end_for_lack_of_memory(void)
@@ -49,7 +49,8 @@ static Status print_usage(void)
     fputs("usage: trajsim COMMAND [ARGUMENT...]\n\n", stderr);
     for (Commands command = commands; *command; command++)
         fprintf(stderr, "  %-10s%s\n", (*command)->name, (*command)->summary);
-    fputs("\n`trajsim help` says more.\n", stderr);
+    fputs("\nTo start, `trajsim example` lists scenarios to edit. `trajsim help` says more.\n",
+          stderr);
     return STATUS_BAD_INPUT;
 }
 

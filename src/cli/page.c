@@ -55,7 +55,7 @@ static void start_block(Page *page)
     if (page->has_started && page->format != PAGE_MAN)
         putchar('\n');
     page->has_started = true;
-    page->is_in_list = false;
+    page->is_in_list = page->is_in_code = false;
 }
 
 void page_section(Page *page, const char *title)
@@ -99,9 +99,12 @@ void page_prose(Page *page, const char *text)
 
 void page_code(Page *page, const char *text)
 {
-    start_block(page);
+    bool continues = page->is_in_code;
+    if (!continues)
+        start_block(page);
+    page->is_in_code = true;
     if (page->format == PAGE_MAN)
-        put_roff(".IP\n\\fB", text, "\\fR\n");
+        put_roff(continues ? ".br\n\\fB" : ".IP\n\\fB", text, "\\fR\n");
     else
         printf("    %s\n", text);
 }

@@ -10,7 +10,7 @@ typedef enum { PAGE_TEXT, PAGE_MAN, PAGE_MARKDOWN, PAGE_FORMAT_COUNT } PageForma
 typedef struct {
     Arena *arena;
     PageFormat format;
-    bool has_started, is_in_list;
+    bool has_started, is_in_list, is_in_code;
 } Page;
 
 /* A part of the page, and a part of that. */
@@ -20,7 +20,7 @@ void page_heading(Page *page, const char *title);
 /* Paragraphs, with a blank line between them. */
 void page_prose(Page *page, const char *text);
 
-/* One line, to be typed as it stands. */
+/* One line, to be typed as it stands. Several in a row make one block. */
 void page_code(Page *page, const char *text);
 
 /* One item of a list. As text, only the line with the term is indented by exactly two spaces,

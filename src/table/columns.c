@@ -46,10 +46,10 @@ static bool check_default(const Reader *reader, const int *sources, int count, i
     return true;
 }
 
-bool columns_read(Arena *arena, const char *path, const char *const *names, int name_count,
-                  double **columns, int *row_count, Error *error)
+/* `reader` is NULL if it failed to open. */
+static bool read_and_close(Arena *arena, Reader *reader, const char *const *names, int name_count,
+                           double **columns, int *row_count, Error *error)
 {
-    Reader *reader = reader_open_numeric(path, error);
     Reference *file = reader ? reference_create(arena, reader, NULL, 0, error) : NULL;
     int *sources = ARENA_NEW(arena, int, name_count);
     bool is_read = file != NULL;
@@ -62,4 +62,18 @@ bool columns_read(Arena *arena, const char *path, const char *const *names, int 
     is_read = is_read && read_rows(arena, file, sources, name_count, columns, row_count, error);
     reader_close(reader);
     return is_read;
+}
+
+bool columns_read(Arena *arena, const char *path, const char *const *names, int name_count,
+                  double **columns, int *row_count, Error *error)
+{
+    Reader *reader = reader_open_numeric(path, error);
+    return read_and_close(arena, reader, names, name_count, columns, row_count, error);
+}
+
+bool columns_read_stream(Arena *arena, FILE *stream, const char *path, const char *const *names,
+                         int name_count, double **columns, int *row_count, Error *error)
+{
+    Reader *reader = reader_open_numeric_stream(stream, path, error);
+    return read_and_close(arena, reader, names, name_count, columns, row_count, error);
 }

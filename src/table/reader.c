@@ -188,6 +188,11 @@ Reader *reader_open_stream(FILE *stream, const char *name, Error *error)
     return open_stream(stream, name, FOR_COMPARING, error);
 }
 
+Reader *reader_open_numeric_stream(FILE *stream, const char *name, Error *error)
+{
+    return open_stream(stream, name, FOR_NUMBERS, error);
+}
+
 void reader_close(Reader *reader)
 {
     if (!reader)

@@ -22,6 +22,9 @@ Reader *reader_open_numeric(const char *path, Error *error);
 /* As reader_open(), for a stream, which stays the caller's. For text, use fmemopen(). */
 Reader *reader_open_stream(FILE *stream, const char *name, Error *error);
 
+/* As reader_open_numeric(), for a stream. */
+Reader *reader_open_numeric_stream(FILE *stream, const char *name, Error *error);
+
 /* Takes NULL too. */
 void reader_close(Reader *reader);
 

@@ -129,6 +129,7 @@ def test_completion():
     assert complete("run", "--integrator", "") == [
         "accurate", "semi_implicit_euler", "euler", "verlet", "rk4"]
     assert complete("help", "quad") == ["quadratic_drag"]
+    assert complete("example", "bounc") == ["bouncing_ball"]
     assert complete("run", "scen") == []
 
 
