@@ -9,6 +9,13 @@ endif
 BUILD ?= build
 CFLAGS ?= -O3 -g
 PREFIX ?= /usr/local
+prefix = $(PREFIX)
+exec_prefix = $(prefix)
+bindir = $(exec_prefix)/bin
+datarootdir = $(prefix)/share
+datadir = $(datarootdir)
+mandir = $(datarootdir)/man
+docdir = $(datarootdir)/doc/trajsim
 # Debian's packages of pytest and the like belong to Debian's Python.
 PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
 
@@ -32,7 +39,7 @@ UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(sort $(wildcard tests/unit/*/test_*.c)
 FUZZERS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/fuzz/*.c))
 SUPPORT_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
 
-.PHONY: all bench clean dist docs fuzz install uninstall packages test test-unit test-cli test-examples
+.PHONY: all bench clean deb dist docs fuzz install uninstall packages test test-unit test-cli test-examples
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -101,38 +108,35 @@ $(BUILD)/bench/baseline: bench/baseline.c
 bench: $(BUILD)/trajsim $(BUILD)/bench/baseline
 	@$(PYTHON) bench/run.py --build $(BUILD) $(if $(WITHOUT_AVX512),--without-avx512) $(ONLY)
 
-ROOT = $(DESTDIR)$(PREFIX)
-DATA = $(ROOT)/share/trajsim
-MANUAL = $(ROOT)/share/doc/trajsim
-MAN_PAGE = $(ROOT)/share/man/man1/trajsim.1
-COMPLETION = $(ROOT)/share/bash-completion/completions/trajsim
-
 $(BUILD)/trajsim.1: $(BUILD)/trajsim
 	$< help --format man >$@
 
 $(BUILD)/scenario.schema.json: $(BUILD)/trajsim
 	$< schema >$@
 
-install: $(BUILD)/trajsim $(BUILD)/trajsim.1 $(BUILD)/scenario.schema.json
-	install -D -t "$(ROOT)/bin" $(BUILD)/trajsim
-	install -D -m 644 $(BUILD)/trajsim.1 "$(MAN_PAGE)"
-	install -D -m 644 scripts/completion.bash "$(COMPLETION)"
-	install -D -m 644 -t "$(DATA)" $(BUILD)/scenario.schema.json
-	install -D -m 644 -t "$(DATA)/scenarios" scenarios/*
-	install -D -m 644 -t "$(DATA)/golden" golden/*
-	install -D -t "$(DATA)/scripts" scripts/sweep-*.sh
-	$(foreach page,$(wildcard *.md),install -D -m 644 -t "$(MANUAL)" $(page);)
-	install -D -m 644 -t "$(MANUAL)/docs" $(wildcard docs/*.*)
+INSTALLED := $(BUILD)/trajsim $(BUILD)/trajsim.1 $(BUILD)/scenario.schema.json
+# A shell may leave the ~ of prefix=~/.local as it is.
+FOLDERS = $(foreach name,BUILD DESTDIR bindir datadir mandir docdir,$(name)="$(patsubst ~/%,$(HOME)/%,$($(name)))")
+
+install: $(INSTALLED)
+	$(FOLDERS) packaging/install.sh install
 
 uninstall:
-	rm -f "$(ROOT)/bin/trajsim" "$(MAN_PAGE)" "$(COMPLETION)"
-	rm -rf "$(DATA)" "$(MANUAL)"
+	$(FOLDERS) packaging/install.sh uninstall
+
+# The date of every file in a package: that of the last commit, which a tarball's files keep.
+SOURCE_DATE_EPOCH ?= $(shell if [ -e .git ]; then git log -1 --format=%ct; else stat -c %Y Makefile; fi)
 
 dist:
 	@mkdir -p $(BUILD)
-	tar -czf $(BUILD)/trajsim-$(VERSION).tar.gz --transform 's,^,trajsim-$(VERSION)/,S' \
-	    --sort=name --owner=0 --group=0 --exclude=__pycache__ \
-	    $(wildcard Makefile *.md setup.cfg .ci .clang-* bench docs golden scenarios scripts src tests)
+	SOURCE_DATE_EPOCH=$(SOURCE_DATE_EPOCH) packaging/make-tarball.sh trajsim-$(VERSION) \
+	    >$(BUILD)/trajsim-$(VERSION).tar.gz
+
+deb: $(INSTALLED)
+	rm -rf $(BUILD)/package
+	BUILD=$(BUILD) DESTDIR=$(BUILD)/package/debian/trajsim bindir=/usr/bin datadir=/usr/share \
+	    mandir=/usr/share/man docdir=/usr/share/doc/trajsim packaging/install.sh install
+	SOURCE_DATE_EPOCH=$(SOURCE_DATE_EPOCH) packaging/make-deb.sh $(BUILD)/package $(VERSION)
 
 docs: $(BUILD)/trajsim
 	{ printf '# Scenario keys\n\n<!-- Written by `make docs`, from the key tables. -->\n\n' && \

@@ -7,6 +7,7 @@ usage: scripts/measure-agreement.py DATA_FOLDER [PROGRAM]
 import csv
 import io
 import json
+import shutil
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -14,6 +15,7 @@ from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).resolve().parents[1]
+BUILT = ROOT / "build" / "trajsim"
 Scenario = dict[str, Any]
 Rows = list[dict[str, float]]
 
@@ -160,7 +162,7 @@ def golf(bench: Bench) -> None:
 def main() -> None:
     if len(sys.argv) not in (2, 3):
         sys.exit(__doc__)
-    program = sys.argv[2] if len(sys.argv) == 3 else str(ROOT / "build" / "trajsim")
+    program = sys.argv[2] if len(sys.argv) == 3 else shutil.which(BUILT) or "trajsim"
     bench = Bench(Path(sys.argv[1]), program)
     for measure in (standard_atmosphere, sphere_drop, turning_earth, range_table, g7_range_table,
                     raindrops, rocket, golf):

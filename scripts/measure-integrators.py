@@ -3,6 +3,7 @@
 
 import json
 import math
+import shutil
 import subprocess
 import sys
 from typing import NamedTuple
@@ -65,7 +66,7 @@ def error_of(program: str, problem: Problem, integrator: str, dt: str) -> str:
 
 
 def main() -> None:
-    program = sys.argv[1] if len(sys.argv) > 1 else "build/trajsim"
+    program = sys.argv[1] if len(sys.argv) > 1 else shutil.which("build/trajsim") or "trajsim"
     print("| Problem | `accurate`, dt 1 | " + " | ".join(f"`{x}`" for x in INTEGRATORS) + " |")
     print("|---" * (len(INTEGRATORS) + 2) + "|")
     for problem in PROBLEMS:
