@@ -55,11 +55,38 @@ def test_the_commands_work_as_shown(page, tmp_path):
     run_blocks(page.read_text(), tmp_path)
 
 
-@each_page
-def test_the_links_lead_somewhere(page):
+def anchors(page):
+    """The anchors that Markdown viewers make of a page's headings. A repeat gets -1, -2, ..."""
+    slugs = [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
+             for heading in re.findall(r"^#+ (.*)", BLOCK.sub("", page.read_text()), re.M)]
+    return {f"{slug}-{slugs[:i].count(slug)}" if slug in slugs[:i] else slug
+            for i, slug in enumerate(slugs)}
+
+
+def broken_links(page):
+    def leads_somewhere(link):
+        name, _, anchor = link.partition("#")
+        target = page.parent / name if name else page
+        return target.exists() and (not anchor or anchor in anchors(target))
     prose = re.sub(r"`[^`]*`", "", BLOCK.sub("", page.read_text()))
-    targets = re.findall(r"\]\(([^)#:]+)(?:#[^)]*)?\)", prose)
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    return [link for link in re.findall(r"\]\(([^):]+)\)", prose) if not leads_somewhere(link)]
+
+
+@pytest.mark.parametrize("page", sorted({*PAGES, *ROOT.glob("*.md")}), ids=lambda page: page.name)
+def test_the_links_lead_somewhere(page):
+    assert broken_links(page) == []
+
+
+def test_a_broken_link_is_caught(tmp_path):
+    page = tmp_path / "a.md"
+    page.write_text("# The `dt`, again\n[1](#the-dt-again) [2](a.md#gone) [3](#lost) [4](b.md)\n")
+    assert broken_links(page) == ["a.md#gone", "#lost", "b.md"]
+
+
+def test_the_index_lists_every_page():
+    index = (ROOT / "docs/README.md").read_text()
+    assert [page.name for page in ROOT.glob("docs/*.md")
+            if page.name != "README.md" and f"]({page.name}" not in index] == []
 
 
 @pytest.mark.parametrize("text", [
