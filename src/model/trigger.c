@@ -17,8 +17,10 @@ static const KeyTable events[EVENT_OWN] = {
     [EVENT_BIRTH] = {.name = "birth", .help = "Is emitted."},
     [EVENT_EXPIRE] = {.name = "expire", .help = "Reaches the end of its lifetime."},
     [EVENT_COLLIDE] = {.name = "collide", .help = "Strikes another body."},
-    [EVENT_TAUT] = {.name = "taut", .help = "Pulls the piece of rigid rope before it tight."},
-    [EVENT_SLACK] = {.name = "slack", .help = "Lets that piece go slack."},
+    [EVENT_TAUT] =
+        {.name = "taut",
+         .help = "Pulls tight the rigid rope that joins it to the body or anchor before it."},
+    [EVENT_SLACK] = {.name = "slack", .help = "Lets that rope go slack."},
     [EVENT_RAIL_EXIT] = {.name = "rail_exit", .help = "Leaves the end of its rail."},
 };
 

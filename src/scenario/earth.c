@@ -26,7 +26,7 @@ static const Key earth_rows[] = {
     {"shape", KEY_CHOICE, .fallback = "wgs84", .choice = figure_choice,
      .help = "The Earth's figure and gravity."},
     {"radius", KEY_SCALAR, .range = RANGE_POSITIVE, .unit = "m", .fallback = "6371007.1809",
-     .help = "Of the shape `sphere`. The mass stays the Earth's."},
+     .help = "The radius, if the shape is `sphere`. The mass stays the Earth's."},
     {"rotating", KEY_FLAG, .fallback = "true",
      .help = "Whether it turns, which brings the centrifugal and Coriolis terms."},
     {0},

@@ -24,7 +24,7 @@ static const Key start_rows[] = {
     {"name", KEY_TEXT,
      .help = "Unique. Left out, it is body1, body2, ... or emitter1, emitter2, ..."},
     {"mass", KEY_SCALAR, .range = RANGE_POSITIVE, .unit = "kg", .fallback = "1",
-     .help = "A formula follows t, age and the properties during the run."},
+     .help = "It may vary during the run, as a formula of t, age and the properties."},
     {"density", KEY_SCALAR, .range = RANGE_POSITIVE, .unit = "kg/m^3",
      .help = "Sets the mass from the volume. If that varies, so does the mass."},
     {"position", KEY_VECTOR, .unit = "m", .help = "It must not be behind the ground or a wall."},
@@ -41,7 +41,8 @@ static const Key start_rows[] = {
     {"volume", KEY_SCALAR, .range = RANGE_NOT_NEGATIVE, .unit = "m^3",
      .help = "For fluids. Left out, that of a sphere of the radius."},
     {"properties", KEY_MAP, .help = "Named numbers that formulas can read and events can set."},
-    {"rail", KEY_OBJECT, .table = &rail_keys, .help = "Holds the body on a line as it sets out."},
+    {"rail", KEY_OBJECT, .table = &rail_keys,
+     .help = "A launch rail, which holds the body on a line at first."},
     {"lifetime", KEY_SCALAR, .range = RANGE_POSITIVE, .unit = "s", .fallback = "unlimited",
      .help = "The body ends at this age."},
     {0},
@@ -92,9 +93,9 @@ static const Key emitter_rows[] = {
     {"rate", KEY_SCALAR, .range = RANGE_NOT_NEGATIVE, .unit = "1/s",
      .help = "Birth k is at from + k/rate."},
     {"from", KEY_SCALAR, .range = RANGE_NOT_NEGATIVE, .unit = "s", .fallback = "0",
-     .help = "The first birth of the rate."},
+     .help = "The time of the rate's first birth."},
     {"until", KEY_SCALAR, .unit = "s", .fallback = "unlimited",
-     .help = "The rate's births come before this."},
+     .help = "The rate makes no births from this time on."},
     {"bursts", KEY_LIST, .table = &burst_keys, .help = "Births besides those of the rate."},
     {0},
 };
@@ -215,7 +216,7 @@ static const KeyTable *shape_choice(int index)
 }
 
 static const Key region_rows[] = {
-    {"shape", KEY_CHOICE, .required = true, .choice = shape_choice, .help = "Its form."},
+    {"shape", KEY_CHOICE, .required = true, .choice = shape_choice, .help = "The kind of shape."},
     {"falloff", KEY_SCALAR, .range = RANGE_NOT_NEGATIVE, .unit = "m", .fallback = "0",
      .help = "Forces fade in smoothly over this depth."},
     {0},
@@ -223,13 +224,14 @@ static const Key region_rows[] = {
 
 static const KeyTable region_keys = {
     "region",
-    "A part of space. Its boundary is outside it.",
+    "A part of space. A point on its boundary counts as outside.",
     .keys = region_rows,
 };
 
 static const Key ground_rows[] = {
     {"height", KEY_SCALAR, .unit = "m",
-     .help = "A formula of the two level coordinates, in place of point and normal. With `earth` "
+     .help = "Terrain: a formula of the two horizontal coordinates, in place of point and normal. "
+             "With `earth` "
              "it is an altitude, and may use latitude and longitude."},
     {"point", KEY_VECTOR, .unit = "m", .help = "A point on the plane."},
     {"normal", KEY_VECTOR, .range = RANGE_NOT_ZERO, .fallback = "up",
@@ -237,7 +239,7 @@ static const Key ground_rows[] = {
     {"friction", KEY_SCALAR, .range = RANGE_NOT_NEGATIVE, .fallback = "0.2",
      .help = "The coefficient of sliding friction."},
     {"static_friction", KEY_SCALAR, .range = RANGE_NOT_NEGATIVE,
-     .help = "The coefficient at rest. Left out, or if it is less, it is as friction."},
+     .help = "The coefficient at rest. Left out, or if it is less, it equals `friction`."},
     {"restitution", KEY_SCALAR, .range = RANGE_NOT_NEGATIVE, .fallback = "0",
      .help = "The share of the normal speed that an impact gives back."},
     {0},
@@ -257,7 +259,7 @@ static const Key wall_rows[] = {
     {"friction", KEY_SCALAR, .range = RANGE_NOT_NEGATIVE, .fallback = "0",
      .help = "The coefficient of sliding friction."},
     {"static_friction", KEY_SCALAR, .range = RANGE_NOT_NEGATIVE,
-     .help = "The coefficient at rest. Left out, or if it is less, it is as friction."},
+     .help = "The coefficient at rest. Left out, or if it is less, it equals `friction`."},
     {"restitution", KEY_SCALAR, .range = RANGE_NOT_NEGATIVE, .fallback = "1",
      .help = "The share of the normal speed that an impact gives back."},
     {0},
@@ -276,7 +278,7 @@ static const Key expectation_rows[] = {
     {"detail", KEY_TEXT,
      .help = "With `event`: only for this surface, region, link or other body."},
     {"nth", KEY_SCALAR, .range = RANGE_WHOLE_POSITIVE, .fallback = "1",
-     .help = "Which of each body's own such events."},
+     .help = "Which occurrence of the event to test, counted for each body."},
     {"count", KEY_SCALAR, .range = RANGE_WHOLE, .help = "How many such events there are in all."},
     {"body", KEY_TEXT, .help = "Only the bodies of this name."},
     {"values", KEY_MAP, .help = "The expected value of each column named."},

@@ -101,7 +101,7 @@ static const Key rail_rows[] = {
 
 const KeyTable rail_keys = {
     "rail",
-    "A smooth line from a body's start, on which it cannot slide back.",
+    "A straight, frictionless launch rail, on which the body cannot slide back.",
     .keys = rail_rows,
 };
 

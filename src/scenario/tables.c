@@ -26,17 +26,17 @@ static const Key table_rows[] = {
              "out, the first column."},
     {"y", KEY_TEXT, .help = "The value: a column or a formula of columns. Left out, the second."},
     {"period", KEY_SCALAR, .range = RANGE_POSITIVE,
-     .help = "The value is an angle of this period, and goes the short way round."},
+     .help = "Makes the value an angle of this period, interpolated the short way round."},
     {"outside", KEY_CHOICE, .choice = outside_choice,
-     .help = "What lies beyond the ends. Left out, level; for a motor, zero."},
+     .help = "What the table gives beyond its ends. Left out, level; for a motor, zero."},
     {"integral", KEY_TEXT,
-     .help = "In place of all else: the table to integrate from its first point."},
+     .help = "Makes this the running integral of the named table. It takes no other key."},
     {0},
 };
 
 const KeyTable table_keys = {
     "table",
-    "A function for formulas, straight between its points.",
+    "A function for formulas, interpolated linearly between its points.",
     .keys = table_rows,
 };
 
