@@ -125,7 +125,7 @@ uninstall:
 	$(FOLDERS) packaging/install.sh uninstall
 
 # The date of every file in a package: that of the last commit, which a tarball's files keep.
-SOURCE_DATE_EPOCH ?= $(shell if [ -e .git ]; then git log -1 --format=%ct; else stat -c %Y Makefile; fi)
+SOURCE_DATE_EPOCH ?= $(shell [ -e .git ] && git log -1 --format=%ct || stat -c %Y Makefile)
 
 dist:
 	@mkdir -p $(BUILD)

@@ -5,9 +5,9 @@
 set -euo pipefail
 unset TAR_OPTIONS GZIP
 
-# An unpacked tarball has no git to tell its files from strays.
+# Without a repository that git can read, as in an unpacked tarball, take all of the source folders.
 list_files() {
-    if [[ -e .git ]]; then
+    if [[ -e .git ]] && git rev-parse; then
         git ls-files -z
     else
         find Makefile ./*.md setup.cfg .ci .clang-* .gitignore bench docs golden packaging \

@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).resolve().parents[1]
-BUILT = ROOT / "build" / "trajsim"
+BUILT = str(ROOT / "build" / "trajsim")
 Scenario = dict[str, Any]
 Rows = list[dict[str, float]]
 
