@@ -1,20 +1,23 @@
 #!/bin/sh
 # Installs whichever Debian packages are missing.
 #
-# usage: scripts/setup.sh [test | lint | package | bench]
+# usage: scripts/setup.sh [test | lint | package | pictures | bench]
 #   (nothing)  to build and to plot
 #   test       also to run `make test`
 #   lint       also to run .ci/run
 #   package    to build, to run `make dist` and `make deb`, and to check the package with lintian
+#   pictures   to build, and to run scripts/draw-pictures.sh
 #   bench      to build, and for `make bench` to compare with LAMMPS; `bench/run.py --help` tells
 #              how to get numba, REBOUND and SciPy from conda-forge
 set -eu
 
-build="build-essential libcjson-dev libcminpack-dev libcsv-dev libsleef-dev gnuplot-nox"
+build="build-essential libcjson-dev libcminpack-dev libcsv-dev libsleef-dev gnuplot-nox
+       fonts-dejavu-core"
 test="libcmocka-dev python3-pytest python3-jsonschema python3-mpmath python3-numpy python3-pandas
       python3-scipy miller groff-base parallel locales time git dpkg-dev"
 lint="clang clang-format clang-tidy libclang-rt-dev shellcheck flake8 mypy qemu-user"
 packaging="git dpkg-dev lintian"
+pictures="gifsicle pngquant"
 bench="git time lammps"
 
 case "${1:-build}" in
@@ -22,9 +25,10 @@ build) wanted=$build ;;
 test) wanted="$build $test" ;;
 lint) wanted="$build $test $lint" ;;
 package) wanted="$build $packaging" ;;
+pictures) wanted="$build $pictures" ;;
 bench) wanted="$build $bench" ;;
 *)
-    echo "usage: scripts/setup.sh [test | lint | package | bench]" >&2
+    echo "usage: scripts/setup.sh [test | lint | package | pictures | bench]" >&2
     exit 2
     ;;
 esac

@@ -1,126 +1,155 @@
-#include "base/order.h"
 #include "base/text.h"
-#include "cli/arguments.h"
+#include "cli/loading.h"
 #include "cli/message.h"
 #include "cli/output.h"
+#include "cli/plot_options.h"
 #include "plot/plot.h"
+#include "stage/stage.h"
 
-#include <inttypes.h>
-#include <stdlib.h>
+#include <errno.h>
 #include <string.h>
-#include <strings.h>
-#include <sys/ioctl.h>
 #include <unistd.h>
 
-static const Option options[] = {
-    {.name = "x", .letter = 'x', .value = "COLUMN", .help = "The horizontal axis (default t)."},
-    {.name = "y", .letter = 'y', .value = "LIST", .help = "The columns to draw (default z)."},
-    {.name = "title", .value = "TEXT", .help = "A title above the picture."},
-    {.name = "against", .value = "CSV", .help = "Another file to draw on top."},
-    {.name = "map",
-     .value = "COLUMN=FORMULA",
-     .repeats = true,
-     .help = "Make a column from a formula of the --against file's columns."},
-    {.name = "output",
-     .letter = 'o',
-     .value = "FILE",
-     .help = "Write a .png or .svg file, and draw nothing in the terminal."},
-    {0},
-};
+/* What the command has open. */
+typedef struct {
+    const Arguments *arguments;
+    TextList inputs; /* The first is what to draw. */
+    FILE *file;
+    Model *model;
+    Reader *data, *overlay;
+    Output *output;
+    Figure figure;
+} Job;
 
-static int clamp(int value, int least, int most)
+/* Whether the file starts as JSON does. What is read is put back, since it may be a pipe. */
+static bool holds_scenario(FILE *file)
 {
-    return greater_whole(least, lesser_whole(value, most));
+    int start[256], count = 0;
+    do
+        start[count] = getc(file);
+    while (++count < 256 && start[count - 1] > 0 &&
+           strchr(TEXT_BYTE_ORDER_MARK " \t\r\n", start[count - 1]));
+    bool is_object = start[count - 1] == '{';
+    while (count)
+        ungetc(start[--count], file);
+    return is_object;
 }
 
-static bool choose_format(const char *path, PlotOptions *chosen, Error *error)
+static bool open_output(Job *job, Error *error)
 {
-    if (!path) {
-        struct winsize window;
-        bool is_terminal = ioctl(STDOUT_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col;
-        chosen->format = is_terminal && !getenv("NO_COLOR") ? PLOT_COLOURED_TEXT : PLOT_TEXT;
-        chosen->width = is_terminal ? clamp(window.ws_col - 1, 40, 160) : 79;
-        chosen->height = is_terminal ? clamp(window.ws_row - 2, 16, 40) : 24;
-        return true;
-    }
-    const char *ending = strrchr(path, '.');
-    if (!ending || (strcasecmp(ending, ".png") != 0 && strcasecmp(ending, ".svg") != 0))
-        return FAIL_INPUT(error, "-o needs a name that ends in .png or .svg, not \"%s\"", path);
-    chosen->format = strcasecmp(ending, ".png") == 0 ? PLOT_PNG : PLOT_SVG;
-    return true;
+    output_close(job->output);
+    job->output = output_open(arguments_text(job->arguments, "output"), job->inputs.items,
+                              job->inputs.count, error);
+    return job->output != NULL;
 }
 
-static bool read_options(const Arguments *arguments, const char *const *inputs, PlotOptions *chosen,
-                         Error *error)
+static bool compose_scene(Job *job, Error *error)
 {
-    TextList y = arguments_list(arguments, "y"), maps = arguments_all(arguments, "map");
-    *chosen = (PlotOptions){
-        .axes = {arguments_text(arguments, "x"), y.items, y.count},
-        .title = arguments_text(arguments, "title"),
-        .maps = maps.items,
-        .map_count = maps.count,
-    };
+    int thread_count;
+    if (!loading_thread_count(job->arguments, &thread_count, error))
+        return false;
+    Source source;
+    const Model *model = job->model =
+        source_read_stream(&source, job->inputs.items[0], job->file, error)
+            ? stage_load(&job->figure, &source, loading_options(job->arguments), error)
+            : NULL;
+    source_free(&source);
+    if (!model)
+        return false;
+    /* Its tables are inputs too. */
+    FOR_EACH (path, model->files)
+        LIST_PUSH(job->figure.arena, job->inputs, *path);
+    Error warning = {0};
+    bool is_done = open_output(job, error) &&
+                   stage_compose(&job->figure, model, thread_count, &warning, error);
+    if (*warning.message)
+        message_warning(model->name, warning.message);
+    return is_done;
+}
+
+static bool compose_rows(Job *job, const char *name, Error *error)
+{
+    for (const Option *option = scenario_options; option->name; option++)
+        if (arguments_has(job->arguments, option->name))
+            return FAIL_INPUT(error,
+                              "--%s applies to a scenario, and %s holds rows; give it to `run`",
+                              option->name, name);
+    job->data = reader_open_measured_stream(job->file, name, error);
+    return job->data && plot_compose(&job->figure, job->data, error);
+}
+
+static bool open_overlay(Job *job, PlotOptions *chosen, Error *error)
+{
+    TextList maps = arguments_all(job->arguments, "map");
+    job->overlay = reader_open_measured(job->inputs.items[1], error);
+    if (job->overlay)
+        chosen->overlay =
+            reference_create(job->figure.arena, job->overlay, maps.items, maps.count, error);
+    return chosen->overlay != NULL;
+}
+
+static bool compose(Job *job, PlotOptions *chosen, Error *error)
+{
+    const Arguments *arguments = job->arguments;
+    const char *path = arguments->operand_count ? arguments->operands[0] : "-";
+    const char *against = arguments_text(arguments, "against");
     if (!arguments->operand_count && isatty(STDIN_FILENO))
         return FAIL_INPUT(error,
-                          "plot needs a CSV file, or a pipe: trajsim run SCENARIO | trajsim plot");
-    const char *ending = strrchr(inputs[0], '.');
-    if (ending && strcasecmp(ending, ".json") == 0)
-        return FAIL_INPUT(error, "plot reads CSV, not a scenario: trajsim run %s | trajsim plot",
-                          inputs[0]);
-    if (maps.count && !inputs[1])
-        return FAIL_INPUT(error, "--map applies to the file of --against, and there is none");
-    if (inputs[1] && text_is_dash(inputs[0]) && text_is_dash(inputs[1]))
+                          "plot needs a scenario, a CSV file or a pipe: trajsim plot SCENARIO");
+    if (against && text_is_dash(path) && text_is_dash(against))
         return FAIL_INPUT(error, "only one of the two files can be standard input");
-    return choose_format(arguments_text(arguments, "output"), chosen, error);
-}
-
-static bool draw(const char *const *inputs, const PlotOptions *chosen, Picture *picture,
-                 Error *error)
-{
-    Reader *data = reader_open_measured(inputs[0], error);
-    Reader *overlay = data && inputs[1] ? reader_open_measured(inputs[1], error) : NULL;
-    bool is_drawn =
-        data && (overlay || !inputs[1]) && plot_draw(data, overlay, chosen, picture, error);
-    reader_close(data);
-    reader_close(overlay);
-    return is_drawn;
+    LIST_PUSH(arguments->arena, job->inputs, path);
+    if (against)
+        LIST_PUSH(arguments->arena, job->inputs, against);
+    if (!open_output(job, error))
+        return false;
+    job->file = text_is_dash(path) ? stdin : fopen(path, "rb");
+    if (!job->file)
+        return FAIL_INPUT(error, "%s: cannot read: %s", path, strerror(errno));
+    bool is_scenario = *source_json_ending(path) || holds_scenario(job->file);
+    if (against && !open_overlay(job, chosen, error))
+        return false;
+    return is_scenario ? compose_scene(job, error)
+                       : compose_rows(job, text_is_dash(path) ? "standard input" : path, error);
 }
 
 static Status run(const Arguments *arguments)
 {
-    const char *inputs[] = {arguments->operand_count ? arguments->operands[0] : "-",
-                            arguments_text(arguments, "against")};
     Error error;
     PlotOptions chosen;
-    if (!read_options(arguments, inputs, &chosen, &error))
-        return message_error(&error);
-    Output *output =
-        output_open(arguments_text(arguments, "output"), inputs, inputs[1] ? 2 : 1, &error);
     Picture picture = {0};
-    bool is_done = output && draw(inputs, &chosen, &picture, &error) &&
-                   output_write(output, picture.bytes.bytes, picture.bytes.size, &error) &&
-                   output_commit(output, &error);
-    output_close(output);
+    Job job = {arguments, .figure = {.arena = arguments->arena, .options = &chosen}};
+    bool is_done = plot_options_read(arguments, &chosen, &error) &&
+                   compose(&job, &chosen, &error) && plot_render(&job.figure, &picture, &error) &&
+                   output_write(job.output, picture.bytes.bytes, picture.bytes.size, &error) &&
+                   output_commit(job.output, &error);
+    output_close(job.output);
+    reader_close(job.data);
+    reader_close(job.overlay);
+    model_free(job.model);
+    if (job.file && job.file != stdin)
+        fclose(job.file);
     buffer_free(&picture.bytes);
-    if (is_done && picture.stride > 1)
-        message_warning(NULL, arena_format(arguments->arena,
-                                           "the input is long, so only 1 in %" PRId64
-                                           " of each body's rows is drawn",
-                                           picture.stride));
-    return is_done ? STATUS_SUCCESS : message_error(&error);
+    if (!is_done)
+        return message_error(&error);
+    FOR_EACH (warning, picture.warnings)
+        message_warning(NULL, *warning);
+    return STATUS_SUCCESS;
 }
 
 const Command plot_command = {
     .name = "plot",
-    .operands = "[CSV]",
+    .operands = "[SCENARIO | CSV]",
     .least_operands = 0,
     .most_operands = 1,
-    .summary = "Draw a trajectory or a sweep with gnuplot.",
-    .details = "Reads standard input unless a file is named, and draws in the terminal unless -o "
-               "is given. Each body is a line, named in a legend when there are few.\n\n"
-               "The output of `sweep` is drawn as a curve over the varied parameter, or as a "
-               "scatter of landing points when only random draws vary.",
-    .example = "trajsim run ball.json | trajsim plot -x x -y z -o ball.png",
-    .options = {options},
+    .summary = "Draw a scenario's scene, a trajectory or a sweep with gnuplot.",
+    .details =
+        "Reads standard input unless a file is named, and draws in the terminal unless -o "
+        "is given. A scenario is run, and drawn to scale with its ground, walls, regions and "
+        "links. In the rows of `run`, each body is a line.\n\n"
+        "The output of `sweep` is drawn as a curve over the varied parameter, or as a "
+        "scatter of landing points when only random draws vary.",
+    .example = "trajsim plot ball.json -o ball.png",
+    .options = {plot_options, scenario_options},
     .run = run,
 };

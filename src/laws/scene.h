@@ -48,7 +48,8 @@ typedef struct {
     Node hazard;    /* An acceleration that the kernel could hide between samples. See pacing.c. */
     Node turning;   /* 1 / T^2, if no substep may be longer than T / 2; or 0. */
     Node potential; /* Its energy, or 0. */
-    bool wind_varies; /* As it was given, its `wind` changes with time or motion. */
+    bool wind_varies;         /* As it was given, its `wind` changes with time or motion. */
+    const NodeVector *center; /* An attractor's, for pictures; otherwise NULL. */
 } Force;
 
 /* It has no region and no time window. */

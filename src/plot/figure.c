@@ -1,9 +1,8 @@
-#include "base/order.h"
-#include "plot/drawing.h"
-#include "plot/sheet.h"
+#include "plot/figure.h"
 
-#include <math.h>
-#include <stdlib.h>
+#include "base/text.h"
+#include "plot/reading.h"
+
 #include <string.h>
 
 /* Up to here each point of a series can have a mark. */
@@ -21,38 +20,58 @@ static const char *join(Arena *arena, const char *first, const char *second)
     return arena_format(arena, "%s%s%s", first, *first && *second ? ", " : "", second);
 }
 
-/* Neighbours with one unit share it: "x, z (m), vz (m/s)". */
-static const char *axis_label(const Sheet *sheet, const char *const *names, int count)
+const char *figure_label(Arena *arena, const char *name, const char *unit)
 {
-    const char *label = "";
-    for (int index = 0; index < count; index++) {
-        const SheetColumn *column = sheet_column(sheet, names[index]);
-        const char *unit = column->is_parameter ? "" : units_of(column->name);
-        bool is_shared = index + 1 < count && strcmp(unit, units_of(names[index + 1])) == 0;
-        label = join(sheet->arena, label, column->name);
-        if (*unit && !is_shared)
-            label = arena_format(sheet->arena, "%s (%s)", label, unit);
+    return *unit ? arena_format(arena, "%s (%s)", name, unit) : name;
+}
+
+/* Columns whose units are not known may have any, so they share no panel. */
+static Panel *panel_of(const Figure *figure, const SheetColumn *column)
+{
+    FOR_EACH (panel, figure->panels)
+        if (strcmp(panel->unit, *column->unit ? column->unit : column->name) == 0)
+            return panel;
+    return NULL;
+}
+
+static const char *names_in(const Figure *figure, const Panel *panel, const Sheet *sheet,
+                            PlotAxes axes)
+{
+    const char *names = "";
+    for (int index = 0; index < axes.y_count; index++) {
+        const SheetColumn *y = sheet_column(sheet, axes.y[index]);
+        if (panel_of(figure, y) == panel)
+            names = join(figure->arena, names, y->name);
     }
-    return label;
+    return names;
 }
 
-static bool is_coordinate(const char *name)
+void figure_add_panels(Figure *figure, const Sheet *sheet, PlotAxes axes)
 {
-    return strlen(name) == 1 && strchr("xyz", *name);
-}
-
-void figure_label(Figure *figure, const Sheet *sheet, PlotAxes axes)
-{
-    figure->x_label = axis_label(sheet, &axes.x, 1);
-    figure->y_label = axis_label(sheet, axes.y, axes.y_count);
-    figure->is_map = axes.y_count == 1 && is_coordinate(axes.x) && is_coordinate(axes.y[0]);
+    const SheetColumn *x = sheet_column(sheet, axes.x);
+    figure->x_label = figure_label(figure->arena, x->name, x->unit);
+    figure->x_is_time = x == sheet->time || strcmp(x->name, "t") == 0;
+    bool is_map = x->is_place;
+    for (int index = 0; index < axes.y_count; index++)
+        is_map &= sheet_column(sheet, axes.y[index])->is_place;
+    for (int index = 0; index < axes.y_count; index++) {
+        const SheetColumn *y = sheet_column(sheet, axes.y[index]);
+        if (panel_of(figure, y))
+            continue;
+        LIST_PUSH(
+            figure->arena, figure->panels,
+            (Panel){.unit = *y->unit ? y->unit : y->name, .wanted = BOX_EMPTY, .is_map = is_map});
+        Panel *panel = panel_of(figure, y);
+        panel->label = figure_label(figure->arena, names_in(figure, panel, sheet, axes), y->unit);
+    }
 }
 
 /* A curve over one parameter splits by each other parameter that does not follow from those
  * before it. If rows still share a place on it, they are random draws, and are not joined. */
 static Grouping group_rows(const Sheet *sheet, const SheetColumn *x)
 {
-    Grouping grouping = {.groups = sheet_body_groups(sheet), .is_curve = axes_is_varied(sheet, x)};
+    Grouping grouping = {.groups = sheet_body_groups(sheet),
+                         .is_curve = parameters_is_varied(sheet, x)};
     if (!grouping.is_curve) {
         grouping.is_joined =
             sheet->kind == SHEET_TRAJECTORY && grouping.groups.count < sheet->row_count;
@@ -75,27 +94,6 @@ static Grouping group_rows(const Sheet *sheet, const SheetColumn *x)
     return grouping;
 }
 
-typedef struct {
-    double x;
-    int row;
-} Position;
-
-static int compare_positions(const void *first, const void *second)
-{
-    const Position *a = first, *b = second;
-    return a->x != b->x ? ORDER_OF(a->x, b->x) : ORDER_OF(a->row, b->row);
-}
-
-static void sort_along(Arena *arena, int *rows, int count, const double *x)
-{
-    Position *positions = ARENA_NEW(arena, Position, count);
-    for (int index = 0; index < count; index++)
-        positions[index] = (Position){fmin(x[rows[index]], INFINITY), rows[index]};
-    qsort(positions, count, sizeof *positions, compare_positions);
-    for (int index = 0; index < count; index++)
-        rows[index] = positions[index].row;
-}
-
 static const char *series_name(const Sheet *sheet, const Grouping *grouping, int row)
 {
     bool needs_body = sheet->bodies.texts.count > 1 || !grouping->parameters.count;
@@ -107,79 +105,101 @@ static const char *series_name(const Sheet *sheet, const Grouping *grouping, int
     return name;
 }
 
-static const Series *make_series(const Sheet *sheet, const Grouping *grouping, const double *x)
+/* The 5th or 95th percentile that goes with a column of means or medians, or NULL. */
+static const SheetColumn *percentile(const Sheet *sheet, const char *column, int percent)
 {
-    Groups groups = grouping->groups;
-    Series *series = ARENA_NEW(sheet->arena, Series, groups.count);
-    int *rows = ARENA_NEW(sheet->arena, int, sheet->row_count);
-    int *starts = ARENA_NEW(sheet->arena, int, groups.count + 1);
-    for (int row = 0; row < sheet->row_count; row++)
-        starts[groups.of_row[row] + 1]++;
-    for (int group = 0; group < groups.count; group++)
-        starts[group + 1] += starts[group];
-    for (int row = 0; row < sheet->row_count; row++) {
-        int group = groups.of_row[row];
-        rows[starts[group] + series[group].row_count++] = row;
-    }
-    for (int group = 0; group < groups.count; group++) {
-        int *own = rows + starts[group];
-        if (grouping->is_curve)
-            sort_along(sheet->arena, own, series[group].row_count, x);
-        series[group].rows = own;
-        series[group].name = series_name(sheet, grouping, own[0]);
-    }
-    return series;
+    if (sheet->kind != SHEET_STATISTICS ||
+        !(text_ends_with(column, "_mean") || text_ends_with(column, "_p50")))
+        return NULL;
+    int length = (int)(strrchr(column, '_') - column);
+    return sheet_column(sheet, arena_format(sheet->arena, "%.*s_p%d", length, column, percent));
 }
 
-static void set_style(Layer *layer, const Sheet *sheet, const Grouping *grouping, const char *y)
+/* One column of one sheet. */
+typedef struct {
+    const Sheet *sheet;
+    const Grouping *grouping;
+    const SheetColumn *x, *y, *low, *high;
+    const char *name;
+    bool is_overlay;
+} Layer;
+
+static Style style_of(const Layer *layer)
 {
-    const SheetColumn *low = sheet_column(sheet, axes_percentile_name(sheet, y, 5));
-    const SheetColumn *high = sheet_column(sheet, axes_percentile_name(sheet, y, 95));
-    bool is_sparse = layer->row_count / layer->series_count <= FEW_POINTS;
-    if (low && high && grouping->is_curve) {
-        layer->style = STYLE_RANGES;
-        layer->low = low->values;
-        layer->high = high->values;
-    } else if (!grouping->is_joined || (layer->is_overlay && is_sparse)) {
-        layer->style = STYLE_POINTS;
-    } else {
-        layer->style = grouping->is_curve && is_sparse ? STYLE_MARKED_LINE : STYLE_LINE;
+    const Grouping *grouping = layer->grouping;
+    bool is_sparse = layer->sheet->row_count / grouping->groups.count <= FEW_POINTS;
+    if (layer->low && layer->high && grouping->is_curve)
+        return STYLE_RANGES;
+    if (layer->is_overlay)
+        return grouping->is_joined && !is_sparse ? STYLE_LINE : STYLE_RINGS;
+    if (!grouping->is_joined)
+        return STYLE_POINTS;
+    if (!grouping->is_curve)
+        return STYLE_PATH;
+    return is_sparse ? STYLE_MARKED_LINE : STYLE_LINE;
+}
+
+static const double *values_at(Arena *arena, const SheetColumn *column, RowList rows)
+{
+    double *values = column ? ARENA_NEW(arena, double, rows.count) : NULL;
+    for (int index = 0; values && index < rows.count; index++)
+        values[index] = column->values[rows.items[index]];
+    return values;
+}
+
+static bool add_layer(Arena *arena, Panel *panel, const Layer *layer, const RowList *lists)
+{
+    bool has_point = false;
+    for (const RowList *rows = lists; rows < lists + layer->grouping->groups.count; rows++) {
+        Series series = {series_name(layer->sheet, layer->grouping, rows->items[0]),
+                         layer->name,
+                         style_of(layer),
+                         .is_overlay = layer->is_overlay,
+                         .points = {ARENA_NEW(arena, Point, rows->count), rows->count},
+                         .times = values_at(arena, layer->sheet->time, *rows),
+                         .low = values_at(arena, layer->low, *rows),
+                         .high = values_at(arena, layer->high, *rows)};
+        for (int index = 0; index < rows->count; index++) {
+            int row = rows->items[index];
+            series.points.items[index] = (Point){layer->x->values[row], layer->y->values[row]};
+            has_point |= !point_is_gap(series.points.items[index]);
+        }
+        if (series.style == STYLE_RANGES)
+            series.column = join(arena, series.column, "bars from 5% to 95%");
+        LIST_PUSH(arena, panel->series, series);
     }
+    return has_point || !layer->sheet->row_count;
 }
 
-static bool has_point(const Layer *layer)
+bool figure_add_series(Figure *figure, const Sheet *first, const Sheet *sheet, PlotAxes axes,
+                       Error *error)
 {
-    for (int row = 0; row < layer->row_count; row++)
-        if (!isnan(layer->x[row]) && !isnan(layer->y[row]))
-            return true;
-    return false;
-}
-
-bool figure_add(Figure *figure, const Sheet *sheet, PlotAxes axes, bool is_overlay, Error *error)
-{
-    const char *path = reader_name(reference_reader(sheet->file)), *slash = strrchr(path, '/');
-    const char *file_name = slash ? slash + 1 : path, *origin = is_overlay ? file_name : "";
     const SheetColumn *x = sheet_column(sheet, axes.x);
     Grouping grouping = group_rows(sheet, x);
-    const Series *series = make_series(sheet, &grouping, x->values);
+    /* A run's last rows come apart from its events. */
+    const SheetColumn *key = grouping.is_curve ? x : sheet->file ? NULL : sheet->time;
+    const RowList *lists = sheet_gather(figure->arena, sheet, grouping.groups, key);
+    const char *slash = strrchr(sheet->name, '/'), *file_name = slash ? slash + 1 : sheet->name;
+    figure->was_thinned |= sheet->file && sheet->stride > 1;
     for (int index = 0; index < axes.y_count; index++) {
         const SheetColumn *y = sheet_column(sheet, axes.y[index]);
+        const SheetColumn *original = sheet_column(first, axes.y[index]);
         if (!y)
             continue;
-        Layer layer = {.name = join(sheet->arena, axes.y_count > 1 ? y->name : "", origin),
-                       .x = x->values,
-                       .y = y->values,
-                       .is_overlay = is_overlay,
-                       .series = series,
-                       .series_count = grouping.groups.count,
-                       .row_count = sheet->row_count};
-        if (!has_point(&layer))
-            return FAIL_INPUT(error, "%s: no row has numbers for both \"%s\" and \"%s\"", path,
-                              x->name, y->name);
-        set_style(&layer, sheet, &grouping, y->name);
-        if (layer.style == STYLE_RANGES)
-            layer.name = join(sheet->arena, layer.name, "bars from 5% to 95%");
-        LIST_PUSH(sheet->arena, figure->layers, layer);
+        Panel *panel = panel_of(figure, original);
+        bool is_alone = strcmp(names_in(figure, panel, first, axes), original->name) == 0;
+        Layer layer = {
+            sheet,
+            &grouping,
+            x,
+            y,
+            percentile(sheet, y->name, 5),
+            percentile(sheet, y->name, 95),
+            join(figure->arena, is_alone ? "" : original->name, sheet == first ? "" : file_name),
+            sheet != first};
+        if (!add_layer(figure->arena, panel, &layer, lists))
+            return FAIL_INPUT(error, "%s: no row has numbers for both \"%s\" and \"%s\"",
+                              sheet->name, x->name, y->name);
     }
     return true;
 }

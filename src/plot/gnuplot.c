@@ -1,4 +1,4 @@
-#include "plot/drawing.h"
+#include "plot/canvas.h"
 
 #include "base/scratch.h"
 

@@ -2,32 +2,34 @@
 
 #include "base/memory.h"
 #include "base/number.h"
+#include "base/order.h"
 
 #include <math.h>
 #include <regex.h>
-#include <stdbool.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+/* More points than a picture has pixels. */
+enum { MOST_ROWS = 1 << 21 };
 
 const char *units_of(const char *column)
 {
     static const struct {
         const char *names, *unit;
     } units[] = {
-        {"t|dt|age", "s"},
-        {"[xyz]|radius", "m"},
-        {"v[xyz]|speed", "m/s"},
-        {"a[xyz]", "m/s^2"},
-        {"mass", "kg"},
-        {"kinetic_energy", "J"},
-        {"normal_force|friction_force|.+_f[xyz]", "N"},
+        {"^(t|dt|age)$", "s"},
+        {"^([xyz]|radius|altitude)$", "m"},
+        {"^(v[xyz]|speed)$", "m/s"},
+        {"^a[xyz]$", "m/s^2"},
+        {"^mass$", "kg"},
+        {"^volume$", "m^3"},
+        {"^(latitude|longitude)$", "deg"},
+        {"^((kinetic|potential|total)_energy|(friction|impact)_work)$", "J"},
+        {"^(normal_force|friction_force|.+_f[xyz])$", "N"},
     };
     for (int index = 0; index < COUNT_OF(units); index++) {
-        char text[128];
-        snprintf(text, sizeof text, "^(%s)(_(mean|sd|min|max|p[0-9]+))?$", units[index].names);
         regex_t pattern;
-        if (regcomp(&pattern, text, REG_EXTENDED | REG_ICASE | REG_NOSUB) != 0)
+        if (regcomp(&pattern, units[index].names, REG_EXTENDED | REG_NOSUB) != 0)
             memory_exhausted();
         bool matches = regexec(&pattern, column, 0, NULL, 0) == 0;
         regfree(&pattern);
@@ -37,152 +39,44 @@ const char *units_of(const char *column)
     return "";
 }
 
-/* More points than a picture has pixels. */
-enum { MOST_ROWS = 1 << 21 };
-
-static SheetColumn *add_column(Sheet *sheet, int source)
+Sheet sheet_create(Arena *arena, const char *name)
 {
-    FOR_EACH (column, sheet->columns)
-        if ((*column)->source == source)
-            return *column;
+    return (Sheet){.arena = arena, .name = name, .bodies.arena = arena, .stride = 1};
+}
+
+SheetColumn *sheet_add_column(Sheet *sheet, const char *name, const char *unit)
+{
     SheetColumn *column = ARENA_NEW(sheet->arena, SheetColumn, 1);
-    *column = (SheetColumn){.name = reference_column_name(sheet->file, source), .source = source};
+    *column = (SheetColumn){name, unit, NO_COLUMN,
+                            .is_place = *unit && strlen(name) == 1 && strchr("xyz", *name),
+                            .values = ARENA_NEW(sheet->arena, double, sheet->capacity)};
     LIST_PUSH(sheet->arena, sheet->columns, column);
     return column;
 }
 
-bool sheet_open(Sheet *sheet, Arena *arena, const Reference *file, Error *error)
-{
-    *sheet = (Sheet){.arena = arena, .file = file, .bodies.arena = arena, .stride = 1};
-    int run, ended_by, count, missed, body;
-    if (!reference_find(file, "run", &run, error) ||
-        !reference_find(file, "ended_by", &ended_by, error) ||
-        !reference_find(file, "count", &count, error) ||
-        !reference_find(file, "missed", &missed, error) ||
-        !reference_find(file, "body", &body, error))
-        return false;
-    int first = 0, end = 0;
-    if (run != NO_COLUMN && ended_by != NO_COLUMN) {
-        sheet->kind = SHEET_SWEEP;
-        first = run + 1;
-        end = ended_by - 1;
-    } else if (count != NO_COLUMN && missed != NO_COLUMN) {
-        sheet->kind = SHEET_STATISTICS;
-        end = count;
-    }
-    /* The parameters come before the results, of which there is at least one. With --columns, only
-     * a name tells where those start. */
-    for (int source = first; source < end && source != body; source++) {
-        const char *name = reference_column_name(file, source);
-        if (strcmp(name, "step") == 0 || strcmp(name, "t") == 0 ||
-            (body == NO_COLUMN && *units_of(name)))
-            break;
-        add_column(sheet, source)->is_parameter = true;
-    }
-    return true;
-}
-
-bool sheet_require(Sheet *sheet, const char *name, Error *error)
-{
-    int source;
-    Reader *reader = reference_reader(sheet->file);
-    bool is_found = reader_require(reader, name, &source, error);
-    /* Names match whatever their punctuation, so "-vz" would draw vz. */
-    if (is_found ? *name == '-' && *reader_column_name(reader, source) != '-'
-                 : strpbrk(name, "=*^") != NULL)
-        return FAIL_INPUT(error,
-                          "\"%.80s\" is a formula; make it a column, with --columns LABEL=FORMULA "
-                          "on `run` or `sweep`",
-                          name);
-    return is_found && sheet_include(sheet, name, error);
-}
-
-bool sheet_include(Sheet *sheet, const char *name, Error *error)
-{
-    int source;
-    if (!reference_find(sheet->file, name, &source, error))
-        return false;
-    if (source != NO_COLUMN)
-        add_column(sheet, source);
-    return true;
-}
-
 const SheetColumn *sheet_column(const Sheet *sheet, const char *name)
 {
+    FOR_EACH (column, sheet->columns)
+        if (strcmp((*column)->name, name) == 0)
+            return *column;
     int source;
     Error ambiguity; /* Adding such a column has already failed. */
-    if (reference_find(sheet->file, name, &source, &ambiguity))
+    if (sheet->file && reference_find(sheet->file, name, &source, &ambiguity) &&
+        source != NO_COLUMN)
         FOR_EACH (column, sheet->columns)
             if ((*column)->source == source)
                 return *column;
     return NULL;
 }
 
-/* Keeps every other row of each body. */
-static void thin(Sheet *sheet)
+double sheet_spread(const Sheet *sheet, const SheetColumn *column)
 {
-    bool *drops_next = memory_allocate(sheet->bodies.texts.count, sizeof(bool));
-    int kept = 0;
-    for (int row = 0; row < sheet->row_count; row++) {
-        int body = sheet->body_of_row[row];
-        drops_next[body] = !drops_next[body];
-        if (!drops_next[body])
-            continue;
-        sheet->body_of_row[kept] = body;
-        FOR_EACH (column, sheet->columns)
-            (*column)->values[kept] = (*column)->values[row];
-        kept++;
+    double least = INFINITY, most = -INFINITY;
+    for (int row = 0; column && row < sheet->row_count; row++) {
+        least = lesser(column->values[row], least);
+        most = greater(column->values[row], most);
     }
-    free(drops_next);
-    sheet->row_count = kept;
-    sheet->stride *= 2;
-}
-
-static bool add_row(Sheet *sheet, int body, int *capacity, Error *error)
-{
-    int row = sheet->row_count++;
-    if (row == *capacity) {
-        *capacity = row ? 2 * row : 1;
-        sheet->body_of_row = arena_grow(sheet->arena, sheet->body_of_row, row, sizeof(int));
-        FOR_EACH (column, sheet->columns)
-            (*column)->values = arena_grow(sheet->arena, (*column)->values, row, sizeof(double));
-    }
-    sheet->body_of_row[row] = body;
-    FOR_EACH (column, sheet->columns) {
-        Cell cell;
-        if (!reference_cell(sheet->file, (*column)->source, &cell, error))
-            return false;
-        /* Asking for the number in a text says what is wrong with it. */
-        if (cell.text && *cell.text)
-            return reference_number(sheet->file, (*column)->source, &cell.number, error);
-        (*column)->values[row] = isfinite(cell.number) ? cell.number : NAN;
-    }
-    return true;
-}
-
-bool sheet_read(Sheet *sheet, Error *error)
-{
-    Reader *reader = reference_reader(sheet->file);
-    int body_column, capacity = 0;
-    if (!reference_find(sheet->file, "body", &body_column, error))
-        return false;
-    LIST(int64_t) rows_seen = {0};
-    LIST_PUSH(sheet->arena, rows_seen, 0);
-    ReadResult result;
-    while ((result = reader_next(reader, error)) == READ_ROW) {
-        const char *name = body_column == NO_COLUMN ? "" : reference_text(sheet->file, body_column);
-        int body = names_index(&sheet->bodies, name);
-        if (body == rows_seen.count)
-            LIST_PUSH(sheet->arena, rows_seen, 0);
-        /* Thinning leaves each body a row, so it helps only while they have several. */
-        if (sheet->row_count >= MOST_ROWS && sheet->row_count / 4 >= rows_seen.count)
-            thin(sheet);
-        if (rows_seen.items[body]++ % sheet->stride == 0 && !add_row(sheet, body, &capacity, error))
-            return false;
-    }
-    return result == READ_END &&
-           (sheet->row_count ||
-            FAIL_INPUT(error, "%s: there are no rows below the header", reader_name(reader)));
+    return most - least > 1e-9 * fmax(1, fabs(most)) ? most - least : 0;
 }
 
 Groups sheet_split(const Sheet *sheet, Groups groups, const SheetColumn *column)
@@ -200,4 +94,113 @@ Groups sheet_split(const Sheet *sheet, Groups groups, const SheetColumn *column)
     }
     arena_free(&scratch);
     return (Groups){of_row, keys.texts.count};
+}
+
+typedef struct {
+    double key;
+    int row;
+} KeyedRow;
+
+static int compare_keys(const void *first, const void *second)
+{
+    const KeyedRow *a = first, *b = second;
+    return a->key != b->key ? ORDER_OF(a->key, b->key) : ORDER_OF(a->row, b->row);
+}
+
+static void sort_along(RowList rows, const double *keys)
+{
+    KeyedRow *keyed = memory_allocate(rows.count, sizeof *keyed);
+    for (int index = 0; index < rows.count; index++)
+        keyed[index] = (KeyedRow){fmin(keys[rows.items[index]], INFINITY), rows.items[index]};
+    qsort(keyed, rows.count, sizeof *keyed, compare_keys);
+    for (int index = 0; index < rows.count; index++)
+        rows.items[index] = keyed[index].row;
+    free(keyed);
+}
+
+RowList *sheet_gather(Arena *arena, const Sheet *sheet, Groups groups, const SheetColumn *key)
+{
+    RowList *lists = ARENA_NEW(arena, RowList, groups.count);
+    int *room = ARENA_NEW(arena, int, sheet->row_count);
+    for (int row = 0; row < sheet->row_count; row++)
+        lists[groups.of_row[row]].count++;
+    for (int group = 0; group < groups.count; group++) {
+        lists[group].items = room;
+        room += lists[group].count;
+        lists[group].count = 0;
+    }
+    for (int row = 0; row < sheet->row_count; row++) {
+        RowList *own = &lists[groups.of_row[row]];
+        own->items[own->count++] = row;
+    }
+    for (int group = 0; key && group < groups.count; group++)
+        sort_along(lists[group], key->values);
+    return lists;
+}
+
+static void keep_extremes(const Sheet *sheet, const int *rows, int count, bool *is_kept)
+{
+    is_kept[rows[0]] = is_kept[rows[count - 1]] = true;
+    FOR_EACH (column, sheet->columns) {
+        const double *values = (*column)->values;
+        int least = rows[0], most = rows[0];
+        for (const int *row = rows; row < rows + count; row++) {
+            least = values[*row] < values[least] || isnan(values[least]) ? *row : least;
+            most = values[*row] > values[most] || isnan(values[most]) ? *row : most;
+        }
+        is_kept[least] = is_kept[most] = true;
+    }
+}
+
+/* Cuts each body's rows into longer stretches, and keeps the ends and the extremes of each. */
+static void thin(Sheet *sheet)
+{
+    Arena scratch = {0};
+    sheet->stride *= sheet->stride == 1 ? 8 * (sheet->columns.count + 1) : 2;
+    bool *is_kept = ARENA_NEW(&scratch, bool, sheet->row_count);
+    const RowList *lists = sheet_gather(&scratch, sheet, sheet_body_groups(sheet), NULL);
+    for (const RowList *own = lists; own < lists + sheet->bodies.texts.count; own++) {
+        for (int first = 0, end = 0; first < own->count; first = end) {
+            int64_t stretch = sheet->ordinals[own->items[first]] / sheet->stride;
+            while (end < own->count && sheet->ordinals[own->items[end]] / sheet->stride == stretch)
+                end++;
+            keep_extremes(sheet, own->items + first, end - first, is_kept);
+        }
+    }
+    int kept = 0;
+    for (int row = 0; row < sheet->row_count; row++) {
+        sheet->body_of_row[kept] = sheet->body_of_row[row];
+        sheet->ordinals[kept] = sheet->ordinals[row];
+        FOR_EACH (column, sheet->columns)
+            (*column)->values[kept] = (*column)->values[row];
+        kept += is_kept[row];
+    }
+    sheet->row_count = sheet->thinned_count = kept;
+    arena_free(&scratch);
+}
+
+static void grow(Sheet *sheet)
+{
+    int count = sheet->capacity;
+    sheet->capacity = count ? 2 * count : 1;
+    sheet->body_of_row = arena_grow(sheet->arena, sheet->body_of_row, count, sizeof(int));
+    sheet->ordinals = arena_grow(sheet->arena, sheet->ordinals, count, sizeof(int64_t));
+    FOR_EACH (column, sheet->columns)
+        (*column)->values = arena_grow(sheet->arena, (*column)->values, count, sizeof(double));
+}
+
+int sheet_add_row(Sheet *sheet, const char *body)
+{
+    /* Very many bodies leave little to thin, so the next try waits until the rows have doubled. */
+    if (!sheet->keeps_all && sheet->row_count >= MOST_ROWS &&
+        sheet->row_count / 2 >= sheet->thinned_count)
+        thin(sheet);
+    if (sheet->row_count == sheet->capacity)
+        grow(sheet);
+    int row = sheet->row_count++, number = names_index(&sheet->bodies, body);
+    if (number == sheet->rows_seen.count)
+        LIST_PUSH(sheet->arena, sheet->rows_seen, 0);
+    sheet->body_of_row[row] = number;
+    sheet->ordinals[row] = sheet->rows_seen.items[number]++;
+    return row;
 }

@@ -1,43 +1,53 @@
-/* The columns of a CSV that a plot may need, in memory. */
+/* The columns that a plot may need, in memory. They come from a CSV file, or from a run. */
 #pragma once
 
 #include "base/names.h"
-#include "table/reference.h"
+#include "plot/options.h"
 
-typedef enum { SHEET_TRAJECTORY, SHEET_SWEEP, SHEET_STATISTICS } SheetKind;
+typedef enum { SHEET_TRAJECTORY, SHEET_EVENTS, SHEET_SWEEP, SHEET_STATISTICS } SheetKind;
 
 typedef struct {
-    const char *name;
-    int source; /* In the file. */
+    const char *name, *unit; /* The unit is "" if it is not known. */
+    int source;              /* In the file. */
     bool is_parameter;
-    double *values; /* NaN for a gap. */
+    bool is_required; /* Otherwise a text in it is only a gap. */
+    bool is_place;    /* It is a coordinate of position. */
+    double *values;   /* NaN for a gap. */
 } SheetColumn;
 
 typedef struct {
     Arena *arena;
-    const Reference *file;
+    const char *name;      /* For messages. */
+    const Reference *file; /* NULL for a run. */
     SheetKind kind;
     LIST(SheetColumn *) columns;
+    const SheetColumn *time; /* Or NULL. */
     Names bodies;
     int *body_of_row;
-    int row_count;
-    int64_t stride; /* Only each stride-th row of a body was kept. */
+    int row_count, capacity;
+
+    bool keeps_all;          /* It is never thinned. */
+    LIST(int64_t) rows_seen; /* By body. */
+    int64_t *ordinals;       /* Each row's number among all that its body has had. */
+    int64_t stride;          /* Of each so many rows of a body, only the extremes were kept. */
+    int thinned_count;       /* The rows that the last thinning left. */
 } Sheet;
 
-/* Starts with no rows, and with no columns but a sweep's parameters. */
-bool sheet_open(Sheet *sheet, Arena *arena, const Reference *file, Error *error);
+/* With no rows and no columns. */
+Sheet sheet_create(Arena *arena, const char *name);
 
-/* Adds a column, which the file itself must have. */
-bool sheet_require(Sheet *sheet, const char *name, Error *error);
+/* A column that is added after the rows holds zeros. */
+SheetColumn *sheet_add_column(Sheet *sheet, const char *name, const char *unit);
 
-/* Adds a column, if the file has it. */
-bool sheet_include(Sheet *sheet, const char *name, Error *error);
-
-/* Reads all the rows, thinning them to a few million. */
-bool sheet_read(Sheet *sheet, Error *error);
+/* Returns the row, whose values are the caller's to set. A few million rows are thinned. */
+int sheet_add_row(Sheet *sheet, const char *body);
 
 /* NULL when no such column was added. */
 const SheetColumn *sheet_column(const Sheet *sheet, const char *name);
+
+/* The greatest value less the least. A spread that is only rounding, like that of the height at
+ * impact, counts as none, and so does that of NULL. */
+double sheet_spread(const Sheet *sheet, const SheetColumn *column);
 
 /* Rows sorted into groups, which are numbered in the order of their first rows. */
 typedef struct {
@@ -53,6 +63,10 @@ static inline Groups sheet_body_groups(const Sheet *sheet)
 /* Splits each group by the rows' values in a column. Zeroed Groups are all the rows in one. */
 Groups sheet_split(const Sheet *sheet, Groups groups, const SheetColumn *column);
 
-/* The SI unit of a column that trajsim writes, and "" for any other. A statistic such as `x_mean`
- * has the unit of its column. */
+typedef LIST(int) RowList;
+
+/* The rows of each group, in the order of `key`, or with NULL in their own. */
+RowList *sheet_gather(Arena *arena, const Sheet *sheet, Groups groups, const SheetColumn *key);
+
+/* The SI unit of a column that trajsim writes, and "" for any other. */
 const char *units_of(const char *column);

@@ -31,10 +31,16 @@ bool source_read(Source *source, const char *path, Error *error)
     FILE *file = text_is_dash(path) ? stdin : fopen(path, "rb");
     if (!file)
         return FAIL_INPUT(error, "%s: cannot open it: %s", path, strerror(errno));
-    bool is_read = read_all(&source->text, file, error);
+    bool is_read = source_read_stream(source, path, file, error);
     if (file != stdin)
         fclose(file);
-    return is_read || FAIL_AT(error, "%s", source_name(source));
+    return is_read;
+}
+
+bool source_read_stream(Source *source, const char *path, FILE *file, Error *error)
+{
+    *source = (Source){.path = path};
+    return read_all(&source->text, file, error) || FAIL_AT(error, "%s", source_name(source));
 }
 
 const char *source_name(const Source *source)

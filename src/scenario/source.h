@@ -5,6 +5,8 @@
 #include "base/buffer.h"
 #include "base/error.h"
 
+#include <stdio.h>
+
 typedef struct {
     const char *path; /* "-" for standard input. */
     Buffer text;      /* With a NUL after it. */
@@ -12,6 +14,9 @@ typedef struct {
 
 /* Keeps `path`. Free the source whether or not this succeeds. */
 bool source_read(Source *source, const char *path, Error *error);
+
+/* The same, from a file that is open already, and stays the caller's. */
+bool source_read_stream(Source *source, const char *path, FILE *file, Error *error);
 
 /* What messages call it. */
 const char *source_name(const Source *source);

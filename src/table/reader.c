@@ -193,6 +193,11 @@ Reader *reader_open_numeric_stream(FILE *stream, const char *name, Error *error)
     return open_stream(stream, name, FOR_NUMBERS, error);
 }
 
+Reader *reader_open_measured_stream(FILE *stream, const char *name, Error *error)
+{
+    return open_stream(stream, name, FOR_DRAWING, error);
+}
+
 void reader_close(Reader *reader)
 {
     if (!reader)

@@ -25,6 +25,9 @@ Reader *reader_open_stream(FILE *stream, const char *name, Error *error);
 /* As reader_open_numeric(), for a stream. */
 Reader *reader_open_numeric_stream(FILE *stream, const char *name, Error *error);
 
+/* As reader_open_measured(), for a stream. */
+Reader *reader_open_measured_stream(FILE *stream, const char *name, Error *error);
+
 /* Takes NULL too. */
 void reader_close(Reader *reader);
 

@@ -52,7 +52,7 @@ def test_an_input_is_never_replaced(old):
 
 def test_a_size_limit_is_an_ordinary_error(old):
     def limit():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (3000, 3000))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (8000, 8000))
     done = trajsim("plot", "-o", old, stdin=DATA, status=2, preexec_fn=limit)
     assert f"cannot write to {old}: File too large" in done.stderr
     assert_untouched(old)

@@ -1,19 +1,19 @@
 """`trajsim plot`, through the real gnuplot."""
 
+import math
 import os
 import random
 import re
 import signal
 import subprocess
 import sys
-from xml.etree import ElementTree
 
 import pytest
 
+from drawing import FIRST, SECOND, Drawing, drawn
 from program import ROOT, trajsim
 from test_sweep import GUSTS
 
-SVG = "{http://www.w3.org/2000/svg}"
 SWEEP = "run,g,angle,power,body,t,x,y,z,vx,vy,vz,ended_by\n"
 
 
@@ -33,25 +33,7 @@ def sweep(rows):
 
 @pytest.fixture
 def draw(tmp_path):
-    """Draw to SVG, and return its root."""
-    def root(text, *options):
-        done = trajsim("plot", "-o", "out.svg", *options, stdin=text, cwd=tmp_path)
-        assert not done.stdout and not done.stderr
-        return ElementTree.parse(tmp_path / "out.svg").getroot()
-    return root
-
-
-def words(root):
-    texts = ("".join(text.itertext()) for text in root.iter(SVG + "text"))
-    return {text.strip() for text in texts}
-
-
-def elements(root):
-    return [group for group in root.iter(SVG + "g") if "gnuplot_plot" in group.get("id", "")]
-
-
-def marks(element):
-    return len(list(element.iter(SVG + "use")))
+    return lambda text, *options: drawn(tmp_path, text, *options)
 
 
 def test_draws_height_against_time_in_the_terminal():
@@ -66,14 +48,14 @@ def test_writes_a_png(tmp_path):
     assert (tmp_path / "out.PNG").read_bytes().startswith(b"\x89PNG")
 
 
-def test_each_body_and_column_is_a_named_line(draw):
-    root = draw(trajectory("a", "b"), "-x", "x", "-y", "z,vz", "--title", "Two")
-    assert {"Two", "x (m)", "z (m), vz (m/s)", "a, z", "b, z", "a, vz", "b, vz"} <= words(root)
-    assert len(elements(root)) == 4
+def test_each_unit_has_a_panel_in_which_a_body_keeps_its_colour(draw):
+    picture = draw(trajectory("a", "b"), "-y", "x,vz,z", "--title", "Two")
+    assert {"Two", "t (s)", "x, z (m)", "vz (m/s)", "a", "b", "x", "z"} <= picture.words
+    assert len(picture.lines(FIRST)) == len(picture.lines(SECOND)) == 3 + 1  # One is the legend's.
 
 
 def test_many_bodies_have_no_legend(draw):
-    assert "b0" not in words(draw(trajectory(*(f"b{index}" for index in range(30)))))
+    assert "b0" not in draw(trajectory(*(f"b{index}" for index in range(30)))).words
 
 
 awkward_texts = pytest.mark.parametrize("text", [
@@ -84,7 +66,7 @@ awkward_texts = pytest.mark.parametrize("text", [
 
 @awkward_texts
 def test_titles_and_names_stay_text(draw, tmp_path, text):
-    found = words(draw(trajectory(text), "--title", f'"{text}\n!touch made'))
+    found = draw(trajectory(text), "--title", f'"{text}\n!touch made').words
     assert {text, f'"{text} !touch made'} <= found
     assert [path.name for path in tmp_path.iterdir()] == ["out.svg"]
 
@@ -110,14 +92,47 @@ def test_the_surroundings_change_nothing(surroundings):
     assert trajsim("plot", stdin=data, **surroundings).stdout == trajsim("plot", stdin=data).stdout
 
 
-@pytest.mark.parametrize("name, height, is_to_scale", [
-    ("z", 1, True), ("z", 0.1, False), ("vz", 1, False),
+@pytest.mark.parametrize("name, height, options, is_to_scale", [
+    ("z", 1, [], True), ("z", 0.01, [], True), ("z", 50, [], True), ("vz", 1, [], False),
+    ("z", 1, ["--xrange", "0:2"], True), ("z", 1, ["--xrange", "0:1", "--yrange", "0:1"], False),
 ])
-def test_a_path_is_drawn_to_scale_unless_it_is_flat(draw, name, height, is_to_scale):
-    [element] = elements(draw(f"x,{name}\n0,0\n1,{height}\n", "-x", "x", "-y", name))
-    line = list(element.iter(SVG + "path"))[-1].get("d")
-    left, bottom, right, top = map(float, re.findall(r"[\d.]+", line)[-4:])
-    assert ((bottom - top) / (right - left) == pytest.approx(height, rel=0.01)) == is_to_scale
+def test_coordinates_are_to_scale_unless_ranges_differ(draw, name, height, options, is_to_scale):
+    picture = draw(f"x,{name}\n0,0\n1,{height}\n", "-x", "x", "-y", name, *options)
+    assert picture.is_to_scale() == is_to_scale
+
+
+@pytest.mark.parametrize("low, step", [(6371000, 1), (1, 1e-11), (0, 1e-30), (-1e20, 1e10), (5, 0)])
+def test_tics_tell_their_values_apart(draw, low, step):
+    picture = draw(f"t,z\n0,{low!r}\n1,{low + step!r}\n")
+    values = [value for _, value in picture.tics(1)]
+    assert len(set(values)) == len(values) > 1
+    assert picture.passes_through(FIRST, (0, low), (1, low + step))
+
+
+def test_labels_ranges_and_bodies_are_as_asked(draw):
+    picture = draw(trajectory("a.0", "a.1", "ab"), "--body", "a", "--xlabel", "Along",
+                   "--ylabel", "h_max", "--xrange", "0.2:0.6", "--yrange", "40:0")
+    assert {"Along", "h_max", "a.0", "a.1"} <= picture.words and "ab" not in picture.words
+    assert [picture.tics(0)[end][1] for end in (0, -1)] == [0.2, 0.6]
+    assert picture.scale(1) > 0
+
+
+@pytest.mark.parametrize("options, labels", [
+    ("", {"t (s)", "y (m)"}),
+    ("--final", {"t (s)", "z (m)"}),
+    ("--by x=0:2:1", {"t (s)", "y (m)"}),
+    ("--columns x,y", {"x (m)", "y (m)"}),
+    ("--columns body,speed", {"row", "speed (m/s)"}),
+    ("--columns step,T=2*t", {"step", "T"}),
+    ("--columns t,x_max=x", {"t (s)", "x_max"}),
+    ("--columns body", {"row"}),
+    ("--events - -o /dev/null", {"t (s)", "y (m)"}),
+    ("--events - -o /dev/null --duration 0.1", {"t (s)"}),
+])
+def test_whatever_run_writes_needs_no_options(draw, options, labels):
+    scenario = {"dt": 0.1, "duration": 2, "gravity": [0, -10, 0], "ground": {"restitution": 0.5},
+                "bodies": [{"velocity": [3, 5, 0]}]}
+    assert labels <= draw(trajsim("run", "-", *options.split(), stdin=scenario).stdout).words
 
 
 @pytest.mark.parametrize("letter", [b"\xed\xa0\xbd", b"\xe0\x80\xac", b"\xef\xbf\xbf"],
@@ -125,53 +140,84 @@ def test_a_path_is_drawn_to_scale_unless_it_is_flat(draw, name, height, is_to_sc
 def test_a_name_that_only_looks_like_utf8_leaves_the_svg_readable(tmp_path, letter):
     (tmp_path / "in.csv").write_bytes(b"t,body,z\n0,a%bb,0\n1,a%bb,1\n" % (letter, letter))
     trajsim("plot", "in.csv", "-o", "out.svg", cwd=tmp_path)
-    assert "a???b" in words(ElementTree.parse(tmp_path / "out.svg").getroot())
+    assert "a???b" in Drawing(tmp_path / "out.svg").words
 
 
 def test_measurements_are_overlaid_as_points(draw, tmp_path):
     (tmp_path / "lab.csv").write_text("T;Height cm\n0,1;900\n0,5;2400\n0,7;\n")
-    root = draw(trajectory("ball"), "--against", "lab.csv", "--map", "z=height_cm/100")
-    assert "lab.csv" in words(root)
-    assert [marks(element) for element in elements(root)] == [0, 2 + 1]  # One is in the legend.
+    picture = draw(trajectory("ball"), "--against", "lab.csv", "--map", "z=height_cm/100")
+    assert "lab.csv" in picture.words
+    assert picture.dot_count() == 2 + 1 + 2  # The legend's, and the end's marker with its rim.
 
 
 def test_a_grid_is_curves_over_its_finest_parameter(draw):
     rows = [(a, p, a * (90 - a) * p, 0) for p in (1, 2) for a in range(10, 90, 10)]
-    assert {"angle", "x (m)", "power = 1", "power = 2"} <= words(draw(sweep(rows)))
+    assert {"angle", "x (m)", "power = 1", "power = 2"} <= draw(sweep(rows)).words
 
 
 def test_random_runs_are_a_scatter_of_landing_points(draw):
     gauss = random.Random(1).gauss
-    root = draw(sweep((gauss(45, 1), 1, gauss(40, 2), gauss(0, 1)) for _ in range(50)))
-    assert {"x (m)", "y (m)"} <= words(root)
-    assert marks(elements(root)[0]) == 50 + 1
+    picture = draw(sweep((gauss(45, 1), 1, gauss(40, 2), gauss(0, 1)) for _ in range(50)))
+    assert {"x (m)", "y (m)"} <= picture.words
+    assert picture.dot_count() == 50 + 1
+
+
+def test_an_ellipse_holds_its_share_of_a_normal(draw):
+    picture = draw(sweep((45, 1, x, y) for x, y in [(-3, 0), (3, 0), (0, -1), (0, 1)]),
+                   "--ellipse", "50,95")
+    for percent in (50, 95):
+        reach = math.sqrt(-2 * math.log(1 - percent / 100) * 2 / 3)
+        assert f"{percent}%" in picture.words
+        assert picture.passes_through("c8372d", (3 * reach, 0), (0, -reach))
+
+
+def test_thousands_of_points_are_shaded_by_density(draw):
+    gauss = random.Random(1).gauss
+    picture = draw(sweep((45, 1, gauss(40, 2), gauss(0, 1)) for _ in range(2000)))
+    assert {"sparse", "dense"} <= picture.words
+
+
+def test_a_histogram_counts_each_value(draw):
+    picture = draw(sweep((45, 1, x, 0) for x in [0.5] * 7 + [3.5] * 2), "--histogram", "x")
+    assert {"count", "x (m)"} <= picture.words
+    assert picture.passes_through("ffffff", (0.5, 7), (3.5, 2))
 
 
 def test_statistics_show_their_percentiles(draw):
     text = "angle,body,count,missed,t_mean,x_mean,x_p5,x_p95\n"
     text += "30,a,9,0,1,8,7,9\n45,a,9,0,2,10,9,11\n"
-    assert {"angle", "x_mean (m)", "a, bars from 5% to 95%"} <= words(draw(text))
+    assert {"angle", "x_mean (m)", "a", "bars from 5% to 95%"} <= draw(text).words
 
 
 @pytest.mark.parametrize("options, labels", [
     ("--vary angle=20:60:10 --columns range=hypot(x,y)", {"angle", "range"}),
     ("--vary angle=20:60:10 --runs 9 --stats", {"angle", "x_mean (m)", "bars from 5% to 95%"}),
+    ("--vary angle=20:60:10 --columns range=hypot(x,y),flight=t", {"angle", "range"}),
+    ("--vary angle=20:60:10 --columns range=x,flight=t --digits 3", {"angle", "range"}),
+    ("--runs 60 --columns drift=y,flight=t", {"wind", "drift"}),
     ("--runs 5", {"x (m)", "y (m)"}),
     ("--runs 30 --columns y", {"wind", "y (m)"}),
 ])
 def test_the_axes_suit_a_real_sweep(draw, options, labels):
     done = trajsim("sweep", "-", "--at", "impact", "--body", "a,b", *options.split(), stdin=GUSTS)
-    assert labels <= words(draw(done.stdout))
+    assert labels <= draw(done.stdout).words
 
 
 @pytest.mark.parametrize("text, options, message", [
     (trajectory("a"), ["-y", "vzz"], 'did you mean "vz"?'),
     (trajectory("a"), ["-y", "-vz"], "is a formula"),
     (trajectory("a"), ["-y", "v=2*vz"], "is a formula"),
-    ("", ["ball.json"], "trajsim run ball.json | trajsim plot"),
+    (trajectory("ball"), ["--body", "bal"], 'did you mean "ball"?'),
+    (trajectory("a"), ["--set", "g=1"], "--set applies to a scenario"),
+    (trajectory("a"), ["--size", "640", "-o", "a.png"], "WIDTHxHEIGHT in pixels"),
+    (trajectory("a"), ["--xrange", "1:1"], "two different numbers"),
+    (trajectory("a"), ["--ellipse", "100"], "between 0 and 100"),
+    (trajectory("a"), ["--speed", "2"], "add -o FILE.gif"),
+    (trajectory("a"), ["--histogram", "z", "-x", "t"], "leave out -x"),
+    ("x,z\n0,0\n1,1\n", ["-o", "a.gif"], "a .gif needs"),
     ("count,missed,failed,x_mean\n9,0,0,1\n", [], "leave out --stats"),
     (trajectory("a"), ["-y", "body"], '"a" is not a number'),
-    (trajectory("a"), ["-o", "out.pdf"], ".png or .svg"),
+    (trajectory("a"), ["-o", "out.jpg"], ".png, .svg, .pdf or .gif"),
     (trajectory("a"), ["--against", "none.csv"], "none.csv: cannot read"),
     ("t,z\n", [], "no rows"),
     ("t,z\n1,nan\n", [], "no row has numbers"),
@@ -185,10 +231,11 @@ def test_without_gnuplot_it_says_what_to_install(tmp_path):
     assert "apt install gnuplot-nox" in done.stderr
 
 
-def test_a_very_long_file_is_thinned_with_a_warning():
-    done = trajsim("plot", stdin="t,body,z\n" + "0,a,0\n0,b,0\n" * 1_100_000 + "9,a,70\n9,b,70\n")
-    assert "only 1 in 2 of each body's rows" in done.stderr
-    assert "70" in done.stdout
+def test_a_very_long_file_is_thinned_to_its_extremes():
+    half = "0,a,0\n0,b,0\n" * 550_000
+    done = trajsim("plot", stdin=f"t,body,z\n{half}0,a,70\n0,b,-30\n{half}9,a,1\n")
+    assert "only the ends and the extremes" in done.stderr
+    assert re.search(r"^ *60 .*^-20 ", done.stdout, re.S | re.M)
 
 
 @pytest.mark.parametrize("names", [["1.1", "1.10", "01"], ["NA", "null", "ball"]])

@@ -63,6 +63,7 @@ static bool prepare(Scene *scene, Force *force, Error *error)
     (void)error;
     Graph *graph = scene->graph;
     Attractor given = *FORCE_KEYS(force, Attractor);
+    force->center = arena_copy(graph->arena, &given.center, 1, sizeof given.center);
     NodeVector inward = nodes_subtract(graph, given.center, scene->body.position);
     Node d = nodes_length(graph, inward);
     Node clamped = force_clamp_distance(graph, d, given.min_distance, given.max_distance);
