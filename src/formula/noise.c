@@ -24,10 +24,10 @@ static Node hash(Graph *graph, Node key, Node number)
 }
 
 /* Fields of different `family` are unrelated. */
-static NoiseCell find_cell(Graph *graph, const Node *arguments, int count, int family)
+static NoiseCell find_cell(Graph *graph, const Node *arguments, int count, Node family)
 {
     Node seed = graph_constant(graph, (double)graph->seed);
-    NoiseCell cell = {count, .keys = {hash(graph, seed, graph_constant(graph, family))}};
+    NoiseCell cell = {count, .keys = {hash(graph, seed, family)}};
     for (int axis = 0; axis < count; axis++) {
         Node shifted =
             node_add(graph, arguments[axis], graph_constant(graph, (axis + 1) * GOLDEN_SECTION));
@@ -89,7 +89,7 @@ static Node paced(Graph *graph, Node share)
 
 Node noise_node(Graph *graph, const Node *arguments, int count)
 {
-    NoiseCell cell = find_cell(graph, arguments, count, count);
+    NoiseCell cell = find_cell(graph, arguments, count, graph_constant(graph, count));
     for (int axis = 0; axis < count; axis++)
         cell.shares[axis] = paced(graph, cell.shares[axis]);
     Node s = blend(graph, &cell, 0);
@@ -107,9 +107,10 @@ static double mean_square_slope(void)
     return (of_heights + STEEPEST * STEEPEST * of_slopes) / 3;
 }
 
-NoisePotential noise_potential(Graph *graph, NodeVector place)
+NoisePotential noise_potential(Graph *graph, NodeVector place, Node draw)
 {
-    NoiseCell cell = find_cell(graph, place.axes, 3, 0);
+    /* The families above 0 are those of noise(). */
+    NoiseCell cell = find_cell(graph, place.axes, 3, node_negate(graph, draw));
     /* A curl is made of six independent slopes. */
     NoisePotential potential = {.typical_curl = sqrt(6 * mean_square_slope())};
     for (int axis = 0; axis < 3; axis++) {

@@ -17,4 +17,5 @@ typedef struct {
     Node pace; /* When samples cannot follow the field, its doubt is the cells passed: over 1/4. */
 } NoisePotential;
 
-NoisePotential noise_potential(Graph *graph, NodeVector place);
+/* Each `draw`, a whole number from 0, has a field of its own. */
+NoisePotential noise_potential(Graph *graph, NodeVector place, Node draw);

@@ -175,6 +175,7 @@ typedef struct {
     int field_count;
     BodyNodes body;
     Node dt, tolerance;
+    Node draw;          /* The number of the run's random draws. */
     bool is_continuous; /* The integrator solves the continuous motion, and locates events. */
     /* What the body's own laws give, and the fields behind that. Both are 0 for a measure that
      * varies in no body. A world puts the laws in their place. */

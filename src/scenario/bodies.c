@@ -42,8 +42,8 @@ static void start_open(Start *start, Reader *reader, const Value *entry, const G
     start->scope = (Scope){&reader->constants, .names = {start->names, 1 + is_emitter(entry)}};
     start->columns = (Scope){.outer = &start->scope};
     start->properties = (Scope){.outer = &start->columns};
-    start->draws = (Draws){random_mix_text(random_mix(reader->seed, 1), group->name), reader->draw,
-                           body->index};
+    start->draws = (Draws){random_mix_text(random_mix(reader->seed, 1), group->name),
+                           reader->scene->draw, body->index};
     if (!group->is_numbered)
         start->names[0].node = start->draws.index = NODE_ZERO;
     start->setting = setting_of(reader, &start->properties);

@@ -63,7 +63,7 @@ static uint64_t stream_of_parameter(const Reader *reader, const Value *entry)
 static Node read_parameter(Reader *reader, const Value *entry, const Named *settings,
                            const Named *variations)
 {
-    Draws draws = {stream_of_parameter(reader, entry), reader->draw, NODE_ZERO};
+    Draws draws = {stream_of_parameter(reader, entry), reader->scene->draw, NODE_ZERO};
     Setting setting = setting_of(reader, &reader->constants);
     setting.draws = &draws;
     setting.owner = entry;

@@ -39,7 +39,6 @@ typedef struct {
     Scope outcomes;  /* What only columns and expectations see. */
 
     uint64_t seed;
-    Node draw;
     Names properties, regions; /* Numbered as in the model. */
     Names surfaces;            /* Likewise. */
     Names events;              /* The scenario's own. */

@@ -32,7 +32,7 @@ static void read_seed(Reader *reader)
     if (!reader->document.failed)
         reader->graph->seed = reader->seed = (uint64_t)graph_value(reader->graph, node);
     if (reader->options->draws_vary)
-        reader->draw = graph_input(reader->graph, FIELD_DRAW, TRAIT_RUN);
+        reader->scene->draw = graph_input(reader->graph, FIELD_DRAW, TRAIT_RUN);
 }
 
 static void read_timing(Reader *reader)

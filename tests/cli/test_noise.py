@@ -4,7 +4,7 @@ import sys
 
 import numpy as np
 import pytest
-from program import ROOT, events, refusal, run
+from program import ROOT, events, read_rows, refusal, run, trajsim
 from pytest import approx
 from scipy.integrate import quad, solve_ivp
 from scipy.optimize import brentq
@@ -140,3 +140,13 @@ def test_a_flight_through_turbulence_matches_scipy_at_any_dt():
 ])
 def test_bad_values_are_refused(keys, message):
     assert message in refusal(scenario(forces=[EDDIES | keys]))
+
+
+def test_each_run_of_a_sweep_has_its_own_eddies():
+    scenario = {"dt": 0.5, "steps": 1, "gravity": 0, "bodies": [{}],
+                "forces": [{"type": "turbulence", "amplitude": 1, "scale": 1}]}
+    rows = read_rows(trajsim("sweep", "-", "--runs", 5, stdin=scenario).stdout)
+    assert len({row["x"] for row in rows}) == 5
+    assert rows[0]["x"] == run(scenario)[-1]["x"]
+    replayed = trajsim("sweep", "-", "--runs", 5, "--replay", 3, stdin=scenario).stdout
+    assert rows[3]["x"] == read_rows(replayed)[-1]["x"]

@@ -75,7 +75,7 @@ static bool prepare(Scene *scene, Force *force, Error *error)
         turn(graph, nodes_scale(graph, carried, node_divide(graph, NODE_ONE, given.scale)), 1);
 
     /* Only an input can be differentiated by, so the position stands in for the place at first. */
-    NoisePotential potential = noise_potential(graph, position);
+    NoisePotential potential = noise_potential(graph, position, scene->draw);
     NodeVector curl = curl_of(graph, potential.field, position);
     NodeList stand_ins = {position.axes, 3};
     graph_substitute(graph, (NodeList){curl.axes, 3}, stand_ins, place.axes);
