@@ -18,7 +18,7 @@ still() {
 film() {
     name=$1
     shift
-    "$program" plot "$root/scenarios/$name.json" --size 1260x840 "$@" -o "$work/film.gif"
+    "$program" plot "$root/scenarios/$name.json" --size 840x560 "$@" -o "$work/film.gif"
     gifsicle --no-warnings --colors 64 "$work/film.gif" |
         gifsicle --resize 420x280 --resize-method box --resize-colors 64 -O3 -o "$images/$name.gif"
 }

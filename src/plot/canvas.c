@@ -106,7 +106,7 @@ void canvas_begin_layer(Canvas *canvas, Box clip)
 
 void canvas_end_layer(Canvas *canvas)
 {
-    fputs(canvas->clauses.size ? "plot " : "plot -1 with dots\n", canvas->script);
+    fputs(canvas->clauses.size ? "plot " : "plot -1e7 with dots\n", canvas->script);
     if (canvas->clauses.size) {
         fprintf(canvas->script, "%s\n", canvas->clauses.bytes);
         fwrite(canvas->data.bytes, 1, canvas->data.size, canvas->script);

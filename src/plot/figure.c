@@ -26,10 +26,15 @@ const char *figure_label(Arena *arena, const char *name, const char *unit)
 }
 
 /* Columns whose units are not known may have any, so they share no panel. */
+static const char *unit_key(const Figure *figure, const SheetColumn *column)
+{
+    return *column->unit ? column->unit : arena_format(figure->arena, "that of %s", column->name);
+}
+
 static Panel *panel_of(const Figure *figure, const SheetColumn *column)
 {
     FOR_EACH (panel, figure->panels)
-        if (strcmp(panel->unit, *column->unit ? column->unit : column->name) == 0)
+        if (strcmp(panel->unit, unit_key(figure, column)) == 0)
             return panel;
     return NULL;
 }
@@ -58,9 +63,8 @@ void figure_add_panels(Figure *figure, const Sheet *sheet, PlotAxes axes)
         const SheetColumn *y = sheet_column(sheet, axes.y[index]);
         if (panel_of(figure, y))
             continue;
-        LIST_PUSH(
-            figure->arena, figure->panels,
-            (Panel){.unit = *y->unit ? y->unit : y->name, .wanted = BOX_EMPTY, .is_map = is_map});
+        LIST_PUSH(figure->arena, figure->panels,
+                  (Panel){.unit = unit_key(figure, y), .wanted = BOX_EMPTY, .is_map = is_map});
         Panel *panel = panel_of(figure, y);
         panel->label = figure_label(figure->arena, names_in(figure, panel, sheet, axes), y->unit);
     }
@@ -186,6 +190,8 @@ bool figure_add_series(Figure *figure, const Sheet *first, const Sheet *sheet, P
         const SheetColumn *original = sheet_column(first, axes.y[index]);
         if (!y)
             continue;
+        if (!sheet_check(x, error) || !sheet_check(y, error))
+            return false;
         Panel *panel = panel_of(figure, original);
         bool is_alone = strcmp(names_in(figure, panel, first, axes), original->name) == 0;
         Layer layer = {

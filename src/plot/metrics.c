@@ -10,7 +10,9 @@ Metrics metrics_of(const PlotOptions *options)
 {
     if (plot_is_text(options->format))
         return (Metrics){true, 1, 1, 1, 1, 0.5};
-    double font = round(fmax(10, sqrt((double)options->width * options->height) / 51));
+    /* An animation is shown small, and its thin strokes are not smoothed. */
+    double share = options->format == PLOT_GIF ? 1.0 / 37 : 1.0 / 51;
+    double font = round(fmax(10, share * sqrt((double)options->width * options->height)));
     return (Metrics){false, font, 0.62 * font, 1.5 * font, font / 15, 1};
 }
 

@@ -12,7 +12,7 @@ static const struct {
     [PATCH_GLOBE] = {0xd9ebf6, {0x6fa8cc, 0, '='}, 1.4},
     [PATCH_FLOOR] = {0xf7f2e7, {0}, 0},
     [PATCH_GROUND] = {0xe3d3b5, {0x94764a, 0, '='}, 1.6},
-    [PATCH_WALL] = {0xd9dce0, {0x6c737d, 0, 'W'}, 1.6},
+    [PATCH_WALL] = {0xd9dce0, {0x6c737d, 0, 'W'}, 3},
     [PATCH_RAIL] = {0x565c66, {0x565c66, 0, '!'}, 4},
     [PATCH_BAR] = {0x4f8fc4, {0xffffff, 0, '#'}, 1},
 };
@@ -66,14 +66,35 @@ static void draw_patch(const Painter *painter, const Patch *patch, bool is_edge)
         name_patch(painter, patch, corners);
 }
 
+static bool has_walls(const Panel *panel)
+{
+    FOR_EACH (patch, panel->patches)
+        if (patch->kind == PATCH_WALL)
+            return true;
+    return false;
+}
+
+static void clip_within(const Painter *painter, double inset)
+{
+    Box place = painter->panel->place;
+    canvas_end_layer(painter->canvas);
+    canvas_begin_layer(painter->canvas, (Box){{place.x.from + inset, place.x.to - inset},
+                                              {place.y.from + inset, place.y.to - inset}});
+}
+
 /* Regions show their edges through one another, but walls merge where they overlap. */
 static void draw_patches(const Painter *painter)
 {
     for (PatchKind kind = 0; kind < PATCH_KIND_COUNT; kind++) {
-        for (int pass = 0; pass < 2; pass++)
+        for (int pass = 0; pass < 2; pass++) {
+            /* A wall's edges stop short of the frame, or their round ends would show beyond it. */
+            if (kind == PATCH_WALL && has_walls(painter->panel))
+                clip_within(painter,
+                            pass || painter->metrics.is_text ? 0 : 1 + 2 * painter->metrics.ink);
             FOR_EACH (patch, painter->panel->patches)
                 if (patch->kind == kind && patch->corners.count)
                     draw_patch(painter, patch, pass == (kind != PATCH_WALL));
+        }
     }
 }
 

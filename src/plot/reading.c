@@ -76,7 +76,7 @@ bool reading_include(Sheet *sheet, const char *name, Error *error)
     if (!reference_find(sheet->file, name, &source, error))
         return false;
     if (source != NO_COLUMN)
-        add_column(sheet, source)->is_required = true;
+        add_column(sheet, source);
     return true;
 }
 
@@ -100,9 +100,10 @@ static bool read_row(Sheet *sheet, const char *body, Error *error)
         if (!reference_cell(sheet->file, (*column)->source, &cell, error))
             return false;
         /* Asking for the number in a text says what is wrong with it. */
-        if (cell.text && *cell.text && (*column)->is_required)
-            return reference_number(sheet->file, (*column)->source, &cell.number, error);
-        (*column)->values[row] = !cell.text && isfinite(cell.number) ? cell.number : NAN;
+        if (cell.text && *cell.text && !(*column)->fault &&
+            !reference_number(sheet->file, (*column)->source, &cell.number, error))
+            (*column)->fault = arena_text(sheet->arena, error->message);
+        (*column)->values[row] = cell.text ? NAN : sheet_value(cell.number);
     }
     return true;
 }

@@ -4,15 +4,17 @@
 #include "base/names.h"
 #include "plot/options.h"
 
+#include <math.h>
+
 typedef enum { SHEET_TRAJECTORY, SHEET_EVENTS, SHEET_SWEEP, SHEET_STATISTICS } SheetKind;
 
 typedef struct {
     const char *name, *unit; /* The unit is "" if it is not known. */
     int source;              /* In the file. */
     bool is_parameter;
-    bool is_required; /* Otherwise a text in it is only a gap. */
-    bool is_place;    /* It is a coordinate of position. */
-    double *values;   /* NaN for a gap. */
+    const char *fault; /* What is wrong with its first text, for when it is drawn; or NULL. */
+    bool is_place;     /* It is a coordinate of position. */
+    double *values;    /* NaN for a gap. */
 } SheetColumn;
 
 typedef struct {
@@ -41,6 +43,17 @@ SheetColumn *sheet_add_column(Sheet *sheet, const char *name, const char *unit);
 
 /* Returns the row, whose values are the caller's to set. A few million rows are thinned. */
 int sheet_add_row(Sheet *sheet, const char *body);
+
+/* A number so large that differences could overflow is a gap, as infinity is. */
+static inline double sheet_value(double number)
+{
+    return number >= -1e300 && number <= 1e300 ? number : NAN;
+}
+
+static inline bool sheet_check(const SheetColumn *column, Error *error)
+{
+    return !column->fault || FAIL_INPUT(error, "%s", column->fault);
+}
 
 /* NULL when no such column was added. */
 const SheetColumn *sheet_column(const Sheet *sheet, const char *name);

@@ -38,6 +38,8 @@ static void add_bars(Figure *figure, Panel *panel, const double *values, int cou
 bool spread_add_histogram(Figure *figure, const Sheet *sheet, const char *name, Error *error)
 {
     const SheetColumn *column = sheet_column(sheet, name);
+    if (!sheet_check(column, error))
+        return false;
     Extent span = {NAN, NAN}, range = figure->options->ranges[0];
     int count = 0;
     for (int row = 0; row < sheet->row_count; row++) {

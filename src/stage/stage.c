@@ -46,12 +46,12 @@ Model *stage_load(const Figure *figure, const Source *source, LoadOptions option
         if (!names_itself(figure->arena, *text))
             *text =
                 arena_format(figure->arena, "plotted_%d=%s", (int)(text - columns.items), *text);
-    if (!columns.count)
-        LIST_PUSH(figure->arena, columns, "t");
+    /* A scenario may have a column of its own called t. */
+    LIST_PUSH(figure->arena, columns, "plotted_time=t");
     options.columns = (Texts){columns.items, columns.count};
     options.columns_option = figure->options->histogram ? "--histogram" : "-x or -y";
     options.logs_events = true;
-    options.marked = "t";
+    options.marked = "plotted_time";
     Model *model = scenario_load(source, &options, error);
     for (int index = 0; model && index < model->columns.count; index++) {
         if (model->columns.items[index].kind == COLUMN_BODY) {

@@ -65,8 +65,7 @@ static void take(Tracker *tracker, const Row *row, bool is_smooth)
     const Group *group = &tracks->model->groups.items[row->body.group];
     int place = sheet_add_row(sheet, group_body_name(group, row->body.index, &tracker->name));
     for (int column = 0; column < sheet->columns.count; column++)
-        sheet->columns.items[column]->values[place] =
-            isfinite(row->values[column]) ? row->values[column] : NAN;
+        sheet->columns.items[column]->values[place] = sheet_value(row->values[column]);
     int body = sheet->body_of_row[place];
     if (body == tracks->ids.count) {
         LIST_PUSH(sheet->arena, tracks->ids, row->body);

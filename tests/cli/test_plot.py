@@ -221,6 +221,8 @@ def test_the_axes_suit_a_real_sweep(draw, options, labels):
     (trajectory("a"), ["--against", "none.csv"], "none.csv: cannot read"),
     ("t,z\n", [], "no rows"),
     ("t,z\n1,nan\n", [], "no row has numbers"),
+    ("t,z\n0,1\n1,about 2\n2,3\n", [], '"about 2" is not a number'),
+    ("t,z\n0,1e308\n1,-1e308\n", [], "no row has numbers"),
 ])
 def test_refusals(tmp_path, text, options, message):
     assert message in trajsim("plot", *options, stdin=text, status=2, cwd=tmp_path).stderr
