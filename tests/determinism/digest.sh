@@ -10,6 +10,8 @@ islands=("$(dirname "$0")/islands.json" --threads "$1")
 heaps=("$(dirname "$0")/heaps.json" --threads "$1")
 terrain=("$(dirname "$0")/terrain.json" --threads "$1")
 flight=("$(dirname "$0")/flight.json" --threads "$1")
+yard=("$(dirname "$0")/yard.json" --threads "$1")
+chains=("$(dirname "$0")/chains.json" --threads "$1")
 shift
 events=$(mktemp)
 trap 'rm -f "$events"' EXIT
@@ -23,6 +25,10 @@ digest=$({
         "$@" run "${islands[@]}" --integrator "$integrator" --set thickness="$thickness" || exit
         "$@" run "${terrain[@]}" --integrator "$integrator" || exit
         "$@" run "${flight[@]}" --integrator "$integrator" || exit
+        "$@" run "${yard[@]}" --integrator "$integrator" --events "$events" || exit
+        cat "$events"
+        "$@" run "${chains[@]}" --integrator "$integrator" --events "$events" || exit
+        cat "$events"
     done
     "$@" run "${flight[@]}" --by altitude=701:730:3 || exit
     "$@" sweep "${flight[@]}" --runs 4 --body rocket --columns x,y --stats --ellipse x,y || exit
