@@ -37,6 +37,7 @@ EXAMPLE_FILES := $(sort $(wildcard $(addprefix scenarios/*.,json csv eng txt)))
 ARCHIVE := $(BUILD)/libtrajsim.a
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(sort $(wildcard tests/unit/*/test_*.c)))
 FUZZERS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/fuzz/*.c))
+FUZZ_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/fuzz/support/*.c))
 SUPPORT_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
 
 .PHONY: all bench clean deb dist docs fuzz install uninstall packages test test-unit test-cli test-examples
@@ -80,8 +81,10 @@ $(BUILD)/tests/%.o: tests/%.c | packages
 $(UNIT_TESTS): %: %.o $(SUPPORT_OBJECTS) $(ARCHIVE)
 	$(LINK) $^ -lcmocka $(LIBRARIES) -o $@
 
-$(FUZZERS): %: %.o $(SUPPORT_OBJECTS) $(ARCHIVE)
-	$(LINK) -fsanitize=fuzzer $^ -lcmocka $(LIBRARIES) -o $@
+# With --wrap, a fuzzed scenario can name only the files that its input carries.
+$(FUZZERS): %: %.o $(FUZZ_OBJECTS) $(BUILD)/src/cli/marked_rows.o $(ARCHIVE)
+	$(LINK) -fsanitize=fuzzer $(if $(filter %/scenario,$@),-Xlinker --wrap=source_path_beside) \
+	    $^ $(LIBRARIES) -o $@
 
 fuzz:
 	scripts/fuzz.sh
@@ -89,7 +92,7 @@ fuzz:
 test: test-unit test-cli test-examples
 
 # The fuzz targets are compiled too, so that they keep up with the interfaces.
-test-unit: $(UNIT_TESTS) | $(FUZZERS:=.o)
+test-unit: $(UNIT_TESTS) | $(FUZZERS:=.o) $(FUZZ_OBJECTS)
 	@for test in $^; do $$test || exit 1; done
 
 test-cli: $(BUILD)/trajsim
@@ -145,4 +148,5 @@ docs: $(BUILD)/trajsim
 clean:
 	rm -rf $(BUILD)
 
--include $(OBJECTS:.o=.d) $(SUPPORT_OBJECTS:.o=.d) $(UNIT_TESTS:=.d) $(FUZZERS:=.d)
+-include $(OBJECTS:.o=.d) $(SUPPORT_OBJECTS:.o=.d) $(UNIT_TESTS:=.d) $(FUZZERS:=.d) \
+         $(FUZZ_OBJECTS:.o=.d)

@@ -1,6 +1,7 @@
 #!/bin/sh
-# Builds the libFuzzer targets of tests/fuzz under the sanitizers, and runs each in turn.
-# The corpus, and any input that fails, stay in build/fuzz.
+# Builds the libFuzzer targets of tests/fuzz under the sanitizers, and runs as many at once as there
+# are cores, or as JOBS says. It fails if any does. The corpus, the logs and any input that fails
+# stay in build/fuzz.
 #
 # usage: scripts/fuzz.sh [SECONDS [TARGET...]]
 set -eu
@@ -9,36 +10,42 @@ cd "$(dirname "$0")/.."
 seconds=${1:-600}
 [ $# -eq 0 ] || shift
 [ $# -gt 0 ] || set -- scenario formula csv
+jobs=${JOBS:-$(nproc)}
 build=build/fuzz
 
-seed() {
-    case $1 in
-    scenario)
-        find scenarios tests/cases tests/determinism -name '*.json' -exec cp {} "$2" ';'
-        printf '%s' '{"dt": 1, "steps": 2, "bodies": [{"mass": "1 + s(t)", "path": ["a(t)", 0, 0]}],
-            "tables": {"f": {"points": [[0, 1], [1, 2]], "outside": "error"}, "s": {"integral": "f"},
-            "a": {"points": [[0, 350], [1, 20]], "period": 360, "outside": "zero"}}}' >"$2/tables"
-        ;;
-    formula)
-        printf '%s' 'x < 0 ? -2^y % 3 : clamp(table(x), normal(0, 1), hypot(x, y, 1e-3))' >"$2/1"
-        printf '%s' '!(x >= y) && atan2(y, x) != pi || round(exp(x) / sqrt(y)) == 1' >"$2/2"
-        printf '%s' 'grid(x, table(y)) - grid(y, 1 / x) * noise(x, y, noise(y), 2)' >"$2/3"
-        ;;
-    csv)
-        printf 'step,t,body,x,z\n0,0,a,1,2\n1,0.5,a,2,3\n' >"$2/1"
-        printf 'Drop\r\n\r\nt;"X";z\r\n0,1;1;2,5\r\n~t,x,z\n0,1,2\n1,2,3\n2,3,4\n' >"$2/2"
-        printf '# Toss\n# t,z\n0,NA\n; note\n#1,2\n1,2\n~0;1.250\n1;2\n' >"$2/3"
-        printf '%s\n' ------ '  t  x (m)  z' '  s      m  m' '  0         1' '  1      2  3' >"$2/4"
-        ;;
-    esac
+# Copies each scenario, with the files that it names attached as tests/fuzz/scenario.c reads them.
+add_scenarios() {
+    find scenarios tests/cases tests/determinism -name '*.json' | while read -r path; do
+        {
+            cat "$path"
+            grep -o '"file": *"[^"]*"' "$path" | cut -d '"' -f 4 | sort -u | while read -r name; do
+                printf '\n~%s\n' "$name"
+                cat "$(dirname "$path")/$name"
+            done
+        } >"$1/$(basename "$path")"
+    done
 }
 
 for target in "$@"; do
-    make -s CC=clang BUILD=$build "$build/tests/fuzz/$target" CPPFLAGS=-DACCURATE_WORK_BUDGET=4000 \
+    make -s -j "$jobs" CC="${CLANG:-clang}" BUILD=$build "$build/tests/fuzz/$target" \
+        CPPFLAGS=-DACCURATE_WORK_BUDGET=4000 \
         CFLAGS='-O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all'
-    corpus=$build/corpus/$target
-    mkdir -p "$corpus"
-    seed "$target" "$corpus"
-    "$build/tests/fuzz/$target" -max_total_time="$seconds" -max_len=4096 -timeout=60 \
-        -artifact_prefix="$build/$target-" "$corpus"
+    mkdir -p "$build/corpus/$target"
+    [ "$target" != scenario ] || add_scenarios "$build/corpus/$target"
+    # The seeds have every key and function, so their words make the dictionary.
+    grep -ahoE '[A-Za-z_][A-Za-z_0-9]*\(?' "tests/fuzz/seeds/$target"/* | sort -u |
+        sed 's/.*/"&"/' >"$build/$target.dict"
 done
+
+# shellcheck disable=SC2016 # The inner shell expands these.
+printf '%s\n' "$@" | xargs -P "$jobs" -n 1 sh -c '
+    build=$1 seconds=$2 target=$3
+    if "$build/tests/fuzz/$target" -max_total_time="$seconds" -max_len=8192 -timeout=60 \
+        -dict="$build/$target.dict" -artifact_prefix="$build/$target-" \
+        "$build/corpus/$target" "tests/fuzz/seeds/$target" >"$build/$target.log" 2>&1; then
+        echo "clean   $target: $(tail -n 1 "$build/$target.log")"
+    else
+        tail -n 60 "$build/$target.log"
+        echo "FAILED  $target: see $build/$target.log"
+        exit 1
+    fi' fuzz "$build" "$seconds"
