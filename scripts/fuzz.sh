@@ -12,6 +12,9 @@ seconds=${1:-600}
 [ $# -gt 0 ] || set -- scenario formula csv
 jobs=${JOBS:-$(nproc)}
 build=build/fuzz
+flags='-O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all'
+# To trace comparisons would take three quarters of the time, most of it in loops over lanes.
+flags="$flags -fno-sanitize-coverage=trace-cmp"
 
 # Copies each scenario, with the files that it names attached as tests/fuzz/scenario.c reads them.
 add_scenarios() {
@@ -28,8 +31,7 @@ add_scenarios() {
 
 for target in "$@"; do
     make -s -j "$jobs" CC="${CLANG:-clang}" BUILD=$build "$build/tests/fuzz/$target" \
-        CPPFLAGS=-DACCURATE_WORK_BUDGET=4000 \
-        CFLAGS='-O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all'
+        CPPFLAGS='-DACCURATE_WORK_BUDGET=4000 -DARENA_WATCHES_GAPS' CFLAGS="$flags"
     mkdir -p "$build/corpus/$target"
     [ "$target" != scenario ] || add_scenarios "$build/corpus/$target"
     # The seeds have every key and function, so their words make the dictionary.

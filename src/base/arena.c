@@ -8,6 +8,17 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* To AddressSanitizer a block is one object. So the fuzzers' build leaves a gap after each
+ * allocation, and has the sanitizer watch all that is not handed out. */
+#ifdef ARENA_WATCHES_GAPS
+#include <sanitizer/asan_interface.h>
+enum { GAP = 32 };
+#else
+#define ASAN_POISON_MEMORY_REGION(start, size) (void)0
+#define ASAN_UNPOISON_MEMORY_REGION(start, size) (void)0
+enum { GAP = 0 };
+#endif
+
 enum { BLOCK_SIZE = 32 << 10, CACHE_LINE = 64, WORD = 8 };
 
 typedef struct ArenaBlock {
@@ -21,6 +32,7 @@ static void add_block(Arena *arena, size_t least)
     ArenaBlock *block = memory_resize(NULL, 1, sizeof *block + room);
     block->older = arena->newest;
     *arena = (Arena){block, block->bytes, room};
+    ASAN_POISON_MEMORY_REGION(block->bytes, room);
 }
 
 void *arena_allocate(Arena *arena, size_t count, size_t size)
@@ -29,12 +41,13 @@ void *arena_allocate(Arena *arena, size_t count, size_t size)
     if (__builtin_mul_overflow(count, size, &bytes) || bytes > SIZE_MAX / 2)
         memory_exhausted();
     size_t alignment = bytes % CACHE_LINE == 0 ? CACHE_LINE : WORD;
-    if (!arena->next || bytes + alignment > arena->room)
-        add_block(arena, bytes + alignment);
+    if (!arena->next || bytes + alignment + GAP > arena->room)
+        add_block(arena, bytes + alignment + GAP);
     size_t padding = -(uintptr_t)arena->next % alignment;
     char *start = arena->next + padding;
-    arena->next = start + bytes;
-    arena->room -= padding + bytes;
+    arena->next = start + bytes + GAP;
+    arena->room -= padding + bytes + GAP;
+    ASAN_UNPOISON_MEMORY_REGION(start, bytes);
     /* Zeroing only what is handed out leaves the rest of a block's pages untouched. */
     return memset(start, 0, bytes);
 }

@@ -12,7 +12,8 @@
 
 #include <math.h>
 
-enum { MOST_STEPS = 20, MOST_BODIES = 200, MOST_MARKS = 100 };
+enum { MOST_STEPS = 20, MOST_BODY_STEPS = 40, MOST_MARKS = 100 };
+enum { MOST_BODIES = 200, MOST_ACCURATE_BODIES = 70 }; /* Pairs are found by cells from 64. */
 
 /* NOLINTBEGIN: the names are libFuzzer's and the linker's. */
 size_t LLVMFuzzerMutate(uint8_t *bytes, size_t size, size_t room);
@@ -79,23 +80,29 @@ static const char *find_option(Arena *arena, const char *name)
     return text;
 }
 
-static bool is_small(Model *model)
+static double body_count(const Plan *plan, int64_t steps)
+{
+    double bodies = (double)plan->listed_count;
+    FOR_EACH (emitter, plan->emitters) {
+        bodies += emitter->rate * plan_time(plan, steps);
+        FOR_EACH (burst, emitter->bursts)
+            bodies += (double)burst->count;
+    }
+    return bodies;
+}
+
+/* Cuts the run short, the more so the more bodies it has. False if it has too many. */
+static bool make_small(Model *model)
 {
     Plan plan;
     Error error;
     if (!plan_make(&model->arena, model, (Run){0}, &plan, &error))
         return true;
-    if (plan.steps > MOST_STEPS) {
-        plan.steps = MOST_STEPS;
-        model->steps = graph_constant(model->scene.graph, MOST_STEPS);
-    }
-    double bodies = (double)plan.listed_count;
-    FOR_EACH (emitter, plan.emitters) {
-        bodies += emitter->rate * plan_time(&plan, plan.steps);
-        FOR_EACH (burst, emitter->bursts)
-            bodies += (double)burst->count;
-    }
-    return bodies <= MOST_BODIES;
+    double bodies = body_count(&plan, plan.steps < MOST_STEPS ? plan.steps : MOST_STEPS);
+    double steps = lesser(MOST_STEPS, ceil(MOST_BODY_STEPS / greater(bodies, 1)));
+    if ((double)plan.steps > steps)
+        model->steps = graph_constant(model->scene.graph, steps);
+    return bodies <= (model->scene.is_continuous ? MOST_ACCURATE_BODIES : MOST_BODIES);
 }
 
 typedef struct {
@@ -157,7 +164,7 @@ static void load_and_simulate(Arena *arena, const Source *source, bool logs_even
                        : NULL;
     if (!model)
         fuzz_require_message(&error);
-    else if (run.marks.count <= MOST_MARKS && is_small(model))
+    else if (run.marks.count <= MOST_MARKS && make_small(model))
         simulate(arena, model, run, logs_events);
     model_free(model);
 }
