@@ -12,7 +12,7 @@ man_page=$mandir/man1/trajsim.1
 completion=$datadir/bash-completion/completions/trajsim
 
 pages=(*.md docs/*.md)
-pictures=(docs/*.png docs/*.svg docs/images/*)
+pictures=(docs/images/*)
 # What the manual runs, and then whatever else it links to outside docs/.
 data_files=(scenarios/* golden/* tests/cases/world/*.json
     scripts/sweep-*.sh scripts/measure-*.py scripts/reference-values.py scripts/*_reference.py)

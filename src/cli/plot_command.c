@@ -21,8 +21,8 @@ typedef struct {
     Figure figure;
 } Job;
 
-/* Whether the file starts as JSON does. What is read is put back, since it may be a pipe. */
-static bool holds_scenario(FILE *file)
+/* What is read is put back, since it may be a pipe. */
+static bool starts_as_json(FILE *file)
 {
     int start[256], count = 0;
     do
@@ -106,7 +106,8 @@ static bool compose(Job *job, PlotOptions *chosen, Error *error)
     job->file = text_is_dash(path) ? stdin : fopen(path, "rb");
     if (!job->file)
         return FAIL_INPUT(error, "%s: cannot read: %s", path, strerror(errno));
-    bool is_scenario = *source_json_ending(path) || holds_scenario(job->file);
+    bool is_scenario =
+        *source_json_ending(path) || (!text_ends_with(path, ".csv") && starts_as_json(job->file));
     if (against && !open_overlay(job, chosen, error))
         return false;
     return is_scenario ? compose_scene(job, error)

@@ -140,6 +140,8 @@ static bool check_together(const Arguments *arguments, const PlotOptions *chosen
         if (arguments_has(arguments, of_curves[index]))
             return FAIL_INPUT(error, "--histogram draws one column alone; leave out %s%s",
                               index < 2 ? "-" : "--", of_curves[index]);
+    if (chosen->histogram && chosen->format == PLOT_GIF)
+        return FAIL_INPUT(error, "--histogram is a still picture; use .png, .svg or .pdf");
     if (arguments_has(arguments, "map") && !arguments_has(arguments, "against"))
         return FAIL_INPUT(error, "--map applies to the file of --against, and there is none");
     if (arguments_has(arguments, "speed") && chosen->format != PLOT_GIF)

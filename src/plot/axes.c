@@ -164,14 +164,13 @@ bool axes_read_and_choose(Sheet *sheet, const PlotOptions *options, PlotAxes *ax
         reading_include_all(sheet);
     if (!reading_finish(sheet, options, error))
         return false;
-    bool is_sweep = sheet->kind == SHEET_SWEEP || sheet->kind == SHEET_STATISTICS;
-    if (is_sweep)
+    if (sheet_is_study(sheet))
         parameters_mark(sheet);
     if (options->histogram) {
         axes->x = options->histogram;
         return true;
     }
-    if (is_sweep)
+    if (sheet_is_study(sheet))
         return choose_for_sweep(sheet, options->ellipses.count > 0, axes, error);
     choose_for_trajectory(sheet, options->ellipses.count || options->format == PLOT_GIF, axes);
     return true;

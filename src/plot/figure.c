@@ -180,8 +180,9 @@ bool figure_add_series(Figure *figure, const Sheet *first, const Sheet *sheet, P
 {
     const SheetColumn *x = sheet_column(sheet, axes.x);
     Grouping grouping = group_rows(sheet, x);
-    /* A run's last rows come apart from its events. */
-    const SheetColumn *key = grouping.is_curve ? x : sheet->file ? NULL : sheet->time;
+    /* A run's last rows come apart from its events, and an animation looks rows up by time. */
+    bool keeps_order = sheet->file && figure->options->format != PLOT_GIF;
+    const SheetColumn *key = grouping.is_curve ? x : keeps_order ? NULL : sheet->time;
     const RowList *lists = sheet_gather(figure->arena, sheet, grouping.groups, key);
     const char *slash = strrchr(sheet->name, '/'), *file_name = slash ? slash + 1 : sheet->name;
     figure->was_thinned |= sheet->file && sheet->stride > 1;

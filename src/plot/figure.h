@@ -27,6 +27,18 @@ static inline Extent extent_with(Extent extent, double value)
     return (Extent){fmin(extent.from, value), fmax(extent.to, value)};
 }
 
+static inline bool extent_is_given(Extent range)
+{
+    return !isnan(range.from) || !isnan(range.to);
+}
+
+/* The range may be turned round, or open at either end. */
+static inline bool extent_excludes(Extent range, double value)
+{
+    return range.from > range.to ? value > range.from || value < range.to
+                                 : value < range.from || value > range.to;
+}
+
 static inline bool point_is_gap(Point point)
 {
     return isnan(point.x) || isnan(point.y);

@@ -22,26 +22,15 @@ Box frame_bounds(const Panel *panel)
     return box;
 }
 
-static bool is_given(Extent range)
-{
-    return !isnan(range.from) || !isnan(range.to);
-}
-
-static bool is_beyond(Extent range, double value)
-{
-    return range.from > range.to ? value > range.from || value < range.to
-                                 : value < range.from || value > range.to;
-}
-
 /* The bounds of what the user's ranges leave in sight. */
 static Box bounds_within(const Panel *panel, Extent x, Extent y)
 {
     Box all = frame_bounds(panel), box = BOX_EMPTY;
-    if (!is_given(x) && !is_given(y))
+    if (!extent_is_given(x) && !extent_is_given(y))
         return all;
     FOR_EACH (series, panel->series)
         FOR_EACH (point, series->points)
-            if (!is_beyond(x, point->x) && !is_beyond(y, point->y))
+            if (!extent_excludes(x, point->x) && !extent_excludes(y, point->y))
                 box = box_with(box, *point);
     if (isnan(box.x.from))
         return all;
@@ -112,7 +101,7 @@ static void fit_scale(const Figure *figure, Panel *panel, double squash)
     double width = extent_length(place->x) * squash, height = extent_length(place->y);
     double across = fabs(extent_length(window->x)), up = fabs(extent_length(window->y));
     double scale = fmin(width / across, height / up);
-    bool holds_x = is_given(ranges[0]), holds_y = is_given(ranges[1]);
+    bool holds_x = extent_is_given(ranges[0]), holds_y = extent_is_given(ranges[1]);
     if ((holds_x && holds_y) || (holds_x && scale * across < LEAST_SHARE * width) ||
         (holds_y && scale * up < LEAST_SHARE * height)) {
         panel->is_map = false;

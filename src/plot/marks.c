@@ -47,16 +47,17 @@ static unsigned paled(unsigned colour, double share)
     return mixed;
 }
 
-/* How many of its points come no later than `time`. */
+/* How many of its points come no later than `time`. In an animation, those without one are last,
+ * and never come. */
 static int count_until(const Series *series, double time)
 {
-    int low = series->times ? 0 : series->points.count, end = series->points.count;
+    int end = series->points.count, low = series->times && isfinite(time) ? 0 : end;
     while (low < end) {
         int middle = low + (end - low) / 2;
-        if (series->times[middle] > time)
-            end = middle;
-        else
+        if (series->times[middle] <= time)
             low = middle + 1;
+        else
+            end = middle;
     }
     return low;
 }
@@ -65,7 +66,7 @@ static int count_until(const Series *series, double time)
 static Point point_at(const Series *series, double time)
 {
     int count = count_until(series, time);
-    if (!count || count == series->points.count)
+    if (!count || count == series->points.count || isnan(series->times[count]))
         return count ? series->points.items[count - 1] : (Point){NAN, NAN};
     Point a = series->points.items[count - 1], b = series->points.items[count];
     Extent times = {series->times[count - 1], series->times[count]};

@@ -101,7 +101,7 @@ static bool is_named(const Sheet *sheet, int source, const char *name)
 /* The number of columns before the first that is surely no parameter, or 0. */
 static int find_border(const Sheet *sheet)
 {
-    for (int source = 0; source < sheet->columns.count; source++) {
+    for (int source = 0; source < reference_column_count(sheet->file); source++) {
         bool starts_usual_columns =
             is_named(sheet, source, "body") && (is_named(sheet, source + 1, "t") || source == 1);
         if (sheet->kind == SHEET_STATISTICS ? is_named(sheet, source, "count")
@@ -116,8 +116,9 @@ static int find_border(const Sheet *sheet)
 void parameters_mark(Sheet *sheet)
 {
     int border = find_border(sheet);
-    for (int index = sheet->kind == SHEET_SWEEP; index < border; index++)
-        sheet->columns.items[index]->is_parameter = true;
+    int first = sheet->kind == SHEET_SWEEP; /* Past `run`. */
+    FOR_EACH (column, sheet->columns)
+        (*column)->is_parameter = (*column)->source >= first && (*column)->source < border;
     /* There is at least one result. */
     if (sheet->kind == SHEET_SWEEP && !border)
         mark_by_values(sheet, sheet->columns.count - 1);

@@ -41,14 +41,16 @@ bool plot_fill(Figure *figure, const Sheet *sheet, PlotAxes axes, Error *error)
         reading_open(&overlay, figure->arena, options->overlay);
         if (!read_overlay(&overlay, options, axes, error))
             return FAIL_AT(error, "--against");
-        if (overlay.kind == SHEET_SWEEP || overlay.kind == SHEET_STATISTICS)
+        if (sheet_is_study(&overlay))
             parameters_mark(&overlay);
         if (!figure_add_series(figure, sheet, &overlay, axes, error))
             return false;
     }
     legend_make(figure);
-    FOR_EACH (panel, figure->panels)
-        spread_shade(figure, panel);
+    /* Shading regroups the series, but a scene has yet to size and tie each body's. */
+    if (sheet->file || plot_is_statistical(options))
+        FOR_EACH (panel, figure->panels)
+            spread_shade(figure, panel);
     return true;
 }
 

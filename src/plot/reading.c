@@ -38,6 +38,16 @@ static bool has_both(const Reference *file, const char *first, const char *secon
     return source_named(file, first) != NO_COLUMN && source_named(file, second) != NO_COLUMN;
 }
 
+/* People also write "T". Beside `step`, such a column is a user's own output. */
+static int source_of_time(const Reference *file)
+{
+    int source = source_named(file, "t");
+    if (source != NO_COLUMN || source_named(file, "step") != NO_COLUMN)
+        return source;
+    Error ambiguity;
+    return reference_find(file, "t", &source, &ambiguity) ? source : NO_COLUMN;
+}
+
 void reading_open(Sheet *sheet, Arena *arena, const Reference *file)
 {
     *sheet = sheet_create(arena, reader_name(reference_reader(file)));
@@ -46,13 +56,20 @@ void reading_open(Sheet *sheet, Arena *arena, const Reference *file)
                   : has_both(file, "count", "missed") ? SHEET_STATISTICS
                   : has_both(file, "event", "detail") ? SHEET_EVENTS
                                                       : SHEET_TRAJECTORY;
-    if (sheet->kind == SHEET_SWEEP || sheet->kind == SHEET_STATISTICS) {
+    if (sheet_is_study(sheet)) {
         sheet->keeps_all = true;
         reading_include_all(sheet);
         return;
     }
-    int time = source_named(file, "t");
+    int time = source_of_time(file);
     sheet->time = time == NO_COLUMN ? NULL : add_column(sheet, time);
+}
+
+/* A unit in brackets, as in "v (m/s)", does not make one. */
+static bool looks_like_formula(const char *name)
+{
+    const char *sign = strpbrk(name, "=*^/([");
+    return sign && *sign != '[' && !(*sign == '(' && sign > name && sign[-1] == ' ');
 }
 
 bool reading_require(Sheet *sheet, const char *name, Error *error)
@@ -62,7 +79,7 @@ bool reading_require(Sheet *sheet, const char *name, Error *error)
     bool is_found = reader_require(reader, name, &source, error);
     /* Names match whatever their punctuation, so "-vz" would draw vz. */
     if (is_found ? *name == '-' && *reader_column_name(reader, source) != '-'
-                 : strpbrk(name, "=*^/(") != NULL)
+                 : looks_like_formula(name))
         return FAIL_INPUT(error,
                           "\"%.80s\" is a formula; plot the scenario itself, or make it a column, "
                           "with --columns LABEL=FORMULA on `run` or `sweep`",

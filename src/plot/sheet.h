@@ -35,6 +35,12 @@ typedef struct {
     int thinned_count;       /* The rows that the last thinning left. */
 } Sheet;
 
+/* Whether `sweep` wrote it. */
+static inline bool sheet_is_study(const Sheet *sheet)
+{
+    return sheet->kind == SHEET_SWEEP || sheet->kind == SHEET_STATISTICS;
+}
+
 /* With no rows and no columns. */
 Sheet sheet_create(Arena *arena, const char *name);
 

@@ -44,14 +44,14 @@ bool spread_add_histogram(Figure *figure, const Sheet *sheet, const char *name, 
     int count = 0;
     for (int row = 0; row < sheet->row_count; row++) {
         double value = column->values[row];
-        if (isnan(value) || (value - range.from) * (value - range.to) > 0)
+        if (isnan(value) || extent_excludes(range, value))
             continue;
         span = extent_with(span, value);
         count++;
     }
     if (!count)
         return FAIL_INPUT(error, "--histogram: %s has no numbers for \"%s\"%s", sheet->name, name,
-                          isnan(range.from) ? "" : " within --xrange");
+                          extent_is_given(range) ? " within --xrange" : "");
     double size = fmax(fabs(span.from), fabs(span.to)), length = extent_length(span);
     double bins =
         fmin(plot_is_text(figure->options->format) ? 24 : MOST_BINS, 2 + 1.5 * sqrt(count));
@@ -116,8 +116,8 @@ bool spread_add_ellipses(Figure *figure, Error *error)
         }
         surround(figure, panel, lone);
         if (count && panel->series.count == count)
-            return FAIL_INPUT(error,
-                              "--ellipse needs at least two points; give `sweep` more --runs");
+            return FAIL_INPUT(error, "--ellipse needs at least two points; draw more bodies, or a "
+                                     "sweep with more --runs");
     }
     return true;
 }

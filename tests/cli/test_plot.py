@@ -183,6 +183,41 @@ def test_a_histogram_counts_each_value(draw):
     assert picture.passes_through("ffffff", (0.5, 7), (3.5, 2))
 
 
+def test_a_histogram_fits_its_bins_to_a_range_with_one_end(draw):
+    rows = sweep((45, 1, x, 0) for x in [0.5] * 7 + [3.5] * 2 + [1e6])
+    picture = draw(rows, "--histogram", "x", "--xrange", ":4")
+    assert picture.passes_through("ffffff", (0.5, 7), (3.5, 2))
+
+
+def test_a_crowd_that_never_moves_keeps_a_series_for_each_body():
+    crowd = {"count": 1000, "position": ["i", 0, "i * i / 1000"]}
+    scenario = {"dt": 0.1, "duration": 0, "integrator": "euler", "bodies": [crowd]}
+    picture = trajsim("plot", stdin=scenario).stdout
+    assert "z (m)" in picture and "dense" not in picture
+
+
+def test_the_time_may_be_a_capital(draw):
+    assert draw("x,z,T\n0,5,10\n1,7,11\n4,6,12\n").passes_through(FIRST, (10, 5), (11, 7))
+
+
+def test_a_csv_file_may_have_a_title_in_braces(tmp_path):
+    (tmp_path / "in.csv").write_text("{run 3}\nt,z\n0,1\n1,2\n")
+    assert "z (m)" in trajsim("plot", "in.csv", cwd=tmp_path).stdout
+
+
+def test_an_animation_takes_rows_in_order_of_time(tmp_path):
+    rows = ["0,0,0\n", "0.05,1,1\n", "0.1,2,0\n", ",1,0\n"]
+    for name, order in [("a.gif", rows), ("b.gif", rows[::-1])]:
+        trajsim("plot", "-o", name, "--size", "200x150", stdin="t,x,z\n" + "".join(order),
+                cwd=tmp_path)
+    assert (tmp_path / "a.gif").read_bytes() == (tmp_path / "b.gif").read_bytes()
+
+
+def test_the_count_of_runs_is_no_parameter(draw):
+    text = "angle,body,count,missed,x_mean\n30,a,9,0,1\n30,b,8,1,2\n45,a,7,2,3\n45,b,6,3,4\n"
+    assert "angle" in draw(text).words
+
+
 def test_statistics_show_their_percentiles(draw):
     text = "angle,body,count,missed,t_mean,x_mean,x_p5,x_p95\n"
     text += "30,a,9,0,1,8,7,9\n45,a,9,0,2,10,9,11\n"
@@ -207,6 +242,8 @@ def test_the_axes_suit_a_real_sweep(draw, options, labels):
     (trajectory("a"), ["-y", "vzz"], 'did you mean "vz"?'),
     (trajectory("a"), ["-y", "-vz"], "is a formula"),
     (trajectory("a"), ["-y", "v=2*vz"], "is a formula"),
+    ("t,v (m/s)\n0,1\n", ["-y", "w (m/s)"], "no column"),
+    (trajectory("a"), ["--histogram", "z", "-o", "a.gif"], "is a still picture"),
     (trajectory("ball"), ["--body", "bal"], 'did you mean "ball"?'),
     (trajectory("a"), ["--set", "g=1"], "--set applies to a scenario"),
     (trajectory("a"), ["--size", "640", "-o", "a.png"], "WIDTHxHEIGHT in pixels"),
