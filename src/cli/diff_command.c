@@ -37,9 +37,9 @@ static Status run(const Arguments *arguments)
     DiffOptions chosen;
     if (!read_options(arguments, &chosen, &error))
         return message_error(&error);
-    Reader *(*open_file)(const char *, Error *) = chosen.by ? reader_open_numeric : reader_open;
-    Reader *expected = open_file(arguments->operands[0], &error);
-    Reader *actual = expected ? open_file(arguments->operands[1], &error) : NULL;
+    ReaderPurpose purpose = chosen.by ? FOR_NUMBERS : FOR_COMPARING;
+    Reader *expected = reader_open(arguments->operands[0], purpose, &error);
+    Reader *actual = expected ? reader_open(arguments->operands[1], purpose, &error) : NULL;
     Buffer report = {0};
     DiffResult result =
         actual ? diff_compare(expected, actual, &chosen, &report, &error) : DIFF_FAILED;

@@ -74,14 +74,14 @@ static bool compose_rows(Job *job, const char *name, Error *error)
             return FAIL_INPUT(error,
                               "--%s applies to a scenario, and %s holds rows; give it to `run`",
                               option->name, name);
-    job->data = reader_open_measured_stream(job->file, name, error);
+    job->data = reader_open_stream(job->file, name, FOR_DRAWING, error);
     return job->data && plot_compose(&job->figure, job->data, error);
 }
 
 static bool open_overlay(Job *job, PlotOptions *chosen, Error *error)
 {
     TextList maps = arguments_all(job->arguments, "map");
-    job->overlay = reader_open_measured(job->inputs.items[1], error);
+    job->overlay = reader_open(job->inputs.items[1], FOR_DRAWING, error);
     if (job->overlay)
         chosen->overlay =
             reference_create(job->figure.arena, job->overlay, maps.items, maps.count, error);

@@ -99,7 +99,7 @@ static bool read_cases(Arena *arena, Reader *reader, Texts parameters, Grid *gri
 bool cases_read(Arena *arena, const char *path, Texts parameters, Grid *grid, const char **note,
                 Error *error)
 {
-    Reader *reader = reader_open_numeric(path, error);
+    Reader *reader = reader_open(path, FOR_NUMBERS, error);
     bool is_read = reader && read_cases(arena, reader, parameters, grid, error);
     const char *titles = is_read ? reader_titles_note(reader) : NULL;
     *note = titles ? arena_text(arena, titles) : NULL;

@@ -255,7 +255,7 @@ static MapParameters list_parameters(Arena *arena, const Model *model, const dou
 bool measurements_read(Arena *arena, const Model *model, const MeasurementOptions *options,
                        Measurements *measurements, Error *error)
 {
-    Reader *reader = reader_open_numeric(options->path, error);
+    Reader *reader = reader_open(options->path, FOR_NUMBERS, error);
     if (!reader)
         return false;
     *measurements = (Measurements){.name = arena_text(arena, reader_name(reader))};

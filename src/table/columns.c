@@ -67,13 +67,13 @@ static bool read_and_close(Arena *arena, Reader *reader, const char *const *name
 bool columns_read(Arena *arena, const char *path, const char *const *names, int name_count,
                   double **columns, int *row_count, Error *error)
 {
-    Reader *reader = reader_open_numeric(path, error);
+    Reader *reader = reader_open(path, FOR_NUMBERS, error);
     return read_and_close(arena, reader, names, name_count, columns, row_count, error);
 }
 
 bool columns_read_stream(Arena *arena, FILE *stream, const char *path, const char *const *names,
                          int name_count, double **columns, int *row_count, Error *error)
 {
-    Reader *reader = reader_open_numeric_stream(stream, path, error);
+    Reader *reader = reader_open_stream(stream, path, FOR_NUMBERS, error);
     return read_and_close(arena, reader, names, name_count, columns, row_count, error);
 }

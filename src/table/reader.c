@@ -21,14 +21,11 @@
 
 enum { SAMPLE_SIZE = 256 << 10 };
 
-/* What a file is read for. Only an exact comparison takes units and NaN as they stand. */
-typedef enum { FOR_COMPARING, FOR_DRAWING, FOR_NUMBERS } Purpose;
-
 struct Reader {
     Arena arena;
     const char *name;
     FILE *owned_stream;
-    Purpose purpose;
+    ReaderPurpose purpose;
     Layout layout;
     Alignment alignment;
     Marks marks;
@@ -139,7 +136,7 @@ static bool read_header(Reader *reader, FILE *stream, Error *error)
                       error);
 }
 
-static Reader *open_stream(FILE *stream, const char *name, Purpose purpose, Error *error)
+Reader *reader_open_stream(FILE *stream, const char *name, ReaderPurpose purpose, Error *error)
 {
     Reader *reader = memory_allocate(1, sizeof *reader);
     reader->name = arena_text(&reader->arena, name);
@@ -151,51 +148,21 @@ static Reader *open_stream(FILE *stream, const char *name, Purpose purpose, Erro
     return NULL;
 }
 
-static Reader *open_path(const char *path, Purpose purpose, Error *error)
+Reader *reader_open(const char *path, ReaderPurpose purpose, Error *error)
 {
     if (text_is_dash(path))
-        return open_stream(stdin, "standard input", purpose, error);
+        return reader_open_stream(stdin, "standard input", purpose, error);
     FILE *stream = fopen(path, "r");
     if (!stream) {
         error_set(error, ERROR_INPUT, "%s: cannot read: %s", path, strerror(errno));
         return NULL;
     }
-    Reader *reader = open_stream(stream, path, purpose, error);
+    Reader *reader = reader_open_stream(stream, path, purpose, error);
     if (reader)
         reader->owned_stream = stream;
     else
         fclose(stream);
     return reader;
-}
-
-Reader *reader_open(const char *path, Error *error)
-{
-    return open_path(path, FOR_COMPARING, error);
-}
-
-Reader *reader_open_measured(const char *path, Error *error)
-{
-    return open_path(path, FOR_DRAWING, error);
-}
-
-Reader *reader_open_numeric(const char *path, Error *error)
-{
-    return open_path(path, FOR_NUMBERS, error);
-}
-
-Reader *reader_open_stream(FILE *stream, const char *name, Error *error)
-{
-    return open_stream(stream, name, FOR_COMPARING, error);
-}
-
-Reader *reader_open_numeric_stream(FILE *stream, const char *name, Error *error)
-{
-    return open_stream(stream, name, FOR_NUMBERS, error);
-}
-
-Reader *reader_open_measured_stream(FILE *stream, const char *name, Error *error)
-{
-    return open_stream(stream, name, FOR_DRAWING, error);
 }
 
 void reader_close(Reader *reader)

@@ -9,24 +9,19 @@ typedef struct Reader Reader;
 
 enum { NO_COLUMN = -1 };
 
+typedef enum {
+    FOR_COMPARING, /* A row of units and NaN are taken as they stand. */
+    FOR_DRAWING,   /* A row of units is skipped, and NaN is a gap. */
+    /* That, where every row needs a number. No row of words can then be data, so a title may be as
+     * wide as the header. */
+    FOR_NUMBERS,
+} ReaderPurpose;
+
 /* Reads as far as the header. `path` "-" is standard input. Returns NULL on failure. */
-Reader *reader_open(const char *path, Error *error);
+Reader *reader_open(const char *path, ReaderPurpose purpose, Error *error);
 
-/* The same, but a row of units is skipped, and NaN is a gap. */
-Reader *reader_open_measured(const char *path, Error *error);
-
-/* That, for a command that needs a number in every row. No row of words can then be data, so a
- * title may be as wide as the header. */
-Reader *reader_open_numeric(const char *path, Error *error);
-
-/* As reader_open(), for a stream, which stays the caller's. For text, use fmemopen(). */
-Reader *reader_open_stream(FILE *stream, const char *name, Error *error);
-
-/* As reader_open_numeric(), for a stream. */
-Reader *reader_open_numeric_stream(FILE *stream, const char *name, Error *error);
-
-/* As reader_open_measured(), for a stream. */
-Reader *reader_open_measured_stream(FILE *stream, const char *name, Error *error);
+/* The same for a stream, which stays the caller's. For text, use fmemopen(). */
+Reader *reader_open_stream(FILE *stream, const char *name, ReaderPurpose purpose, Error *error);
 
 /* Takes NULL too. */
 void reader_close(Reader *reader);

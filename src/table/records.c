@@ -87,7 +87,7 @@ bool records_read(Arena *arena, const char *path, const char *const *roles, Reco
                   Error *error)
 {
     *records = (Records){0};
-    Reader *reader = reader_open_measured(path, error);
+    Reader *reader = reader_open(path, FOR_DRAWING, error);
     int name_column;
     bool is_read = reader && find_columns(arena, reader, roles, &name_column, records, error) &&
                    read_rows(arena, reader, name_column, records, error);

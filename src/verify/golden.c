@@ -73,7 +73,7 @@ static bool choose_tolerances(Arena *arena, const GoldenTolerances *given, Reade
 static bool compare(Reader *golden, FILE *rows, const GoldenTolerances *tolerances,
                     Verdict *verdict, Error *error)
 {
-    Reader *actual = reader_open_stream(rows, "this run", error);
+    Reader *actual = reader_open_stream(rows, "this run", FOR_COMPARING, error);
     Arena arena = {0};
     Buffer report = {0};
     DiffOptions chosen;
@@ -98,7 +98,7 @@ bool golden_check(const Model *model, const char *path, const GoldenTolerances *
         verdict_add(verdict, "golden: %s is missing; write it with --update", path);
         return true;
     }
-    Reader *golden = reader_open(path, error);
+    Reader *golden = reader_open(path, FOR_COMPARING, error);
     Spool spool = {.file = golden ? scratch_open(error) : NULL};
     bool succeeded = spool.file && spool_rows(model, thread_count, &spool, verdict, error) &&
                      compare(golden, spool.file, tolerances, verdict, error);

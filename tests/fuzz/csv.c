@@ -19,8 +19,8 @@ static Input input_open(char *bytes, size_t size, bool is_numeric)
 {
     Error error = {0};
     Input input = {.stream = fmemopen(bytes, size, "r")};
-    input.reader = is_numeric ? reader_open_numeric_stream(input.stream, "input", &error)
-                              : reader_open_stream(input.stream, "input", &error);
+    input.reader =
+        reader_open_stream(input.stream, "input", is_numeric ? FOR_NUMBERS : FOR_COMPARING, &error);
     if (!input.reader)
         fuzz_require_message(&error);
     return input;

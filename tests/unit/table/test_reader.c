@@ -12,7 +12,7 @@ static Error transcribe(char *text, size_t size)
     Error result = {0};
     Buffer pairs = {0};
     FILE *stream = fmemopen(text, size, "r");
-    Reader *reader = reader_open_stream(stream, "in.csv", &result);
+    Reader *reader = reader_open_stream(stream, "in.csv", FOR_COMPARING, &result);
     int t_column, z_column;
     if (reader && reader_require(reader, "t", &t_column, &result) &&
         reader_require(reader, "z", &z_column, &result)) {

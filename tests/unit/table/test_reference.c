@@ -11,7 +11,7 @@ TEST(measurements_are_read_through_their_maps)
     FILE *stream = fmemopen(text, strlen(text), "r");
     Arena arena = {0};
     Error error;
-    Reader *reader = reader_open_stream(stream, "drop.csv", &error);
+    Reader *reader = reader_open_stream(stream, "drop.csv", FOR_COMPARING, &error);
     const Reference *reference = reference_create(&arena, reader, maps, 2, &error);
     int columns[2];
     assert_false(reference_require(reference, "x", &columns[0], &error));
