@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/order.h"
+#include "plot/sheet.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -74,12 +75,12 @@ static bool choose_format(const char *path, PlotOptions *chosen, Error *error)
                       path);
 }
 
-/* Reads a finite number, or else gives NaN. Returns where it ends. */
+/* Reads a number that can be drawn, or else gives NaN. Returns where it ends. */
 static const char *read_number(const char *text, double *value)
 {
     char *end;
-    *value = strtod(text, &end);
-    if (end != text && isfinite(*value))
+    *value = sheet_value(strtod(text, &end));
+    if (end != text && !isnan(*value))
         return end;
     *value = NAN;
     return text;
@@ -110,8 +111,7 @@ static bool read_range(const Arguments *arguments, const char *name, Extent *ran
     if (!text)
         return true;
     const char *end = read_number(text, &range->from);
-    return (*end == ':' && !*read_number(end + 1, &range->to) && range->from != range->to &&
-            !isinf(range->to - range->from)) ||
+    return (*end == ':' && !*read_number(end + 1, &range->to) && range->from != range->to) ||
            FAIL_INPUT(
                error,
                "--%s needs two different numbers, as in 0:10, or one, as in 0:; not \"%.80s\"",

@@ -106,8 +106,8 @@ static bool animate(const Figure *figure, Canvas *canvas, Picture *picture, Erro
     Extent life = lifetime(figure);
     double span = extent_length(life), length = 100 * span / figure->options->speed;
     if (!(span > 0))
-        return FAIL_INPUT(error, "a .gif needs a scenario, or rows at several times in a column "
-                                 "\"t\"; for a still picture, use .png, .svg or .pdf");
+        return FAIL_INPUT(error, "a .gif needs a run that lasts, or rows at several times in a "
+                                 "column \"t\"; for a still picture, use .png, .svg or .pdf");
     double delay = length < 25 * USUAL_DELAY ? LEAST_DELAY : USUAL_DELAY;
     delay = fmin(MOST_DELAY, fmax(delay, ceil(length / MOST_FRAMES)));
     int count = (int)fmax(2, fmin(MOST_FRAMES, round(length / delay)));

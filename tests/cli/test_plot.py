@@ -214,8 +214,8 @@ def test_an_animation_takes_rows_in_order_of_time(tmp_path):
 
 
 def test_the_count_of_runs_is_no_parameter(draw):
-    text = "angle,body,count,missed,x_mean\n30,a,9,0,1\n30,b,8,1,2\n45,a,7,2,3\n45,b,6,3,4\n"
-    assert "angle" in draw(text).words
+    text = "angle,body,count,missed,x_mean,x_p5,x_p95\n30,a,9,0,1,0,2\n30,b,8,1,2,1,3\n"
+    assert "angle" in draw(text + "45,a,7,2,3,2,4\n45,b,6,3,4,3,5\n").words
 
 
 def test_statistics_show_their_percentiles(draw):
@@ -248,6 +248,7 @@ def test_the_axes_suit_a_real_sweep(draw, options, labels):
     (trajectory("a"), ["--set", "g=1"], "--set applies to a scenario"),
     (trajectory("a"), ["--size", "640", "-o", "a.png"], "WIDTHxHEIGHT in pixels"),
     (trajectory("a"), ["--xrange", "1:1"], "two different numbers"),
+    (trajectory("a"), ["--yrange", ":-1.7e308"], "two different numbers"),
     (trajectory("a"), ["--ellipse", "100"], "between 0 and 100"),
     (trajectory("a"), ["--speed", "2"], "add -o FILE.gif"),
     (trajectory("a"), ["--histogram", "z", "-x", "t"], "leave out -x"),
