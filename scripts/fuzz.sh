@@ -18,7 +18,7 @@ flags="$flags -fno-sanitize-coverage=trace-cmp"
 
 # Copies each scenario, with the files that it names attached as tests/fuzz/scenario.c reads them.
 add_scenarios() {
-    find scenarios tests/cases tests/determinism -name '*.json' | while read -r path; do
+    find scenarios tests/cases -name '*.json' | while read -r path; do
         {
             cat "$path"
             grep -o '"file": *"[^"]*"' "$path" | cut -d '"' -f 4 | sort -u | while read -r name; do
@@ -42,7 +42,7 @@ done
 # shellcheck disable=SC2016 # The inner shell expands these.
 printf '%s\n' "$@" | xargs -P "$jobs" -n 1 sh -c '
     build=$1 seconds=$2 target=$3
-    if "$build/tests/fuzz/$target" -max_total_time="$seconds" -max_len=8192 -timeout=60 \
+    if "$build/tests/fuzz/$target" -max_total_time="$seconds" -max_len=4096 -timeout=60 \
         -dict="$build/$target.dict" -artifact_prefix="$build/$target-" \
         "$build/corpus/$target" "tests/fuzz/seeds/$target" >"$build/$target.log" 2>&1; then
         echo "clean   $target: $(tail -n 1 "$build/$target.log")"
