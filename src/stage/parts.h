@@ -24,6 +24,9 @@ typedef struct {
 bool tracks_record(Tracks *tracks, const Figure *figure, int thread_count, Error *warning,
                    Error *error);
 
+/* A column's greatest value less its least, however small that is. */
+double tracks_spread(const Tracks *tracks, int column);
+
 static inline double tracks_value(const Tracks *tracks, int column, int row)
 {
     return tracks->sheet.columns.items[column]->values[row];
@@ -43,9 +46,10 @@ typedef struct {
     Vec3 origin, across, up;
     int axes[2]; /* The coordinate along each; or one of those below. */
     bool is_upside_down;
-    bool is_side;  /* The scene's vertical runs up or down the page. */
-    bool is_globe; /* The whole Earth shows. */
-    Vec3 centre;   /* Of the Earth. */
+    bool is_side;       /* The scene's vertical runs up or down the page. */
+    bool is_from_above; /* Or from below. */
+    bool is_globe;      /* The whole Earth shows. */
+    Vec3 centre;        /* Of the Earth. */
     double radius;
 } View;
 

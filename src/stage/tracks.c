@@ -14,9 +14,13 @@ enum { MOST_PLAIN_ROWS = 30000000, MOST_TRIES = 4 };
 /* How far a chord may stray from its arc, as a share of the whole motion. */
 static const double GREATEST_SAG = 1.0 / 2000;
 
+/* A column that varies by less than this share of its size is constant. */
+static const double STEADY = 1e-9;
+
 typedef struct {
     double time;
     Vec3 position, velocity;
+    bool is_event;
     bool is_smooth; /* No event has changed that velocity since. */
 } Fix;
 
@@ -57,13 +61,35 @@ static Columns list_columns(Tracks *tracks, Arena *arena)
     return columns;
 }
 
-static void take(Tracker *tracker, const Row *row, bool is_smooth)
+/* Whether an event has put a body much further off than its speed could have taken it. */
+static bool has_jumped(Fix last, Fix fix)
+{
+    double speed = fmax(vec3_length(last.velocity), vec3_length(fix.velocity));
+    return last.is_event &&
+           vec3_length(vec3_sub(fix.position, last.position)) > 4 * speed * (fix.time - last.time);
+}
+
+/* Repeats the newest row, and makes the first of the two a gap in its body's path. */
+static void lift_pen(Tracks *tracks, const char *name)
+{
+    Sheet *sheet = &tracks->sheet;
+    int place = sheet_add_row(sheet, name);
+    for (int column = 0; column < sheet->columns.count; column++) {
+        double *values = sheet->columns.items[column]->values;
+        values[place] = values[place - 1];
+        if ((column >= TRACK_POSITION && column < TRACK_RADIUS) || column >= tracks->first_chosen)
+            values[place - 1] = NAN;
+    }
+}
+
+static void take(Tracker *tracker, const Row *row, bool is_event, bool is_smooth)
 {
     Tracks *tracks = tracker->tracks;
     Sheet *sheet = &tracks->sheet;
     tracker->name.size = 0;
     const Group *group = &tracks->model->groups.items[row->body.group];
-    int place = sheet_add_row(sheet, group_body_name(group, row->body.index, &tracker->name));
+    const char *name = group_body_name(group, row->body.index, &tracker->name);
+    int place = sheet_add_row(sheet, name);
     for (int column = 0; column < sheet->columns.count; column++)
         sheet->columns.items[column]->values[place] = sheet_value(row->values[column]);
     int body = sheet->body_of_row[place];
@@ -74,7 +100,9 @@ static void take(Tracker *tracker, const Row *row, bool is_smooth)
     /* An arc strays from its chord by a quarter of what it strays from its tangent. */
     Fix last = tracker->fixes.items[body];
     Fix fix = {row->time, vec3_read(row->values + TRACK_POSITION),
-               vec3_read(row->values + sheet->columns.count), is_smooth};
+               vec3_read(row->values + sheet->columns.count), is_event, is_smooth};
+    if (has_jumped(last, fix))
+        lift_pen(tracks, name);
     Vec3 ahead = vec3_add_scaled(last.position, last.velocity, fix.time - last.time);
     if (last.is_smooth && fix.time > last.time)
         tracker->sag = fmax(tracker->sag, vec3_length(vec3_sub(fix.position, ahead)) / 4);
@@ -85,14 +113,14 @@ static void take(Tracker *tracker, const Row *row, bool is_smooth)
 static bool take_row(void *context, const Row *row, Error *error)
 {
     (void)error;
-    take(context, row, false);
+    take(context, row, false, false);
     return true;
 }
 
 static bool take_event(void *context, const Event *event, Error *error)
 {
     (void)error;
-    take(context, &event->row, !*event->name && event->row.time > 0);
+    take(context, &event->row, *event->name, !*event->name && event->row.time > 0);
     return true;
 }
 
@@ -134,13 +162,50 @@ static Marks spread_marks(Arena *arena, double end, int count)
     return (Marks){times, end > 0 ? count : 1};
 }
 
-/* How many times as many points would make the lines smooth. */
+double tracks_spread(const Tracks *tracks, int column)
+{
+    Extent extent = {NAN, NAN};
+    for (int row = 0; row < tracks->sheet.row_count; row++)
+        extent = extent_with(extent, tracks_value(tracks, column, row));
+    return fmax(0, extent_length(extent));
+}
+
+/* How far a column strays from its chords, as a share of its spread. This is a mean, because no
+ * number of points would smooth a step. A chord over two intervals strays four times as far. */
+static double roughness(const Tracks *tracks, int column)
+{
+    const double *values = tracks->sheet.columns.items[column]->values,
+                 *times = tracks->sheet.time->values;
+    double sum = 0, size = 0, spread = tracks_spread(tracks, column);
+    for (int body = 0; body < tracks->ids.count; body++) {
+        RowList rows = tracks->rows[body];
+        for (int index = 2; index < rows.count; index++) {
+            int a = rows.items[index - 2], b = rows.items[index - 1], c = rows.items[index];
+            double share = (times[b] - times[a]) / (times[c] - times[a]);
+            sum += fmax(0, fabs(values[a] + share * (values[c] - values[a]) - values[b]) / 4);
+            size = fmax(size, fabs(values[b]));
+        }
+    }
+    return spread > STEADY * size ? sum / tracks->sheet.row_count / spread : 0;
+}
+
+/* How many times as many points the columns and formulas of the user's choice need. */
+static double shortfall_of_chosen(Tracks *tracks)
+{
+    Sheet *sheet = &tracks->sheet;
+    tracks->rows = sheet_gather(sheet->arena, sheet, sheet_body_groups(sheet), sheet->time);
+    double worst = 0;
+    for (int column = tracks->first_chosen; column < sheet->columns.count; column++)
+        worst = fmax(worst, roughness(tracks, column));
+    return fmin(sqrt(worst / GREATEST_SAG), (double)USUAL_TOTAL / sheet->row_count);
+}
+
+/* How many times as many points would make the paths smooth. */
 static double shortfall(const Tracker *tracker)
 {
-    const Sheet *sheet = &tracker->tracks->sheet;
     double size = 0;
     FOR_AXES (axis)
-        size = fmax(size, sheet_spread(sheet, sheet->columns.items[TRACK_POSITION + axis]));
+        size = fmax(size, tracks_spread(tracker->tracks, TRACK_POSITION + axis));
     return size > 0 ? sqrt(tracker->sag / (GREATEST_SAG * size)) : 0;
 }
 
@@ -161,7 +226,8 @@ static bool record_smoothly(Tracker *tracker, SimulationOptions options, Error *
         if (!record_once(tracker, &options, true, warning, error))
             return false;
         double used = end > 0 ? count * tracker->end / end : count;
-        double wanted = fmax(least, 1.2 * used * shortfall(tracker));
+        double wanted =
+            fmax(least, 1.2 * used * fmax(shortfall(tracker), shortfall_of_chosen(tracks)));
         wanted = fmin(wanted, used * MOST_TOTAL / tracks->sheet.row_count);
         if (wanted < 1.5 * used)
             break;

@@ -27,7 +27,7 @@ static Vec3 first_position(const Tracks *tracks)
 
 static double spread_along(const Tracks *tracks, int axis)
 {
-    return sheet_spread(&tracks->sheet, tracks->sheet.columns.items[TRACK_POSITION + axis]);
+    return tracks_spread(tracks, TRACK_POSITION + axis);
 }
 
 static Vec3 scene_up(const Tracks *tracks)
@@ -59,6 +59,7 @@ static View view_of(const Tracks *tracks, Vec3 across, Vec3 up, int across_axis,
                  up,
                  {across_axis, up_axis},
                  .is_upside_down = upness<-ALIGNED, .is_side = fabs(upness)> ALIGNED};
+    view.is_from_above = fabs(vec3_dot(vec3_cross(across, up), scene_up(tracks))) > 0.5;
     const Earth *earth = model->scene.earth;
     if (earth) {
         double *record = ARENA_NEW(tracks->sheet.arena, double, model->field_count);

@@ -71,6 +71,42 @@ def test_motion_along_one_axis_is_drawn_against_time_with_its_ground(draw):
     assert picture.passes_through(GROUND, (2, 0))
 
 
+def test_a_region_is_cut_at_the_depth_of_the_motion(draw):
+    picture = draw({**HOP, "regions": {
+        "grazed": {"shape": "sphere", "center": [4, 2, 3], "radius": 2.5},
+        "missed": {"shape": "box", "min": [1, 5, 1], "max": [3, 6, 4]}}})
+    assert picture.passes_through(REGION, (2.5, 3), (4, 4.5)) and "missed" not in picture.words
+
+
+def test_a_slanting_wall_is_cut_where_it_is_struck(draw):
+    picture = draw({**HOP, "duration": 1.1, "bodies": [{"velocity": [8, 1, 10]}],
+                    "walls": [{"point": [8, 1, 0], "normal": [-1, -0.5, 0]}]}, "-x", "x", "-y", "z")
+    assert picture.passes_through(WALL, (8, 2)) and picture.passes_through(FIRST, (8, 5))
+
+
+def test_against_time_a_path_is_not_drawn_in_what_it_is_outside(draw):
+    assert not draw({**HOP, "ground": {"normal": [-0.5, 0, 1]}}, "-y", "x").lines(GROUND)
+    box = {"shape": "box", "min": [0, -1, 1], "max": [3, 1, 2]}
+    picture = draw({**HOP, "regions": {"near": box, "wide": {**box, "max": [99, 1, 2]}}}, "-y", "z")
+    assert picture.words & {"near", "wide"} == {"wide"}
+
+
+def test_the_view_does_not_depend_on_the_scale(draw):
+    picture = draw({**HOP, "gravity": 1e-11, "bodies": [{"velocity": [0, 4e-12, 1e-11]}]})
+    assert {"y (m)", "z (m)"} <= picture.words
+
+
+def test_a_jump_is_not_drawn_as_motion(draw):
+    picture = draw({**HOP, "events": [{"name": "wrap", "when": "x > 6", "set": {"x": 0}}]})
+    assert picture.passes_through(FIRST, (6, 3.75), (2, 0))
+    assert not picture.passes_through(FIRST, (4, 3.75))
+
+
+def test_a_formula_that_turns_faster_than_the_path_is_smooth(draw):
+    picture = draw(HOP, "-y", "sin(1000*pi*t)", "--xrange", "1:1.1", "--yrange", "-9:9")
+    assert picture.passes_through(FIRST, (1.0505, 1), (1.0515, -1))
+
+
 def test_an_orbit_has_its_attractor(draw):
     picture = draw({**SPACE, "forces": [{"type": "attractor", "center": [2, 3, 0], "strength": 1}],
                     "bodies": [{"position": [3, 3, 0], "velocity": [0, 1, 0]}]})
