@@ -50,6 +50,17 @@ static inline Box box_with(Box box, Point point)
                                : (Box){extent_with(box.x, point.x), extent_with(box.y, point.y)};
 }
 
+/* The points of the picture with normal . point <= offset. */
+typedef struct {
+    Point normal;
+    double offset;
+} Side;
+
+static inline double side_beyond(Side side, Point point)
+{
+    return side.normal.x * point.x + side.normal.y * point.y - side.offset;
+}
+
 typedef enum {
     STYLE_PATH, /* A line with a marker at its end. */
     STYLE_LINE,
@@ -164,6 +175,11 @@ bool spread_add_ellipses(Figure *figure, Error *error);
 
 /* Splits a lone scatter of thousands of points into series, shaded by their density. */
 void spread_shade(Figure *figure, Panel *panel);
+
+/* outline.c */
+
+/* The part of a polygon that lies on a side. */
+Points outline_clip(Arena *arena, Points polygon, Side side);
 
 /* legend.c */
 

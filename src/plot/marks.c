@@ -172,7 +172,7 @@ static void draw_ball(const Painter *painter, Point centre, double radius, Pen p
         rim[side] = (Point){centre.x + across * elementary(ELEMENTARY_COS, phase, 0),
                             centre.y + up * elementary(ELEMENTARY_SIN, phase, 0)};
     }
-    canvas_fill(painter->canvas, (Points){rim, sides}, pen.colour);
+    outline_fill(painter, (Points){rim, sides}, pen.colour);
     if (painter->metrics.is_text)
         canvas_line(painter->canvas, (Points){rim, sides + 1}, pen, 1);
 }

@@ -66,3 +66,33 @@ Points outline_simplify(Arena *arena, Points points)
             points.items[kept++] = points.items[index];
     return (Points){points.items, kept};
 }
+
+/* One pass of Sutherland and Hodgman's method. */
+Points outline_clip(Arena *arena, Points polygon, Side side)
+{
+    Points kept = {0};
+    for (int index = 0; index < polygon.count; index++) {
+        Point a = polygon.items[index], b = polygon.items[(index + 1) % polygon.count];
+        double from = side_beyond(side, a), to = side_beyond(side, b), share = from / (from - to);
+        if (from <= 0)
+            LIST_PUSH(arena, kept, a);
+        if ((from <= 0) != (to <= 0))
+            LIST_PUSH(arena, kept, (Point){a.x + share * (b.x - a.x), a.y + share * (b.y - a.y)});
+    }
+    return kept;
+}
+
+/* In a PNG or a PDF, gnuplot cuts a long slanting edge in the wrong place. So it gets none to cut.
+ */
+void outline_fill(const Painter *painter, Points corners, unsigned colour)
+{
+    const double inset = 0.02;
+    Box clip = painter->canvas->clip;
+    Side sides[] = {{{-1, 0}, -clip.x.from - inset},
+                    {{1, 0}, clip.x.to - inset},
+                    {{0, -1}, -clip.y.from - inset},
+                    {{0, 1}, clip.y.to - inset}};
+    for (int side = 0; side < 4; side++)
+        corners = outline_clip(painter->arena, corners, sides[side]);
+    canvas_fill(painter->canvas, corners, colour);
+}

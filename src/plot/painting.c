@@ -58,7 +58,7 @@ static void draw_patch(const Painter *painter, const Patch *patch, bool is_edge)
                   painter_place(painter, patch->corners.items[index % patch->corners.count]));
     corners = outline_simplify(painter->arena, corners);
     if (!is_edge)
-        canvas_fill(painter->canvas, corners, looks[patch->kind].fill);
+        outline_fill(painter, corners, looks[patch->kind].fill);
     else if (looks[patch->kind].width)
         canvas_line(painter->canvas, corners, looks[patch->kind].edge,
                     looks[patch->kind].width * painter->metrics.ink);

@@ -46,3 +46,6 @@ void marks_draw_sample(const Painter *painter, const LegendEntry *entry);
 
 /* Drops the points of a line on the canvas that make no visible difference. */
 Points outline_simplify(Arena *arena, Points points);
+
+/* Fills the part of a polygon that lies in the present layer. */
+void outline_fill(const Painter *painter, Points corners, unsigned colour);

@@ -9,12 +9,6 @@ static const double FACING = 1e-6;
 static const double UNSEEN = 0.002;
 enum { CIRCLE_SIDES = 240, SOUNDINGS = 32 };
 
-/* The points of the picture with normal . point <= offset. */
-typedef struct {
-    Point normal;
-    double offset;
-} Side;
-
 /* The points of space with normal . point <= offset. */
 typedef struct {
     Vec3 normal;
@@ -58,26 +52,6 @@ static bool is_within(Extent extent, double value)
 static bool faces_viewer(Side side)
 {
     return fabs(side.normal.x) + fabs(side.normal.y) < FACING;
-}
-
-static double beyond(Side side, Point point)
-{
-    return side.normal.x * point.x + side.normal.y * point.y - side.offset;
-}
-
-/* One pass of Sutherland and Hodgman's method. */
-static Points clip(Arena *arena, Points polygon, Side side)
-{
-    Points kept = {0};
-    for (int index = 0; index < polygon.count; index++) {
-        Point a = polygon.items[index], b = polygon.items[(index + 1) % polygon.count];
-        double from = beyond(side, a), to = beyond(side, b), share = from / (from - to);
-        if (from <= 0)
-            LIST_PUSH(arena, kept, a);
-        if ((from <= 0) != (to <= 0))
-            LIST_PUSH(arena, kept, (Point){a.x + share * (b.x - a.x), a.y + share * (b.y - a.y)});
-    }
-    return kept;
 }
 
 static Points corners_of(Arena *arena, Box box)
@@ -136,7 +110,7 @@ static Points faces_outline(const Stage *stage, const Region *region, Box box)
         HalfSpace half = behind(stage, face->plane);
         Side side = cut(stage->view, half, stage->view->origin);
         if (!faces_viewer(side))
-            outline = clip(stage->arena, outline, side);
+            outline = outline_clip(stage->arena, outline, side);
         else if (gap_at(stage, half, nearest_row(stage, half)) > 0)
             return (Points){0};
     }
@@ -207,12 +181,12 @@ static Points solid_outline(const Stage *stage, int surface, Box box)
         return (Points){0};
     double slack = UNSEEN * extent_length(box.y) * (fabs(side.normal.x) + fabs(side.normal.y));
     for (int row = 0; row < stage->tracks->sheet.row_count; row++) {
-        double seeming = beyond(side, place_of(stage, row)), gap = gap_at(stage, half, row);
+        double seeming = side_beyond(side, place_of(stage, row)), gap = gap_at(stage, half, row);
         if (stage->view->axes[0] == VIEW_TIME ? fabs(seeming - gap) > slack
                                               : seeming < fmin(0, gap) - slack)
             return (Points){0};
     }
-    return clip(stage->arena, corners_of(stage->arena, box), side);
+    return outline_clip(stage->arena, corners_of(stage->arena, box), side);
 }
 
 static Box widened(Box box, double across, double up)

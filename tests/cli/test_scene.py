@@ -3,6 +3,7 @@
 import json
 import math
 import re
+import shutil
 import struct
 
 import pytest
@@ -149,6 +150,25 @@ def test_an_animation_plays_in_real_time(tmp_path, speed, seconds):
     assert struct.unpack_from("<HH", data, 6) == (160, 100) and 10 < len(delays) <= 300
     total = sum(int.from_bytes(delay, "little") for delay in delays) / 100
     assert total == pytest.approx(seconds, rel=0.03)
+
+
+def test_gnuplot_is_given_no_fill_to_cut(tmp_path, monkeypatch):
+    spy = tmp_path / "gnuplot"
+    spy.write_text(f'#!/bin/sh\ntee script | "{shutil.which("gnuplot")}" "$@"\n')
+    spy.chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=":")
+    scenario = {**HOP, "walls": [{"point": [7, 0, 0], "normal": [-1, -0.3, 0]}]}
+    trajsim("plot", "-x", "x", "-y", "y", "-o", "a.png", stdin=scenario, cwd=tmp_path)
+    layers = re.findall(r"xrange \[(.*):(.*)]\n.*\[(.*):(.*)]\n(?:set .*\n)*"
+                        r"plot (.*)\n([-\d.e \n]*)", (tmp_path / "script").read_text())
+    fills = [(list(map(float, box)), list(map(float, block.split())))
+             for *box, clauses, data in layers
+             for clause, block in zip(clauses.split("'-'")[1:], data.split("e\n"))
+             if "filledcurves" in clause]
+    assert len(fills) == 2
+    for (left, right, bottom, top), numbers in fills:
+        assert all(left < x < right for x in numbers[::2])
+        assert all(bottom < y < top for y in numbers[1::2])
 
 
 def test_writes_a_pdf(tmp_path):
