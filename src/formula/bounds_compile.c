@@ -100,7 +100,7 @@ const Program *bounds_compile(Graph *graph, NodeList roots, Traits varying)
     for (int root = 0; root < roots.count; root++)
         forms[reach.count + root] = forms[graph_place_in(reach, roots.items[root])];
     const Program *program =
-        program_compile(graph->arena, graph, forms + reach.count, roots.count, varying);
+        program_compile_unfused(graph->arena, graph, forms + reach.count, roots.count, varying);
     free(forms);
     free(reach.items);
     return program;

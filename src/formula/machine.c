@@ -39,8 +39,12 @@ static void apply_to_pairs(Operation operation, const double *first, const doubl
     }
 }
 
+/* Most of these loops do so little that their own counting would show. */
+#define UNROLLED _Pragma("GCC unroll 4")
+
 #define ARITHMETIC_LOOP(name, operand_count, value)                                                \
     case OP_##name:                                                                                \
+        UNROLLED                                                                                   \
         FOR_LANES (lane, count) {                                                                  \
             __attribute__((unused)) double a = first[lane], b = second[lane], c = third[lane];     \
             results[lane] = (value);                                                               \
@@ -57,6 +61,7 @@ VECTORISED static void machine_execute(const Instruction *code, const Instructio
         double *results = registers[code->result];
         switch (code->operation) {
             ARITHMETIC_OPERATIONS(ARITHMETIC_LOOP) /* NOLINT(misc-redundant-expression) */
+            FUSED_OPERATIONS(ARITHMETIC_LOOP)
         case OP_LOOKUP:
             for (int lane = 0; lane < count; lane++)
                 results[lane] = operation_look_up(code->array, first[lane]);

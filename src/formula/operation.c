@@ -9,6 +9,7 @@ int operation_operand_count(Operation operation)
     static const int counts[OP_INPUT + 1] = {
         ELEMENTARY_FUNCTIONS(ELEMENTARY_COUNT_ROW)
         ARITHMETIC_OPERATIONS(ARITHMETIC_COUNT_ROW)
+        FUSED_OPERATIONS(ARITHMETIC_COUNT_ROW)
         [OP_SEGMENT] = 1,
         [OP_LOOKUP] = 1,
         [OP_UNIFORM] = 3,
@@ -41,6 +42,7 @@ double operation_apply(Operation operation, double a, double b, double c, Operat
         /* FLOOR and CELL have the same value. */
         /* NOLINTNEXTLINE(misc-redundant-expression,bugprone-branch-clone) */
         ARITHMETIC_OPERATIONS(ARITHMETIC_CASE)
+        FUSED_OPERATIONS(ARITHMETIC_CASE)
     case OP_SEGMENT:
         return find_segment(array, a);
     case OP_LOOKUP:

@@ -52,6 +52,13 @@ LANE_INLINE double operation_hypot(double a, double b)
     X(HOLD, 2, isnan(a) ? b : a)                                                                   \
     X(SIGN_MARGIN, 3, c == 0 ? -fabs(a - b) : (a - b) * c)                                         \
     X(INTERVAL_MARGIN, 3, a - b < c - a ? a - b : c - a)
+
+/* These are in no graph. A program has each in place of several operations, whose roundings it
+ * keeps, to save passes over the lanes. */
+#define FUSED_OPERATIONS(X)                                                                        \
+    X(LENGTH, 3, sqrt((a) * (a) + (b) * (b) + (c) * (c)))                                          \
+    X(MULTIPLY_ADD, 3, (a) * (b) + c)                                                              \
+    X(MULTIPLY_TWICE, 3, (a) * (b) * (c))
 /* clang-format on */
 
 #define OPERATION_CONSTANT(name, ...) OP_##name,
@@ -61,6 +68,7 @@ typedef enum {
     /* These come first, so that each has the number of its Elementary. */
     ELEMENTARY_FUNCTIONS(OPERATION_CONSTANT)
     ARITHMETIC_OPERATIONS(OPERATION_CONSTANT)
+    FUSED_OPERATIONS(OPERATION_CONSTANT)
     OP_SEGMENT, /* The last index of an ascending array whose item is at most a. */
     OP_LOOKUP,  /* Item a of an array. */
     OP_UNIFORM, /* random_uniform(a, b, c) */

@@ -26,6 +26,10 @@ typedef struct {
 const Program *program_compile(Arena *arena, const Graph *graph, const Node *roots, int count,
                                Traits varying);
 
+/* The same, with one instruction for each node, and so with none of FUSED_OPERATIONS. */
+const Program *program_compile_unfused(Arena *arena, const Graph *graph, const Node *roots,
+                                       int count, Traits varying);
+
 /* Writes each root's value to `outputs`. `inputs` is indexed as in graph_input(). */
 void program_evaluate(const Program *program, const double *inputs, double *outputs);
 
