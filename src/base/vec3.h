@@ -103,6 +103,11 @@ typedef struct {
     double *x, *y, *z;
 } Vec3s;
 
+LANE_INLINE double *vec3s_part(Vec3s vectors, int axis)
+{
+    return axis == 0 ? vectors.x : axis == 1 ? vectors.y : vectors.z;
+}
+
 LANE_INLINE Vec3 vec3_load(Vec3s columns, int64_t lane)
 {
     return (Vec3){columns.x[lane], columns.y[lane], columns.z[lane]};

@@ -59,61 +59,99 @@ LANE_INLINE Stages stages_of(const Stepper *stepper)
                      stepper->tile->acceleration}};
 }
 
-LANE_INLINE Vec3 weighted_sum(const Stages *stages, const double *weights, int count, int64_t lane)
+/* One axis of all that the stages read and write. The columns of all three would not fit in the
+ * processor's registers. */
+typedef struct {
+    double *stages[ERROR_ROW];
+    const double *position, *velocity;
+    double *new_position, *new_velocity;
+} Axis;
+
+LANE_INLINE Axis axis_of(const Stepper *stepper, int axis)
 {
-    Vec3 sum = vec3_scale(vec3_load(stages->of[0], lane), weights[0]);
+    const StepColumns columns = stepper_columns(stepper);
+    const Stages stages = stages_of(stepper);
+    Axis own = {.position = vec3s_part(columns.position, axis),
+                .velocity = vec3s_part(columns.velocity, axis),
+                .new_position = vec3s_part(columns.new_position, axis),
+                .new_velocity = vec3s_part(columns.new_velocity, axis)};
+#pragma GCC unroll 8
+    for (int stage = 0; stage < ERROR_ROW; stage++)
+        own.stages[stage] = vec3s_part(stages.of[stage], axis);
+    return own;
+}
+
+LANE_INLINE double weighted_sum(const Axis *axis, const double *weights, int count, int64_t lane)
+{
+    double sum = axis->stages[0][lane] * weights[0];
 #pragma GCC unroll 8
     for (int stage = 1; stage < count; stage++)
         if (weights[stage] != 0)
-            sum = vec3_add_scaled(sum, vec3_load(stages->of[stage], lane), weights[stage]);
+            sum += axis->stages[stage][lane] * weights[stage];
     return sum;
 }
 
-LANE_INLINE Vec3 stage_position(const StepColumns *columns, const Stages *stages, int stage,
-                                double h, int64_t lane)
+LANE_INLINE double stage_position(const Axis *axis, int stage, double h, int64_t lane)
 {
-    Vec3 mean = vec3_add_scaled(vec3_scale(vec3_load(columns->velocity, lane), C[stage]),
-                                weighted_sum(stages, AA[stage], stage - 1, lane), h);
-    return vec3_add_scaled(vec3_load(columns->position, lane), mean, h);
+    double mean =
+        axis->velocity[lane] * C[stage] + weighted_sum(axis, AA[stage], stage - 1, lane) * h;
+    return axis->position[lane] + mean * h;
 }
 
-LANE_INLINE Vec3 stage_velocity(const StepColumns *columns, const Stages *stages, int stage,
-                                double h, int64_t lane)
+LANE_INLINE double stage_velocity(const Axis *axis, int stage, double h, int64_t lane)
 {
-    return vec3_add_scaled(vec3_load(columns->velocity, lane),
-                           weighted_sum(stages, A[stage], stage, lane), h);
+    return axis->velocity[lane] + weighted_sum(axis, A[stage], stage, lane) * h;
+}
+
+/* The error is summed here as far as it can be, while the stages are at hand. */
+LANE_INLINE void place_end(const Trial *trial, int number)
+{
+    const Axis axis = axis_of(trial->stepper, number);
+    const double *h = trial->h;
+    double *errors = trial->error;
+    FOR_LANES (lane, trial->stepper->tile->count) {
+        double position = stage_position(&axis, LAST_STAGE, h[lane], lane);
+        double velocity = stage_velocity(&axis, LAST_STAGE, h[lane], lane);
+        double of_position = fabs(weighted_sum(&axis, AA[ERROR_ROW], LAST_STAGE, lane));
+        axis.stages[SPENT_STAGE][lane] = weighted_sum(&axis, A[ERROR_ROW], LAST_STAGE, lane);
+        axis.new_position[lane] = position;
+        axis.new_velocity[lane] = stepper_flush(velocity);
+        errors[lane] = number ? greater(errors[lane], of_position) : of_position;
+    }
+}
+
+LANE_INLINE void place_within(const Trial *trial, int number, int stage, bool needs_position)
+{
+    const Axis axis = axis_of(trial->stepper, number);
+    const double *h = trial->h;
+    FOR_LANES (lane, trial->stepper->tile->count) {
+        double position = stage_position(&axis, stage, h[lane], lane);
+        axis.new_velocity[lane] = stage_velocity(&axis, stage, h[lane], lane);
+        if (needs_position)
+            axis.new_position[lane] = position;
+    }
 }
 
 LANE_INLINE void place_stage(const Trial *trial, int stage)
 {
-    const StepColumns columns = stepper_columns(trial->stepper);
-    const Stages stages = stages_of(trial->stepper);
     const Tile *tile = trial->stepper->tile;
     const double *h = trial->h, *starts = trial->start_time, *ends = trial->end_time;
     double *times = tile->columns[FIELD_TIME];
     if (tile->world->reads_time)
-        FOR_LANES (lane, columns.count)
+        FOR_LANES (lane, tile->count)
             times[lane] = C[stage] == 1 ? ends[lane] : starts[lane] + C[stage] * h[lane];
-    if (stage == LAST_STAGE) {
-        /* The error is summed here as far as it can be, while the stages are at hand. */
-        double *errors = trial->error;
-        FOR_LANES (lane, columns.count) {
-            stepper_store(&columns, lane, stage_position(&columns, &stages, stage, h[lane], lane),
-                          stage_velocity(&columns, &stages, stage, h[lane], lane));
-            errors[lane] = vec3_largest(weighted_sum(&stages, AA[ERROR_ROW], LAST_STAGE, lane));
-            vec3_store(stages.of[SPENT_STAGE], lane,
-                       weighted_sum(&stages, A[ERROR_ROW], LAST_STAGE, lane));
-        }
-        return;
-    }
-    FOR_LANES (lane, columns.count)
-        vec3_store(columns.new_velocity, lane,
-                   stage_velocity(&columns, &stages, stage, h[lane], lane));
     bool is_sampled = stage == sampled_stages[1] || stage == sampled_stages[2];
-    if (tile->world->reads_position || (is_sampled && world_has_surfaces(tile->world)))
-        FOR_LANES (lane, columns.count)
-            vec3_store(columns.new_position, lane,
-                       stage_position(&columns, &stages, stage, h[lane], lane));
+    bool needs_position =
+        tile->world->reads_position || (is_sampled && world_has_surfaces(tile->world));
+#pragma GCC unroll 3
+    FOR_AXES (axis) {
+        if (stage == LAST_STAGE)
+            place_end(trial, axis);
+        else if (needs_position)
+            place_within(trial, axis, stage, true);
+        else
+            place_within(trial, axis, stage, false);
+    }
 }
 
 /* Each case is compiled with its own coefficients. */
@@ -254,6 +292,11 @@ bool dormand_prince_step(Trial *trial)
 
 Vec3 dormand_prince_bump(const Trial *trial, int lane)
 {
-    const Stages stages = stages_of(trial->stepper);
-    return vec3_scale(weighted_sum(&stages, DENSE, ERROR_ROW, lane), trial->h[lane]);
+    double parts[3];
+#pragma GCC unroll 3
+    FOR_AXES (number) {
+        const Axis axis = axis_of(trial->stepper, number);
+        parts[number] = weighted_sum(&axis, DENSE, ERROR_ROW, lane) * trial->h[lane];
+    }
+    return vec3_read(parts);
 }
