@@ -30,6 +30,17 @@ const KeyTable *integrator_choice(int index);
  * evaluates it. Returns whether a lane's new state is not finite. */
 bool plain_step(const Integrator *method, Stepper *stepper, Interval step);
 
+/* Bodies coast while nothing but a failure can happen to them. Their steps then need no copy of
+ * their start, which keeps a tile within the first-level cache, and only the last is checked. */
+typedef struct {
+    Vec3s position, velocity, acceleration; /* The stepper's own columns. */
+} Coast;
+
+Coast plain_start_coasting(const Integrator *method, Stepper *stepper);
+
+/* Returns whether the state is still finite. If not, it goes back to where the coasting started. */
+bool plain_stop_coasting(Stepper *stepper, Coast coast);
+
 /* The restitution of an impact after a plain step, which has added `gain` to the speed of approach.
  * `previous` is the speed of the last rebound, if the step lags; otherwise 0. */
 double plain_restitution(double restitution, double approach, double gain, double previous);

@@ -3,8 +3,8 @@
 #include "dynamics/contact.h"
 #include "integrate/integrator.h"
 
-/* No plain method needs this stage. */
-enum { SLOWED = SPARE_STAGES - 1 };
+/* No plain method needs these stages. Bodies that slide do not coast. */
+enum { SLOWED = SPARE_STAGES - 1, KEPT_VELOCITY = SLOWED, KEPT_POSITION = SLOWED - 1 };
 
 /* Adds the load to the velocity, then shortens it by what friction takes, not past zero. */
 VECTORISED static void plain_slow_slides(const Stepper *stepper, double dt)
@@ -65,6 +65,47 @@ bool plain_step(const Integrator *method, Stepper *stepper, Interval step)
     tile_set_time(tile, step.end);
     stepper_finish(stepper);
     return has_failure;
+}
+
+Coast plain_start_coasting(const Integrator *method, Stepper *stepper)
+{
+    Tile *tile = stepper->tile;
+    Coast coast = {stepper->position, stepper->velocity, stepper->acceleration};
+    Vec3s position = tile_vectors(tile, FIELD_POSITION),
+          velocity = tile_vectors(tile, FIELD_VELOCITY);
+    tile_copy_vectors(tile, stepper->stages[KEPT_POSITION], position);
+    tile_copy_vectors(tile, stepper->stages[KEPT_VELOCITY], velocity);
+    stepper->is_coasting = true;
+    stepper->acceleration = tile->acceleration;
+    if (!method->has_stages || !tile->world->reads_position)
+        stepper->position = position;
+    if (!method->has_stages)
+        stepper->velocity = velocity;
+    return coast;
+}
+
+/* Of a pair of columns that steps swap, the one that the tile does not have now. */
+static Vec3s spare_of(Vec3s present, Vec3s own, Vec3s in_tile)
+{
+    return present.x == in_tile.x ? own : present;
+}
+
+/* A position that is not finite stays so, and one step gives it that of a velocity. */
+bool plain_stop_coasting(Stepper *stepper, Coast coast)
+{
+    Tile *tile = stepper->tile;
+    Vec3s position = tile_vectors(tile, FIELD_POSITION),
+          velocity = tile_vectors(tile, FIELD_VELOCITY);
+    stepper->is_coasting = false;
+    stepper->position = spare_of(stepper->position, coast.position, position);
+    stepper->velocity = spare_of(stepper->velocity, coast.velocity, velocity);
+    stepper->acceleration = coast.acceleration;
+    if (stepper_is_finite(stepper))
+        return true;
+    tile_copy_vectors(tile, position, stepper->stages[KEPT_POSITION]);
+    tile_copy_vectors(tile, velocity, stepper->stages[KEPT_VELOCITY]);
+    stepper->is_stale = true;
+    return false;
 }
 
 double plain_restitution(double restitution, double approach, double gain, double previous)

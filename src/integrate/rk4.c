@@ -28,23 +28,30 @@ VECTORISED static void rk4_stage(const Stepper *stepper, double reach, const Vec
     }
 }
 
-VECTORISED static bool rk4_combine(const Stepper *stepper, double dt)
+/* One axis at a time, as the columns of all three would not fit in registers. */
+LANE_INLINE void combine_axis(const Stepper *stepper, double dt, int axis)
 {
     const StepColumns columns = stepper_columns(stepper);
-    const Vec3s second = stepper->stages[0], third = stepper->stages[1];
-    const Vec3s fourth = stepper->stages[2];
-    LaneFlag has_failure = 0;
+    const double *first = vec3s_part(columns.acceleration, axis),
+                 *second = vec3s_part(stepper->stages[0], axis);
+    const double *third = vec3s_part(stepper->stages[1], axis),
+                 *fourth = vec3s_part(stepper->stages[2], axis);
+    const double *positions = vec3s_part(columns.position, axis),
+                 *velocities = vec3s_part(columns.velocity, axis);
+    double *new_positions = vec3s_part(columns.new_position, axis),
+           *new_velocities = vec3s_part(columns.new_velocity, axis);
     FOR_LANES (lane, columns.count) {
-        Vec3 velocity = vec3_load(columns.velocity, lane);
-        Vec3 middle = vec3_add(vec3_load(second, lane), vec3_load(third, lane));
-        Vec3 early = vec3_add(vec3_load(columns.acceleration, lane), middle);
-        Vec3 all = vec3_add(early, vec3_add(middle, vec3_load(fourth, lane)));
-        Vec3 mean = vec3_add_scaled(velocity, early, dt / 6);
-        has_failure |= stepper_store(&columns, lane,
-                                     vec3_add_scaled(vec3_load(columns.position, lane), mean, dt),
-                                     vec3_add_scaled(velocity, all, dt / 6));
+        double velocity = velocities[lane], middle = second[lane] + third[lane];
+        double early = first[lane] + middle, all = early + (middle + fourth[lane]);
+        new_positions[lane] = positions[lane] + (velocity + early * (dt / 6)) * dt;
+        new_velocities[lane] = stepper_flush(velocity + all * (dt / 6));
     }
-    return has_failure;
+}
+
+VECTORISED static void rk4_combine(const Stepper *stepper, double dt)
+{
+    FOR_AXES (axis)
+        combine_axis(stepper, dt, axis);
 }
 
 static bool take_step(Stepper *stepper, Interval step)
@@ -59,7 +66,8 @@ static bool take_step(Stepper *stepper, Interval step)
     rk4_stage(stepper, step.length, &stages[1], half, &stages[0]);
     tile_set_time(stepper->tile, step.end);
     stepper_evaluate(stepper, stages[2]);
-    return rk4_combine(stepper, step.length);
+    rk4_combine(stepper, step.length);
+    return !stepper->is_coasting && !stepper_is_finite(stepper);
 }
 
 const Integrator integrator_rk4 = {

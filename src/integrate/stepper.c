@@ -62,3 +62,18 @@ void stepper_finish(Stepper *stepper)
     dynamics_project_heaps(stepper->tile);
     dynamics_evaluate(stepper->tile);
 }
+
+VECTORISED static bool stepper_find_failure(const Stepper *stepper)
+{
+    const StepColumns columns = stepper_columns(stepper);
+    LaneFlag has_failure = 0;
+    FOR_LANES (lane, columns.count)
+        has_failure |= !vec3_is_finite(
+            vec3_add(vec3_load(columns.new_position, lane), vec3_load(columns.new_velocity, lane)));
+    return has_failure;
+}
+
+bool stepper_is_finite(const Stepper *stepper)
+{
+    return !stepper_find_failure(stepper);
+}

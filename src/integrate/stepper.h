@@ -13,6 +13,9 @@ enum { SPARE_STAGES = 5 };
 typedef struct {
     Tile *tile;
     bool is_stale; /* The lanes have changed since the tile was last prepared and evaluated. */
+    /* Steps overwrite their start where they can, and do not look whether the state is finite. See
+     * Coast. */
+    bool is_coasting;
     Vec3s position, velocity, acceleration; /* At the start of the step. */
     Vec3s stages[SPARE_STAGES];
 } Stepper;
@@ -33,6 +36,9 @@ void stepper_evaluate(Stepper *stepper, Vec3s stage);
 
 /* Evaluates the state at the end of a step. It serves as the start of the next, too. */
 void stepper_finish(Stepper *stepper);
+
+/* Whether the state of every lane of the tile is. */
+bool stepper_is_finite(const Stepper *stepper);
 
 /* What a method's kernel needs, copied so that the compiler knows that no store changes it. */
 typedef struct {

@@ -2,6 +2,9 @@
  * whose contact or watches have changed then resolve an instant at its end. */
 #include "sim/loop.h"
 
+/* In steps. Fewer do not repay keeping the start, and a failure costs that many twice. */
+enum { LEAST_COAST = 8, MOST_COAST = 512 };
+
 static bool is_finite(const Tile *tile, int lane)
 {
     return vec3_is_finite(vec3_add(vec3_load(tile_vectors(tile, FIELD_POSITION), lane),
@@ -115,18 +118,63 @@ static bool take_step(Loop *loop, int64_t number, Interval step, bool may_end)
     return is_gone || loop->has_lost;
 }
 
-void loop_advance_plainly(Loop *loop)
+static Interval interval_of(const Plan *plan, int64_t number)
+{
+    return (Interval){plan_time(plan, number - 1), plan_time(plan, number), plan->dt};
+}
+
+static bool can_coast(const Loop *loop)
+{
+    const World *world = loop->world;
+    return world->active.first == world->active.end && !world->watches.count &&
+           !world->kind.is_coupled && !world->kind.path && !loop->chronicle;
+}
+
+/* Takes the steps from `first` to before `end`, or up to a warning. Returns the first that is left.
+ * If a body fails, all are left, so that take_step() can find its step. */
+static int64_t coast(Loop *loop, int64_t first, int64_t end)
+{
+    const Integrator *method = loop->course->model->integrator;
+    const Plan *plan = &loop->course->plan;
+    Stepper *stepper = loop->stepper;
+    Tile *tile = stepper->tile;
+    Interval step = interval_of(plan, first);
+    if (stepper->is_stale)
+        tile_set_time(tile, step.start);
+    stepper_refresh(stepper);
+    if (tile_is_constrained(tile))
+        return first;
+    Coast own = plain_start_coasting(method, stepper);
+    int64_t number = first;
+    for (; number < end && (!tile->overshoots || loop->has_warned); number++)
+        plain_step(method, stepper, loop->world->reads_time ? interval_of(plan, number) : step);
+    return plain_stop_coasting(stepper, own) ? number : first;
+}
+
+/* Takes the steps from `first` to before `end`, or until a body is gone. Returns the next. */
+static int64_t take_steps(Loop *loop, int64_t first, int64_t end, int64_t first_last, bool *is_gone)
 {
     const Plan *plan = &loop->course->plan;
+    int64_t number = first, coast_end = lesser_whole(end, first_last);
+    if (coast_end - first >= LEAST_COAST && can_coast(loop))
+        number = coast(loop, first, coast_end);
+    Interval step = {.end = plan_time(plan, number - 1), .length = plan->dt};
+    for (; !*is_gone && number < end; number++) {
+        step.start = step.end;
+        step.end = plan_time(plan, number);
+        *is_gone = take_step(loop, number, step, number >= first_last);
+    }
+    return number;
+}
+
+void loop_advance_plainly(Loop *loop)
+{
     Tile *tile = loop->stepper->tile;
     while (loop_gather(loop, false)) {
         int64_t number = (int64_t)loop->clock.step[0], first_last = loop_first_last_step(loop);
-        Interval step = {.end = plan_time(plan, number - 1), .length = plan->dt};
-        for (bool is_gone = false; !is_gone && number <= loop->horizon; number++) {
-            step.start = step.end;
-            step.end = plan_time(plan, number);
-            is_gone = take_step(loop, number, step, number >= first_last);
-        }
+        for (bool is_gone = false; !is_gone && number <= loop->horizon;)
+            number = take_steps(loop, number, lesser_whole(number + MOST_COAST, loop->horizon + 1),
+                                first_last, &is_gone);
         for (int lane = 0; lane < tile->count; lane++)
             loop->clock.step[lane] = greater(loop->clock.step[lane], (double)number);
     }

@@ -16,7 +16,7 @@
 enum {
     ROW_BUDGET = 1 << 14,   /* Rows, or births, that a window may hold. */
     WORK_BUDGET = 1 << 22,  /* Body-steps in a window, unless it would have too few steps. */
-    LEAST_STEPS = 1 << 10,  /* Enough to repay moving a batch into a tile and back. */
+    LEAST_STEPS = 1 << 11,  /* Enough to repay moving a batch into a tile and back. */
     EVENT_BUDGET = 1 << 19, /* Body-steps in a window whose events are kept. */
 };
 
