@@ -6,7 +6,7 @@ import math
 from functools import partial
 from pathlib import Path
 
-from measure import (EULER, STATE, TOLERANCE, WORKLOADS, Bench, Command, Section, figure,
+from measure import (EULER, STATE, TOLERANCE, WORKLOADS, Bench, Command, Section, figure, met,
                      milliseconds, process)
 from rivals import Peer, require_lammps, require_module, run_lammps, run_python
 
@@ -32,7 +32,7 @@ def checked_gap(bench: Bench, ours: Command, theirs: Path, tolerance: float) -> 
 def times_as_fast(our_time: float, their_time: float, target: float) -> list[str]:
     ratio = their_time / our_time
     return [milliseconds(our_time), milliseconds(their_time), f"{figure(ratio)} times as fast",
-            f"at least {figure(target)}", "yes" if ratio >= target else "no"]
+            f"at least {figure(target)}", met(ratio >= target)]
 
 
 def against_peer(bench: Bench, workload: str, peer: Peer, tolerance: float,
@@ -77,7 +77,7 @@ def against_lone_bodies(options: str, tolerance: float, limit: float, bench: Ben
     ratio = sweep_time / run_time
     return ["20,000 lone bodies", gap, milliseconds(sweep_time), milliseconds(run_time),
             f"{figure(ratio)} times as long", f"at most {figure(limit)}",
-            "yes" if ratio <= limit else "no"]
+            met(ratio <= limit)]
 
 
 INTERACTION = Section(

@@ -42,13 +42,21 @@ def process(command: Command, is_quiet: bool = False) -> Timer:
     return seconds
 
 
-def user_time(command: Command) -> Timer:
-    """Like `process`, but counts only its user CPU time, which other work disturbs less."""
+def cpu_time(command: Command, with_system: bool = True) -> Timer:
+    """Like `process`, but counts only its CPU time, which other work disturbs less."""
+    def used() -> float:
+        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return usage.ru_utime + (usage.ru_stime if with_system else 0)
+
     def seconds() -> float:
-        start = resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime
+        start = used()
         subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
-        return resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime - start
+        return used() - start
     return seconds
+
+
+def user_time(command: Command) -> Timer:
+    return cpu_time(command, with_system=False)
 
 
 @dataclass(frozen=True)
@@ -103,6 +111,10 @@ class Section:
 def figure(value: float) -> str:
     """Three significant digits, without an exponent."""
     return f"{float(f'{value:.3g}'):,.10g}"
+
+
+def met(is_met: bool) -> str:
+    return "yes" if is_met else "no"
 
 
 def milliseconds(seconds: float) -> str:

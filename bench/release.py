@@ -5,11 +5,12 @@ import shutil
 from functools import partial
 from pathlib import Path
 
-from measure import STATE, Bench, Section, figure, milliseconds, output_of, process
+from measure import STATE, Bench, Section, figure, met, milliseconds, output_of, process
 
 REPOSITORY = Path(__file__).resolve().parents[1]
 COMMIT = "ad08e94"
 TOLERANCE = 1e-5
+FIRING_TABLE = "--vary elevation=15:64.5:0.5 --vary muzzle_speed=500:860:40"
 # The release has no WITHOUT_AVX512, so its two uses of those instructions are edited out.
 AVX512_EDITS = [("src/base/lanes.h", '"avx512f", ', ""),
                 ("src/base/elementary.c", '__builtin_cpu_supports("avx512f")', "0")]
@@ -39,7 +40,7 @@ def against_release(command: str, workload: str | Path, options: str, target: fl
     our_time, their_time = bench.medians(process(ours), process(theirs))
     ratio = their_time / our_time
     return [milliseconds(our_time), milliseconds(their_time), figure(ratio), figure(target),
-            "yes" if ratio >= target else "no"]
+            met(ratio >= target)]
 
 
 def thrust_log(target: float, bench: Bench) -> list[str]:
@@ -66,8 +67,7 @@ RELEASE = Section(
         "landing": partial(against_release, "run", "landing.json", "--final", 0.95),
         "landing-dt-1": partial(against_release, "run", "landing.json", "--final --dt 1", 5),
         "bounces": partial(against_release, "run", "fountain.json", "--final", 5),
-        "shells": partial(against_release, "sweep", "shell.json",
-                          "--vary elevation=15:64.5:0.5 --vary muzzle_speed=500:860:40", 12),
+        "shells": partial(against_release, "sweep", "shell.json", FIRING_TABLE, 12),
         "rockets": partial(against_release, "sweep", "rocket.json", "--runs 1000", 8),
         "ensemble": partial(against_release, "run", "ensemble.json", "--final", 0.95),
         "ensemble-dt-5": partial(against_release, "run", "ensemble.json",

@@ -20,14 +20,16 @@ from release import RELEASE
 from rivals import PEERS
 from scaling import SCALING
 from targets import BASELINE, SWEEP, THREADS
+from taylor import HEYOKA
 
-SECTIONS = [BASELINE, RELEASE, THREADS, SWEEP, EVERYDAY, SUBNORMAL, SCALING, PEERS, DISPERSION,
-            FITTING, INTERACTION, COLLISIONS]
+SECTIONS = [BASELINE, RELEASE, THREADS, SWEEP, EVERYDAY, SUBNORMAL, SCALING, PEERS, HEYOKA,
+            DISPERSION, FITTING, INTERACTION, COLLISIONS]
 INSTALLING_PEERS = """\
 A workload is skipped if its peer is missing. LAMMPS comes from Debian, and the others from
 conda-forge, whose numba vectorises:
   scripts/setup.sh bench
-  micromamba create --prefix "$HOME/peers" --channel conda-forge numba rebound scipy
+  micromamba create --prefix "$HOME/peers" --channel conda-forge numba rebound scipy \\
+    heyoka=7.8 libboost-headers gxx=14
   make bench PYTHON="$HOME/peers/bin/python"
 """
 

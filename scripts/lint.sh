@@ -9,7 +9,7 @@ mapfile -t headers < <(find src tests -name '*.h' | sort)
 # Unoptimised, the objects keep every call. check-determinism.sh uses this build too.
 make --silent BUILD=build/gcc-O0 CC=gcc CFLAGS=-O0
 scripts/check-layers.py build/gcc-O0
-clang-format --dry-run --Werror "${sources[@]}" "${headers[@]}"
+clang-format --dry-run --Werror "${sources[@]}" "${headers[@]}" bench/peers/*.cpp
 shellcheck -x .ci/run scripts/*.sh scripts/*.bash packaging/*.sh tests/determinism/*.sh
 /usr/bin/python3 -m flake8 scripts bench tests
 /usr/bin/python3 -m mypy --strict --cache-dir build/mypy scripts bench

@@ -8,7 +8,7 @@
 #   package    to build, to run `make dist` and `make deb`, and to check the package with lintian
 #   pictures   to build, and to run scripts/draw-pictures.sh
 #   bench      to build, and for `make bench` to compare with LAMMPS; `bench/run.py --help` tells
-#              how to get numba, REBOUND and SciPy from conda-forge
+#              how to get heyoka, numba, REBOUND and SciPy from conda-forge
 set -eu
 
 build="build-essential libcjson-dev libcminpack-dev libcsv-dev libsleef-dev gnuplot-nox

@@ -40,6 +40,13 @@ def test_a_missing_peer_is_skipped_by_name(tmp_path):
     assert "| planets | skipped: this Python has no rebound |" in done.stdout
 
 
+def test_heyoka_is_skipped_by_name_where_it_is_missing(tmp_path):
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", tmp_path / "bare"], check=True)
+    done = bench(tmp_path, BASELINE, "heyoka", python=(tmp_path / "bare/bin/python",))
+    assert done.returncode == 0, done.stderr
+    assert done.stdout.count("| skipped: this Python's prefix has no heyoka |") == 3
+
+
 @pytest.mark.parametrize("strength, cell", [(1, "20,000 lone bodies"), (1.000001, "failed")])
 def test_binaries_get_a_figure_only_beside_the_same_orbits(tmp_path, strength, cell):
     folder = shutil.copytree(ROOT / "bench", tmp_path / "copy")
