@@ -86,8 +86,12 @@ static const char *name_request(const Figure *figure, Tracks *tracks, const char
     int place = place_among(requests_of(figure), text);
     const Column *source = &tracks->model->columns.items[place];
     SheetColumn *column = tracks->sheet.columns.items[tracks->first_chosen + place];
-    column->name =
-        names_itself(figure->arena, text) ? arena_text(figure->arena, source->label) : text;
+    /* The other axis may be the time or a coordinate, so a label must not take one of their names.
+     */
+    bool hides_axis = strlen(source->label) == 1 && strchr("txyz", *source->label);
+    column->name = names_itself(figure->arena, text) && !hides_axis
+                       ? arena_text(figure->arena, source->label)
+                       : text;
     column->unit = unit_of(tracks->model, source);
     FOR_AXES (axis)
         column->is_place |= source->node == tracks->model->scene.body.position.axes[axis];

@@ -58,7 +58,8 @@ static View view_of(const Tracks *tracks, Vec3 across, Vec3 up, int across_axis,
                  across,
                  up,
                  {across_axis, up_axis},
-                 .is_upside_down = upness<-ALIGNED, .is_side = fabs(upness)> ALIGNED};
+                 .is_upside_down = (upness < -ALIGNED),
+                 .is_side = (fabs(upness) > ALIGNED)};
     view.is_from_above = fabs(vec3_dot(vec3_cross(across, up), scene_up(tracks))) > 0.5;
     const Earth *earth = model->scene.earth;
     if (earth) {

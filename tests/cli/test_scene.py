@@ -182,3 +182,7 @@ def test_a_table_is_never_overwritten(tmp_path):
     (tmp_path / "a.json").write_text(json.dumps(scenario))
     done = trajsim("plot", "a.json", "-o", "hill.svg", status=2, cwd=tmp_path)
     assert "also an input" in done.stderr
+
+
+def test_a_label_does_not_take_the_place_of_the_other_axis(draw):
+    assert draw(HOP, "-y", "t=2*z").passes_through(FIRST, (0.5, 7.5), (1, 10), (2, 0))
