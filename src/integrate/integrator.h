@@ -38,7 +38,7 @@ typedef struct {
 
 Coast plain_start_coasting(const Integrator *method, Stepper *stepper);
 
-/* Returns whether the state is still finite. If not, it goes back to where the coasting started. */
+/* Returns false if a step may have failed. The state is then back where the coasting started. */
 bool plain_stop_coasting(Stepper *stepper, Coast coast);
 
 /* The restitution of an impact after a plain step, which has added `gain` to the speed of approach.

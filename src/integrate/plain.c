@@ -90,7 +90,20 @@ static Vec3s spare_of(Vec3s present, Vec3s own, Vec3s in_tile)
     return present.x == in_tile.x ? own : present;
 }
 
-/* A position that is not finite stays so, and one step gives it that of a velocity. */
+/* A part of the state that is not finite stays so. But a step also fails if only the sum of the
+ * parts overflows, and that can pass. So this asks for much more room: a finite sum of squares. */
+VECTORISED static bool plain_is_near_overflow(const Tile *tile)
+{
+    const Vec3s positions = tile_vectors(tile, FIELD_POSITION),
+                velocities = tile_vectors(tile, FIELD_VELOCITY);
+    LaneFlag any = 0;
+    FOR_LANES (lane, tile->count) {
+        Vec3 position = vec3_load(positions, lane), velocity = vec3_load(velocities, lane);
+        any |= !(vec3_dot(position, position) + vec3_dot(velocity, velocity) < INFINITY);
+    }
+    return any;
+}
+
 bool plain_stop_coasting(Stepper *stepper, Coast coast)
 {
     Tile *tile = stepper->tile;
@@ -100,7 +113,7 @@ bool plain_stop_coasting(Stepper *stepper, Coast coast)
     stepper->position = spare_of(stepper->position, coast.position, position);
     stepper->velocity = spare_of(stepper->velocity, coast.velocity, velocity);
     stepper->acceleration = coast.acceleration;
-    if (stepper_is_finite(stepper))
+    if (!plain_is_near_overflow(tile))
         return true;
     tile_copy_vectors(tile, position, stepper->stages[KEPT_POSITION]);
     tile_copy_vectors(tile, velocity, stepper->stages[KEPT_VELOCITY]);

@@ -37,7 +37,7 @@ void stepper_evaluate(Stepper *stepper, Vec3s stage);
 /* Evaluates the state at the end of a step. It serves as the start of the next, too. */
 void stepper_finish(Stepper *stepper);
 
-/* Whether the state of every lane of the tile is. */
+/* Whether every lane has a finite position and velocity. */
 bool stepper_is_finite(const Stepper *stepper);
 
 /* What a method's kernel needs, copied so that the compiler knows that no store changes it. */

@@ -80,6 +80,8 @@ typedef struct {
     bool keeps_awake;     /* Some history goes on changing for a body at rest. */
     bool has_lost;        /* A coupled body has ended, and must leave the tile. */
     bool has_warned;
+    /* No coasting starts before this step, so that many failures waste only one coast. */
+    int64_t replay_end;
     bool has_idled; /* A lane has waited within the tile, so its evaluation is not to be trusted. */
 
     /* Scratch. */

@@ -131,7 +131,7 @@ static bool can_coast(const Loop *loop)
 }
 
 /* Takes the steps from `first` to before `end`, or up to a warning. Returns the first that is left.
- * If a body fails, all are left, so that take_step() can find its step. */
+ * If a body may have failed, all are left, so that take_step() can find its step. */
 static int64_t coast(Loop *loop, int64_t first, int64_t end)
 {
     const Integrator *method = loop->course->model->integrator;
@@ -148,7 +148,10 @@ static int64_t coast(Loop *loop, int64_t first, int64_t end)
     int64_t number = first;
     for (; number < end && (!tile->overshoots || loop->has_warned); number++)
         plain_step(method, stepper, loop->world->reads_time ? interval_of(plan, number) : step);
-    return plain_stop_coasting(stepper, own) ? number : first;
+    if (plain_stop_coasting(stepper, own))
+        return number;
+    loop->replay_end = number;
+    return first;
 }
 
 /* Takes the steps from `first` to before `end`, or until a body is gone. Returns the next. */
@@ -156,7 +159,7 @@ static int64_t take_steps(Loop *loop, int64_t first, int64_t end, int64_t first_
 {
     const Plan *plan = &loop->course->plan;
     int64_t number = first, coast_end = lesser_whole(end, first_last);
-    if (coast_end - first >= LEAST_COAST && can_coast(loop))
+    if (coast_end - first >= LEAST_COAST && first >= loop->replay_end && can_coast(loop))
         number = coast(loop, first, coast_end);
     Interval step = {.end = plan_time(plan, number - 1), .length = plan->dt};
     for (; !*is_gone && number < end; number++) {
@@ -170,6 +173,7 @@ static int64_t take_steps(Loop *loop, int64_t first, int64_t end, int64_t first_
 void loop_advance_plainly(Loop *loop)
 {
     Tile *tile = loop->stepper->tile;
+    loop->replay_end = 0;
     while (loop_gather(loop, false)) {
         int64_t number = (int64_t)loop->clock.step[0], first_last = loop_first_last_step(loop);
         for (bool is_gone = false; !is_gone && number <= loop->horizon;)

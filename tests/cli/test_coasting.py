@@ -32,3 +32,14 @@ def test_messages_name_the_same_body_and_step(force, status, words, integrator):
     dense, sparse = (outcome([force], integrator, *more) for more in ([], ["--final"]))
     assert dense.returncode == sparse.returncode == status
     assert dense.stderr == sparse.stderr and words in sparse.stderr
+
+
+@pytest.mark.parametrize("integrator", PLAIN)
+def test_an_overflow_that_passes_is_still_a_failure(integrator):
+    """x + y + vx overflows for part of each swing, though each of them stays finite."""
+    scenario = {"dt": 0.01, "steps": 600, "gravity": 0, "integrator": integrator,
+                "forces": [{"type": "force", "value": ["-x", 0, 0]}],
+                "bodies": [{"position": [0, 1.6e308, 0], "velocity": [1.6e307, 0, 0]}]}
+    dense, sparse = (trajsim("run", "-", *more, stdin=scenario, status=3)
+                     for more in ([], ["--final"]))
+    assert dense.stderr == sparse.stderr
