@@ -137,7 +137,8 @@ static bool take_event(void *context, const Event *event, Error *error)
 static void simulate(Arena *arena, const Model *model, Run run, bool logs_events)
 {
     Writer writer = {model, .format = csv_format_create(arena, model, model->columns, 0)};
-    SimulationOptions options = {&run, 1, model->columns, .thread_count = 1};
+    /* As it is expendable, its steps share one budget of work, so a timeout means a hang. */
+    SimulationOptions options = {&run, 1, model->columns, .is_expendable = true, .thread_count = 1};
     if (run.marks.count) {
         writer.marked = marked_rows_start(arena, model, writer.format, run.marks, model->columns);
         options.columns = writer.marked.columns;
