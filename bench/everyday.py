@@ -41,7 +41,7 @@ EVERYDAY = Section(
     "that of the `default` workload.",
     ["Time (ms)", "Million body-steps a second", "Ratio to `default`"],
     {name: partial(against_default, f"{name}.json")
-     for name in ("fountain", "rest", "fluid", "decay")},
+     for name in ("emitter", "rest", "fluid", "decay")},
 )
 
 SUBNORMAL = Section(

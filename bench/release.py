@@ -31,7 +31,7 @@ def built_release(bench: Bench) -> Path:
     return program
 
 
-def against_release(command: str, workload: str | Path, options: str, target: float,
+def against_release(command: str, workload: str | Path, options: str, target: float | None,
                     bench: Bench) -> list[str]:
     ours = bench.trajsim(command, workload, options)
     theirs = [str(built_release(bench)), *ours[1:]]
@@ -39,8 +39,8 @@ def against_release(command: str, workload: str | Path, options: str, target: fl
                             TOLERANCE, f"t,{STATE}")
     our_time, their_time = bench.medians(process(ours), process(theirs))
     ratio = their_time / our_time
-    return [milliseconds(our_time), milliseconds(their_time), figure(ratio), figure(target),
-            met(ratio >= target)]
+    return [milliseconds(our_time), milliseconds(their_time), figure(ratio),
+            *([figure(target), met(ratio >= target)] if target else [])]
 
 
 def thrust_log(target: float, bench: Bench) -> list[str]:
@@ -67,6 +67,7 @@ RELEASE = Section(
         "landing": partial(against_release, "run", "landing.json", "--final", 0.95),
         "landing-dt-1": partial(against_release, "run", "landing.json", "--final --dt 1", 5),
         "bounces": partial(against_release, "run", "fountain.json", "--final", 5),
+        "emitted-bounces": partial(against_release, "run", "emitter.json", "--final", None),
         "shells": partial(against_release, "sweep", "shell.json", FIRING_TABLE, 12),
         "rockets": partial(against_release, "sweep", "rocket.json", "--runs 1000", 8),
         "ensemble": partial(against_release, "run", "ensemble.json", "--final", 0.95),

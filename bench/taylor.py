@@ -3,10 +3,8 @@
 import csv
 import json
 import math
-import os
 import subprocess
 import sys
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -35,12 +33,9 @@ States = list[list[float]]
 
 @dataclass(frozen=True)
 class Problem:
-    """`starts` gives each body's row as it sets out, with the `duration` that it has."""
-
     model: str
     command: str
     options: str
-    starts: Callable[["Problem", Bench], list[Row]]
 
     @property
     def path(self) -> Path:
@@ -55,18 +50,10 @@ def rows_of(command: Command) -> list[Row]:
 
 
 def launches(problem: Problem, bench: Bench) -> list[Row]:
+    """Each body's row as it sets out, with the `duration` that it has."""
     duration = str(json.loads(problem.path.read_text())["duration"])
     rows = rows_of(problem.trajsim(bench, f"--duration 0 --columns body,mass,{STATE}"))
     return [{**row, "duration": duration} for row in rows]
-
-
-def births(problem: Problem, bench: Bench) -> list[Row]:
-    scenario = json.loads(problem.path.read_text())
-    [emitter] = scenario["emitters"]
-    return [{**row, "mass": str(emitter.get("mass", 1)),
-             "duration": str(min(emitter["lifetime"], scenario["duration"] - float(row["t"])))}
-            for row in rows_of(problem.trajsim(bench, f"--events - -o {os.devnull}"))
-            if row["event"] == "birth"]
 
 
 def final_states(command: Command, starts: list[Row]) -> States:
@@ -125,7 +112,7 @@ def solve(peer: Command, starts: list[Row], reference: States) -> Solution:
 
 
 def against_heyoka(problem: Problem, target: float | None, bench: Bench) -> list[str]:
-    program, starts = built_peer(bench), problem.starts(problem, bench)
+    program, starts = built_peer(bench), launches(problem, bench)
     reference, ours = reference_states(problem, bench, starts), problem.trajsim(bench)
     our_error = error_of(final_states(ours, starts), reference)
 
@@ -163,16 +150,14 @@ HEYOKA = Section(
     "or not. Its default is unrolled and optimised. An error is the greatest distance of a final "
     f"position from that of trajsim at a tolerance of {REFERENCE_TOLERANCE}. heyoka has the "
     "loosest tolerance at which its error is no greater than trajsim's. The target is for the "
-    "time with compiling in its default mode.",
+    "time with compiling in its default mode. The landings have a `dt` of 1.",
     ["heyoka, tolerance", "trajsim's error (m)", "heyoka's error (m)", "trajsim (ms)",
      "heyoka stepping (ms)", "With compiling, default mode (ms)", "With compiling, best mode (ms)",
      "Times as fast as stepping", "As the best mode", "As the default mode", "Target", "Met"],
     {
         "heyoka-landing": partial(against_heyoka,
-                                  Problem("landing", "run", "--final --dt 1", launches), None),
-        "heyoka-fountain": partial(against_heyoka,
-                                   Problem("fountain", "run", "--final", births), 1.2),
-        "heyoka-shells": partial(against_heyoka,
-                                 Problem("shell", "sweep", FIRING_TABLE, launches), 6),
+                                  Problem("landing", "run", "--final --dt 1"), None),
+        "heyoka-fountain": partial(against_heyoka, Problem("fountain", "run", "--final"), 1.2),
+        "heyoka-shells": partial(against_heyoka, Problem("shell", "sweep", FIRING_TABLE), 6),
     },
 )

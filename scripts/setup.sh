@@ -15,7 +15,8 @@ build="build-essential libcjson-dev libcminpack-dev libcsv-dev libsleef-dev gnup
        fonts-dejavu-core"
 test="libcmocka-dev python3-pytest python3-jsonschema python3-mpmath python3-numpy python3-pandas
       python3-scipy miller groff-base parallel locales time git dpkg-dev"
-lint="clang clang-format clang-tidy libclang-rt-dev shellcheck flake8 mypy qemu-user"
+lint="clang clang-format clang-tidy libclang-rt-dev shellcheck flake8 mypy qemu-user
+      python3-pytest-xdist"
 packaging="git dpkg-dev lintian"
 pictures="gifsicle pngquant"
 bench="git time lammps"
