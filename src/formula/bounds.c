@@ -280,9 +280,10 @@ void bounds_run(Bounds *bounds, double *const *inputs, int count)
     machine_prepare(&bounds->machine, inputs, count);
     for (int index = 0; index < program->register_count; index++) {
         double *value = bounds->machine.registers[index], *zeros = bounds->zeros;
-        bool moves = index < program->input_count && program->inputs[index] < bounds->moving_count;
-        bounds->registers[index] = moves ? bounds->inputs[program->inputs[index]]
-                                         : (BoundColumns){value, zeros, zeros, value, value, zeros};
+        int input = index < program->input_count ? program->inputs[index] : -1;
+        bounds->registers[index] = input >= 0 && input < bounds->moving_count
+                                       ? bounds->inputs[input]
+                                       : (BoundColumns){value, zeros, zeros, value, value, zeros};
     }
     for (int index = program->steady_count; index < program->instruction_count; index++) {
         const Instruction *code = &program->code[index];

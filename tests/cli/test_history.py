@@ -142,6 +142,14 @@ def test_rows_come_where_a_body_first_has_each_value():
     assert [row["area"] for row in rows] == approx([0, 6, 6.6])
 
 
+def test_a_history_can_weigh_an_acceleration_by_a_wave_or_a_pulse():
+    swing = {"dt": 2, "duration": 2, "gravity": 0, "bodies": [{"position": [1, 0, 0]}],
+             "forces": [{"type": "force", "value": ["-x", 0, 0]}]}  # ax = -cos t
+    assert final(swing, "integral(ax*sin(t))") == approx(-math.sin(2) ** 2 / 2)
+    assert final(swing, "integral(ax*exp(-(1000*(t-0.777))^2))") == approx(
+        -math.cos(0.777) * math.sqrt(math.pi) / 1000)
+
+
 def test_a_value_on_which_a_body_ends_counts_and_one_that_it_jumps_does_not():
     rows = run(DROP, "--by", "z=0:5:2.5", "--at", "impact")
     assert [row["t"] for row in rows] == approx([0, math.sqrt(0.5), 1])
