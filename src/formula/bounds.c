@@ -26,16 +26,19 @@ static BoundColumns new_columns(Arena *arena, int capacity)
 
 Bounds *bounds_create(Arena *arena, const Program *program, int moving_count, int capacity)
 {
+    int lowest = 0;
+    for (int index = 0; index < program->input_count; index++)
+        lowest = (int)lesser_whole(lowest, program->inputs[index]);
     Bounds *bounds = ARENA_NEW(arena, Bounds, 1);
     *bounds = (Bounds){.machine = machine_create(arena, program, capacity),
                        .registers = ARENA_NEW(arena, BoundColumns, program->register_count),
                        .room = ARENA_NEW(arena, BoundColumns, program->register_count),
-                       .inputs = ARENA_NEW(arena, BoundColumns, moving_count),
+                       .inputs = ARENA_NEW(arena, BoundColumns, moving_count - lowest) - lowest,
                        .moving_count = moving_count,
                        .zeros = ARENA_NEW(arena, double, capacity)};
     for (int end = 0; end < 2; end++)
         bounds->ends[end] = ARENA_NEW(arena, double, capacity);
-    for (int input = 0; input < moving_count; input++)
+    for (int input = lowest; input < moving_count; input++)
         bounds->inputs[input] = new_columns(arena, capacity);
     for (int index = program->steady_count; index < program->instruction_count; index++)
         if (!bounds->room[program->code[index].result].centre)
@@ -280,10 +283,9 @@ void bounds_run(Bounds *bounds, double *const *inputs, int count)
     machine_prepare(&bounds->machine, inputs, count);
     for (int index = 0; index < program->register_count; index++) {
         double *value = bounds->machine.registers[index], *zeros = bounds->zeros;
-        int input = index < program->input_count ? program->inputs[index] : -1;
-        bounds->registers[index] = input >= 0 && input < bounds->moving_count
-                                       ? bounds->inputs[input]
-                                       : (BoundColumns){value, zeros, zeros, value, value, zeros};
+        bool moves = index < program->input_count && program->inputs[index] < bounds->moving_count;
+        bounds->registers[index] = moves ? bounds->inputs[program->inputs[index]]
+                                         : (BoundColumns){value, zeros, zeros, value, value, zeros};
     }
     for (int index = program->steady_count; index < program->instruction_count; index++) {
         const Instruction *code = &program->code[index];

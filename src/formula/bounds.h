@@ -19,7 +19,7 @@ void bounds_find_wild(const Graph *graph, NodeList roots, Traits varying, bool *
 /* The roots' switches must be held. */
 const Program *bounds_compile(Graph *graph, NodeList roots, Traits varying);
 
-/* The inputs from 0 to below `moving_count` change over a span. The rest are held. */
+/* The inputs below `moving_count`, with any negative ones, are those that change over a span. */
 Bounds *bounds_create(Arena *arena, const Program *program, int moving_count, int capacity);
 
 bool bounds_read_input(const Bounds *bounds, int input);

@@ -98,15 +98,16 @@ static void compile_record(Reader *reader, Record *record, int first_input)
     record->live = compile(reader, guarded.live);
     NodeList curves = {ARENA_NEW(reader->arena, Node, 1 + record->switch_count),
                        1 + record->switch_count};
+    const Traits varying = TRAITS_OF_MOTION | TRAIT_DYNAMICS;
     bool can_hide = false;
     for (int index = 0; index < curves.count; index++) {
         bool is_wild;
         curves.items[index] = guarded.held.items[2 * index];
-        bounds_find_wild(graph, (NodeList){&curves.items[index], 1}, TRAITS_OF_MOTION, &is_wild);
+        bounds_find_wild(graph, (NodeList){&curves.items[index], 1}, varying, &is_wild);
         can_hide |= is_wild;
     }
     if (can_hide)
-        record->bounds = bounds_compile(graph, curves, TRAITS_OF_MOTION);
+        record->bounds = bounds_compile(graph, curves, varying);
     for (int number = 0; number < record->switch_count; number++)
         curves.items[1 + number] = guarded.guards.items[number].argument;
     scene_sum_sizes(reader->scene, curves, NODE_ZERO);

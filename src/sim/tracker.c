@@ -31,6 +31,22 @@ static void create_inputs(Tracker *tracker, const Tile *tile)
             input < fields ? tracker->observer->inputs[input] : tile_new_column(tile);
 }
 
+static void create_bounds(Tracker *tracker, const Tile *tile)
+{
+    tracker->bounds =
+        bounds_create(tile->arena, tracker->record->bounds, FIELD_MASS, tile->capacity);
+    for (int index = 0; index < COUNT_OF(tracker->scratch); index++)
+        tracker->scratch[index] = tile_new_column(tile);
+    for (int input = tracker->observer->first_input; input < 0; input++) {
+        if (!bounds_read_input(tracker->bounds, input))
+            continue;
+        SampledInput sampled = {.input = input};
+        for (int point = 0; point < POLYNOMIAL_TERMS; point++)
+            sampled.samples[point] = tile_new_column(tile);
+        LIST_PUSH(tile->arena, tracker->sampled, sampled);
+    }
+}
+
 Tracker *tracker_create(const Course *course, const Record *record, const Tile *source,
                         const Trial *trial, const double *steps)
 {
@@ -52,9 +68,7 @@ Tracker *tracker_create(const Course *course, const Record *record, const Tile *
     tracker->machine = machine_create(arena, record->live, tile->capacity);
     tracker->sizes = machine_create(arena, record->sizes, tile->capacity);
     if (record->bounds)
-        tracker->bounds = bounds_create(arena, record->bounds, FIELD_MASS, tile->capacity);
-    for (int index = 0; record->bounds && index < COUNT_OF(tracker->scratch); index++)
-        tracker->scratch[index] = tile_new_column(tile);
+        create_bounds(tracker, tile);
     create_inputs(tracker, tile);
     create_traces(tracker, tile);
     return tracker;
@@ -119,6 +133,25 @@ static void sample(Tracker *tracker, int point)
         tile_copy(tile, pieces[number], tracker->machine.outputs[1 + 2 * number]);
     for (int index = 0; index <= switch_count; index++)
         tile_copy(tile, tracker->traces[index].samples[point], tracker->machine.outputs[2 * index]);
+    FOR_EACH (sampled, tracker->sampled)
+        tile_copy(tile, sampled->samples[point], tracker->inputs[sampled->input]);
+}
+
+/* The integrator has resolved the forces, so between its samples such an input keeps within twice
+ * their greatest distance from its chord. */
+static void bound_by_samples(Tracker *tracker, const SampledInput *sampled)
+{
+    const Tile *tile = tracker->observer->tile;
+    const double *start = sampled->samples[0], *end = sampled->samples[POLYNOMIAL_TERMS - 1];
+    double *bows = tracker->scratch[0];
+    tile_fill(tile, bows, 0);
+    for (int point = 1; point < POLYNOMIAL_TERMS - 1; point++) {
+        for (int lane = 0; lane < tile->count; lane++) {
+            double chord = start[lane] + polynomial_shares[point] * (end[lane] - start[lane]);
+            bows[lane] = greater(bows[lane], 2 * fabs(sampled->samples[point][lane] - chord));
+        }
+    }
+    bounds_set_input(tracker->bounds, sampled->input, start, end, bows, tile->count);
 }
 
 static void fit_panels(Tracker *tracker)
@@ -135,6 +168,8 @@ static void fit_panels(Tracker *tracker)
         return;
     dense_bound(&tracker->dense, tracker->from, tracker->to, tile, tracker->scratch,
                 tracker->bounds);
+    FOR_EACH (sampled, tracker->sampled)
+        bound_by_samples(tracker, sampled);
     bounds_run(tracker->bounds, tracker->inputs, tile->count);
 }
 

@@ -12,6 +12,12 @@ typedef struct {
     double *samples[POLYNOMIAL_TERMS], *terms[POLYNOMIAL_TERMS], *tails;
 } Trace;
 
+/* An input that the dense output lacks, such as an acceleration, over each lane's panel. */
+typedef struct {
+    int input;
+    double *samples[POLYNOMIAL_TERMS];
+} SampledInput;
+
 /* How far a body has come. Lengths are shares of its substep. */
 typedef struct {
     double done, until;
@@ -47,6 +53,7 @@ typedef struct Tracker {
     double **inputs; /* The observer's, and then the pieces of the switches. */
     Machine machine, sizes;
     Bounds *bounds;
+    LIST(SampledInput) sampled; /* Those that the bounds read. */
     Trace *traces;
     double *from, *to, *shares, *scratch[FIELD_MASS + 1];
     bool has_sizes;

@@ -142,12 +142,13 @@ def test_rows_come_where_a_body_first_has_each_value():
     assert [row["area"] for row in rows] == approx([0, 6, 6.6])
 
 
-def test_a_history_can_weigh_an_acceleration_by_a_wave_or_a_pulse():
+def test_a_history_follows_waves_and_pulses_that_read_an_acceleration():
     swing = {"dt": 2, "duration": 2, "gravity": 0, "bodies": [{"position": [1, 0, 0]}],
              "forces": [{"type": "force", "value": ["-x", 0, 0]}]}  # ax = -cos t
     assert final(swing, "integral(ax*sin(t))") == approx(-math.sin(2) ** 2 / 2)
     assert final(swing, "integral(ax*exp(-(1000*(t-0.777))^2))") == approx(
         -math.cos(0.777) * math.sqrt(math.pi) / 1000)
+    assert final(swing, "integral(exp(-(1e5*(ax+0.6))^2))") == approx(math.sqrt(math.pi) / 0.8e5)
 
 
 def test_a_value_on_which_a_body_ends_counts_and_one_that_it_jumps_does_not():
