@@ -30,10 +30,10 @@ static const char *stand_in(const char *text, const char *letter, PlotFormat for
 
 /* Writes the inside of a double-quoted string. Quotes, backticks, macros and line ends are all
  * gnuplot syntax, so all but letters goes as an octal escape (which would swallow a digit). */
-static void write_escaped(const char *text, int longest, PlotFormat format, FILE *script)
+static void write_escaped(const char *text, PlotFormat format, FILE *script)
 {
     const char *letter = text;
-    for (int count = 0; *letter && count < longest; count++) {
+    for (int count = 0; *letter && count < LONGEST_TEXT; count++) {
         unsigned char first = *letter;
         int length = text_xml_character_length(letter);
         const char *replacement = stand_in(text, letter, format);
@@ -227,7 +227,7 @@ void canvas_text(Canvas *canvas, Point place, const char *text, Lettering letter
     FILE *script = canvas->script;
     Point screen = on_screen(canvas, place);
     fputs("set label \"", script);
-    write_escaped(text, LONGEST_TEXT, canvas->format, script);
+    write_escaped(text, canvas->format, script);
     fprintf(script, "\" at screen %.7f,%.7f %s front", screen.x, screen.y,
             alignments[lettering.alignment]);
     /* A point is 4/3 of a pixel, but the SVG writer takes pixels. */

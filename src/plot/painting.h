@@ -7,7 +7,7 @@
 typedef struct {
     double now;   /* Infinite for a still picture. */
     double trail; /* How far back a path is drawn. */
-    Extent life;  /* Of all the series. */
+    Extent life;  /* Of all the series, in an animation. */
 } Moment;
 
 typedef struct {

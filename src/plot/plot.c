@@ -133,7 +133,7 @@ bool plot_render(const Figure *figure, Picture *picture, Error *error)
         return false;
     if (format != PLOT_GIF) {
         canvas_open(&canvas, figure->height, 0);
-        painting_draw(&canvas, figure, (Moment){INFINITY, INFINITY, lifetime(figure)});
+        painting_draw(&canvas, figure, (Moment){.now = INFINITY, .trail = INFINITY});
     }
     bool is_drawn = (format != PLOT_GIF || animate(figure, &canvas, picture, error)) &&
                     gnuplot_run(canvas.script, &picture->bytes, error);

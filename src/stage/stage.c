@@ -171,12 +171,13 @@ static bool choose_axes(const Figure *figure, Tracks *tracks, PlotAxes *axes, Vi
     PlotAxes given = figure->options->axes;
     const char **y = ARENA_NEW(figure->arena, const char *, given.y_count + 1);
     *axes = (PlotAxes){NULL, y, given.y_count ? given.y_count : 1};
-    *view = usual_view(figure->options, tracks);
     if (given.x || given.y_count) {
         int across = given.x ? axis_of(figure, tracks->model, given.x) : VIEW_TIME;
         View usual = view_choose(tracks, VIEW_OF_TIME);
         int up = given.y_count ? axis_of(figure, tracks->model, given.y[0]) : usual.axes[1];
         *view = view_along(tracks, across, up);
+    } else {
+        *view = usual_view(figure->options, tracks);
     }
     axes->x = given.x ? name_request(figure, tracks, given.x)
                       : add_axis(tracks, view->axes[0], view->across);
@@ -199,8 +200,7 @@ static void stretch_if_flat(Figure *figure)
     Box bounds = frame_bounds(&copy);
     double width = extent_length(bounds.x), height = extent_length(bounds.y);
     if (!copy.is_map || !(width > FLAT * height && height > 1e-9 * width) ||
-        options->format == PLOT_GIF || !isnan(options->ranges[1].from) ||
-        !isnan(options->ranges[1].to))
+        options->format == PLOT_GIF || extent_is_given(options->ranges[1]))
         return;
     copy.is_map = false;
     copy.is_stretched = true;
